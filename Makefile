@@ -1,33 +1,37 @@
+# make          mcc and its run-time libraries, in build/, which is laid out like an installed tree
+# make demo     compile a filter to a Helium loop, show the loop and run it
+# make test     run the tests; TESTS=tests/ir runs a part
+# make bench    race mcc against clang and GCC
+# make lint     check layout, static analysis and the include rules; `make format` mends layout
+#
+# Only demo, test and bench install packages. CC, CFLAGS, BUILD and WERROR=1 may be set.
+
 BUILD ?= build
-CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-HOST_FLAGS = -std=c17 $(WARNINGS) $(if $(WERROR),-Werror) -I. -I$(BUILD)/gen $(CPPFLAGS) $(CFLAGS)
-
-SOURCES := $(sort $(shell find cc backend -name '*.c' 2>/dev/null))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
-MAIN := $(BUILD)/obj/cc/driver/main.o
-CORE := $(BUILD)/obj/libmcc.a
 MCC := $(BUILD)/bin/mcc
+CORE := $(BUILD)/obj/libmcc.a
 
-.PHONY: all compiler core clean
-all: compiler
-compiler: $(MCC)
-core: $(CORE)
+# How many jobs demo, test, bench and lint use, unless make itself was given -j.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	@echo "CC $<"
-	@$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
+.PHONY: all clean demo bench
+.DELETE_ON_ERROR:
+.SUFFIXES:
 
-$(CORE): $(filter-out $(MAIN),$(OBJECTS))
-	@rm -f $@
-	@$(AR) qcs $@ $^
+all: compiler runtime compile_commands.json
 
-$(MCC): $(MAIN) $(CORE)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+include mk/compiler.mk mk/runtime.mk mk/test.mk mk/lint.mk
+
+demo:
+	@scripts/install-packages demo
+	@$(MAKE) $(IN_PARALLEL) all
+	@scripts/demo $(MCC)
+
+BENCHMARKS ?= bench/loops bench/control
+bench:
+	@scripts/install-packages bench
+	@$(MAKE) $(IN_PARALLEL) all
+	bench/race --mcc $(MCC) $(RACE_FLAGS) $(BENCHMARKS)
 
 clean:
-	rm -rf $(BUILD)
-
--include $(OBJECTS:.o=.d)
+	rm -rf $(BUILD) compile_commands.json

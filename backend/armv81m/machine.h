@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cc/ir/target.h"
+#include "cc/support/arena.h"
 
 typedef enum { FP_NONE, FP_SINGLE, FP_DOUBLE } FpMode;
 typedef enum { MVE_NONE, MVE_INTEGER, MVE_FLOAT } MveMode;
@@ -23,8 +24,22 @@ typedef struct Machine {
     MveMode mve;
     FloatAbi float_abi;
     unsigned features; // follows from the mode, but for FEATURE_DSP
+    // `fp` and `mve` are then none, while the ABI and the libraries remain those of the hardware.
+    bool general_regs_only;
+    const char *arch;     // the hardware, as GNU as spells it after -march=
+    const char *multilib; // the folder of the libraries that suit it, as GCC names it
     Target target;
 } Machine;
+
+// The target flags as given. All zero selects a full Cortex-M55 with the hard-float ABI.
+typedef struct {
+    const char *cpu, *arch, *fpu, *float_abi; // what follows -mcpu= and so on, or NULL
+    bool general_regs_only, signed_char, int_enums, aligned_access_only;
+} MachineFlags;
+
+// Fills in `machine`, which must then stay where it is. Returns NULL, or what is wrong with the
+// flags. Each flag and suffix means what it does to arm-none-eabi-gcc.
+const char *machine_init(Machine *machine, Arena *arena, const MachineFlags *flags);
 
 static inline bool machine_has(const Machine *machine, unsigned features) {
     return (machine->features & features) == features;

@@ -1,0 +1,35 @@
+"""How lit finds and runs the tests. Start it through `make test` or scripts/run-tests."""
+
+import os
+import sys
+
+TIMEOUT_SECONDS = 120
+
+source = os.path.dirname(os.path.abspath(__file__))
+root = os.path.dirname(source)
+build = lit_config.params.get("build", os.path.join(root, "build"))
+
+sys.path.insert(0, source)
+from lit_format import MccTest  # noqa: E402
+
+config.name = "mcc"
+config.test_format = MccTest(os.path.join(build, "tests", "unit"))
+config.suffixes = [".c", ".ir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = source
+config.test_exec_root = os.path.join(build, "tests", "output")
+
+config.substitutions += [("%{root}", root), ("%{build}", build)]
+config.environment["MCC_VERIFY"] = "1"
+config.environment["LC_ALL"] = "C"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), os.path.join(build, "tests", "tools"), os.environ["PATH"]])
+if "MCC_SYSROOT" in os.environ:
+    config.environment["MCC_SYSROOT"] = os.environ["MCC_SYSROOT"]
+
+can_time_out, reason = lit_config.maxIndividualTestTimeIsSupported
+if not can_time_out:
+    lit_config.warning(f"tests run with no time limit: {reason}")
+elif not lit_config.maxIndividualTestTime:
+    lit_config.maxIndividualTestTime = TIMEOUT_SECONDS
