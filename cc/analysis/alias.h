@@ -1,0 +1,56 @@
+// Whether two memory accesses can touch the same byte. It is decided by the objects that their
+// addresses derive from, by constant offsets from one base, by whether a slot's address escapes,
+// by type class and by `restrict` scope.
+#pragma once
+
+#include "cc/ir/ir.h"
+
+// What is remembered between queries: set `func` and `arena`, and zero the rest. It stays right
+// while no slot's address is newly stored, passed on or turned into an integer.
+typedef struct {
+    Func *func;
+    Arena *arena;
+    VEC(uint8_t) escapes; // by slot id
+} Aliases;
+
+enum { SIZE_UNKNOWN = 0 };
+
+// The bytes that an instruction touches: `size` of them at `base` + `offset`.
+typedef struct {
+    Value *base;   // the address without its constant offsets; NULL if those leave just `object`
+    Value *object; // what the address derives from, as `alias_object` gives it
+    int32_t offset;
+    uint32_t size; // SIZE_UNKNOWN: any bytes of the object
+    MemAccess access;
+} MemRef;
+
+typedef enum {
+    ALIAS_NO,
+    ALIAS_MAY,
+    ALIAS_MUST, // exactly the same bytes
+} AliasResult;
+
+// Follows offsets, selects and block parameters back, as far as they lead to one value: a slot, a
+// symbol, a parameter of the function, or some pointer of unknown origin.
+Value *alias_object(Value *address);
+MemRef mem_ref(Value *address, uint32_t size, MemAccess access);
+// For an operation with OP_HAS_ACCESS: what its first argument points to.
+MemRef mem_ref_of(const Inst *inst);
+// What a `memcpy` or `memmove` reads.
+MemRef mem_ref_of_source(const Inst *inst);
+
+// Compares the two as they are at one moment: a value that both use is taken to be the same.
+AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b);
+// Whether they are apart whatever their offsets, so in any two rounds of a loop as well.
+bool alias_never(Aliases *aliases, const MemRef *a, const MemRef *b);
+// Whether any instruction, a call too, may change or may read those bytes.
+bool alias_may_write(Aliases *aliases, const Inst *inst, const MemRef *ref);
+bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref);
+
+// Whether the slot can be reached through a pointer that `alias_object` does not trace to it.
+bool alias_slot_escapes(Aliases *aliases, const Slot *slot);
+// Whether the bytes lie in an object that nothing may write.
+bool mem_ref_is_constant(const MemRef *ref);
+// Whether `size` bytes at `address` can be read at any time without a fault or a side effect: they
+// are within a slot or a defined object, by constant offsets or by the range of an index.
+bool address_is_dereferenceable(Value *address, uint32_t size);
