@@ -1,0 +1,18 @@
+// Instructions as assembly text in unified syntax.
+#pragma once
+
+#include "backend/armv81m/isa/inst.h"
+#include "cc/support/buffer.h"
+
+// Set `symbol_name` if any operand is a symbol. Label n is always written `.Ln`.
+typedef struct {
+    const char *(*symbol_name)(const void *owner, SymbolId symbol);
+    const void *owner;
+} SymbolNamer;
+
+// Appends the mnemonic, a space and the operands. `wide_suffix` adds ".w".
+void inst_print(Buffer *out, const McInst *inst, bool wide_suffix, SymbolNamer namer);
+// Appends only the mnemonic and its suffixes. It reads no register operand.
+void inst_print_mnemonic(Buffer *out, const McInst *inst);
+// Appends an MC_SYMBOL or MC_LABEL with its addend.
+void inst_print_address(Buffer *out, const McOperand *address, SymbolNamer namer);
