@@ -42,7 +42,7 @@ $(BUILD)/lib/mcc/thumb/%/libgcc.a: $(RUNTIME_SOURCES) $(wildcard lib/runtime/*.h
 
 $(BUILD)/lib/mcc/thumb/%/libmccboard.a: $(BOARD_SOURCES) $(wildcard board/*.h) $(MCC) \
         $(HEADERS) | target-tools
-	$(call build_archive,$(BOARD_SOURCES))
+	$(call build_archive,$(BOARD_SOURCES),-mgeneral-regs-only)
 
 $(BUILD)/lib/mcc/%.ld: linker/%.ld
 	@mkdir -p $(@D)

@@ -1,0 +1,178 @@
+// Decides what becomes of each input, and names the outputs as GCC does.
+#include <string.h>
+
+#include "cc/driver/driver.h"
+#include "cc/driver/files.h"
+#include "cc/driver/process.h"
+
+static bool is_source(const Input *input) {
+    return input->kind != INPUT_LINKER_FILE && input->kind != INPUT_LINKER_FLAG;
+}
+
+static bool is_assembly(const Input *input) {
+    return input->kind == INPUT_ASSEMBLY || input->kind == INPUT_ASSEMBLY_WITH_CPP;
+}
+
+static bool spares_inputs(Driver *driver, const char *output) {
+    const Options *options = &driver->options;
+    if (!output || strcmp(output, "-") == 0 || !file_exists(output))
+        return true;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        if (!output_spares(driver->diag, output, options->inputs.items[i].text))
+            return false;
+    for (uint32_t i = 0; i < options->link.scripts.count; i++)
+        if (!output_spares(driver->diag, output, options->link.scripts.items[i]))
+            return false;
+    return true;
+}
+
+// The input's name with another suffix, in the current folder.
+static const char *named_after(Driver *driver, const Input *input, const char *suffix) {
+    return path_with_suffix(driver->arena, path_name(input->text), suffix);
+}
+
+static const char *output_for(Driver *driver, const Input *input) {
+    const Options *options = &driver->options;
+    if (options->goal == GOAL_SYNTAX || options->goal == GOAL_INTERPRET ||
+        options->depend.instead_of_output)
+        return NULL;
+    if (options->output)
+        return options->output;
+    if (options->goal == GOAL_OBJECT || options->goal == GOAL_ASSEMBLY)
+        return named_after(driver, input, options->goal == GOAL_OBJECT ? ".o" : ".s");
+    return "-";
+}
+
+static void name_dependencies(Driver *driver, Job *job) {
+    const Options *options = &driver->options;
+    const char *output = options->output;
+    if (!options->depend.wanted)
+        return;
+    if (options->depend.file)
+        job->depend_file = options->depend.file;
+    else if (options->depend.instead_of_output)
+        job->depend_file = output ? output : "-";
+    else
+        job->depend_file = output ? path_with_suffix(driver->arena, output, ".d")
+                                  : named_after(driver, &job->input, ".d");
+    bool output_is_target = output && options->goal != GOAL_PREPROCESS;
+    job->depend_target = output_is_target ? output : named_after(driver, &job->input, ".o");
+}
+
+static bool run_assembler(Driver *driver, const char *source, const char *object) {
+    static const char *const abi_names[] = {
+        [FLOAT_ABI_SOFT] = "soft", [FLOAT_ABI_SOFTFP] = "softfp", [FLOAT_ABI_HARD] = "hard"};
+    Arena *arena = driver->arena;
+    const Options *options = &driver->options;
+    const char *program = toolchain_program(arena, driver->diag, TOOL_ASSEMBLER);
+    Output output;
+    if (!program || !output_begin(&output, arena, driver->diag, object))
+        return false;
+
+    Process as = {.echo = options->verbose};
+    TextVec *words = &as.words;
+    vec_push(arena, words, program);
+    vec_push(arena, words, arena_printf(arena, "-march=%s", driver->machine.arch));
+    vec_push(arena, words,
+             arena_printf(arena, "-mfloat-abi=%s", abi_names[driver->machine.float_abi]));
+    vec_push(arena, words, "-meabi=5");
+    for (uint32_t i = 0; i < options->language.include_paths.count; i++)
+        vec_push(arena, words,
+                 arena_printf(arena, "-I%s", options->language.include_paths.items[i]));
+    for (uint32_t i = 0; i < options->assembler_flags.count; i++)
+        vec_push(arena, words, options->assembler_flags.items[i]);
+    vec_push(arena, words, "-o");
+    vec_push(arena, words, path_as_argument(arena, output.draft));
+    if (strcmp(source, "-") != 0)
+        vec_push(arena, words, path_as_argument(arena, source));
+    return output_end(&output, driver->diag, process_run_tool(arena, driver->diag, &as));
+}
+
+static bool assemble(Driver *driver, Job job) {
+    const char *object = job.output;
+    if (job.input.kind == INPUT_ASSEMBLY)
+        return run_assembler(driver, job.input.text, object);
+    job.goal = GOAL_PREPROCESS;
+    job.output = temporary_path(driver->arena, driver->diag, named_after(driver, &job.input, ".s"));
+    return job.output && compile_job(driver, &job) && run_assembler(driver, job.output, object);
+}
+
+// Whether there is anything to do for `input` on the way to `goal`.
+static bool is_used(const Input *input, Goal goal) {
+    switch (input->kind) {
+    case INPUT_LINKER_FILE:
+    case INPUT_LINKER_FLAG: return goal == GOAL_IMAGE;
+    case INPUT_ASSEMBLY: return goal <= GOAL_OBJECT;
+    case INPUT_ASSEMBLY_WITH_CPP: return goal <= GOAL_OBJECT || goal == GOAL_PREPROCESS;
+    case INPUT_IR: return goal != GOAL_PREPROCESS;
+    default: return true;
+    }
+}
+
+// Adds to `link_words` what the linker is to have of `input`.
+static bool build_input(Driver *driver, const Input *input, TextVec *link_words) {
+    Arena *arena = driver->arena;
+    Job job = {.input = *input, .goal = driver->options.goal};
+    if (!is_source(input)) {
+        bool is_file = input->kind == INPUT_LINKER_FILE;
+        vec_push(arena, link_words, is_file ? path_as_argument(arena, input->text) : input->text);
+        return true;
+    }
+    if (job.goal == GOAL_IMAGE) {
+        job.goal = GOAL_OBJECT;
+        job.output = temporary_path(arena, driver->diag, named_after(driver, input, ".o"));
+        if (!job.output)
+            return false;
+        vec_push(arena, link_words, job.output);
+    } else {
+        job.output = output_for(driver, input);
+    }
+    name_dependencies(driver, &job);
+    if (!spares_inputs(driver, job.output) || !spares_inputs(driver, job.depend_file))
+        return false;
+    if (is_assembly(input) && job.goal == GOAL_OBJECT)
+        return assemble(driver, job);
+    return compile_job(driver, &job);
+}
+
+// Finds, before anything is written, what is wrong with the inputs as a whole.
+static bool check_inputs(Driver *driver) {
+    const Options *options = &driver->options;
+    uint32_t sources = 0, errors_before = driver->diag->error_count;
+    for (uint32_t i = 0; i < options->inputs.count; i++) {
+        const Input *input = &options->inputs.items[i];
+        if (input->kind == INPUT_LINKER_FLAG)
+            continue;
+        if (strcmp(input->text, "-") != 0 && !file_exists(input->text))
+            diag_error(driver->diag, 0, "cannot read '%s': No such file or directory", input->text);
+        else if (input->kind == INPUT_HEADER && options->goal < GOAL_SYNTAX)
+            diag_error(driver->diag, 0, "'%s' is a header, and precompiled headers are not "
+                                        "supported; to compile it as C, give '-x c' first", input->text);
+        else if (!is_used(input, options->goal))
+            diag_warning(driver->diag, WARN_GENERAL, 0,
+                         "'%s' is not used, because mcc stops before the step that reads it",
+                         input->text);
+        else
+            sources++;
+    }
+    if (sources > 1 && options->goal == GOAL_INTERPRET)
+        diag_error(driver->diag, 0, "'--interpret' takes one file");
+    else if (sources > 1 && options->output && options->goal != GOAL_IMAGE &&
+             options->goal != GOAL_SYNTAX && strcmp(options->output, "-") != 0)
+        diag_error(driver->diag, 0, "'-o' names one file, but there are %u to write",
+                   (unsigned)sources);
+    return driver->diag->error_count == errors_before;
+}
+
+bool build_inputs(Driver *driver, const char *image) {
+    const Options *options = &driver->options;
+    bool links = options->goal == GOAL_IMAGE;
+    if (!check_inputs(driver) || (links && !spares_inputs(driver, image)))
+        return false;
+    bool ok = true;
+    TextVec link_words = {0};
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        if (is_used(&options->inputs.items[i], options->goal))
+            ok &= build_input(driver, &options->inputs.items[i], &link_words);
+    return ok && (!links || link_image(driver, &link_words, image));
+}

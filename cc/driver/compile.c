@@ -1,0 +1,205 @@
+// One translation unit's way through the compiler, from its source to the job's goal.
+#include <string.h>
+
+#include "cc/driver/depend.h"
+#include "cc/driver/driver.h"
+#include "cc/driver/files.h"
+#include "cc/driver/pass_manager.h"
+#include "cc/front/lower/lower.h"
+#include "cc/front/parse/parse.h"
+#include "cc/ir/close.h"
+#include "cc/ir/interpret.h"
+#include "cc/ir/parse.h"
+#include "cc/ir/print.h"
+#include "cc/ir/verify.h"
+
+// What the same program would give on the board.
+enum { ABORT_STATUS = 134 };
+
+typedef struct {
+    Driver *driver;
+    const Job *job;
+    Arena arena, scratch;
+    NameTable names;
+    SourceManager sources;
+    Diagnostics diag;
+    LanguageOptions language;
+    Context ctx;
+    Stopwatch watch;
+    Preprocessor *pp; // NULL for IR
+    Unit unit;
+    Buffer output;
+} Compilation;
+
+static void start(Compilation *c, Driver *driver, const Job *job) {
+    const Options *options = &driver->options;
+    *c = (Compilation){
+        .driver = driver,
+        .job = job,
+        .names = {.arena = &c->arena},
+        .sources = {.arena = &c->arena},
+        .diag = *driver->diag,
+        .language = options->language,
+        .ctx = {.options = options->code,
+                .target = &driver->machine.target,
+                .diag = &c->diag,
+                .names = &c->names,
+                .arena = &c->arena,
+                .scratch = &c->scratch},
+        .watch = {.arena = options->passes.time ? &c->arena : NULL},
+        .unit = {.arena = &c->arena, .source_name = job->input.text},
+    };
+    c->diag.sources = &c->sources;
+    c->diag.error_count = c->diag.warning_count = 0;
+    c->diag.stopped = false;
+    c->language.assembler = job->input.kind == INPUT_ASSEMBLY_WITH_CPP;
+    c->language.preprocessed = job->input.kind == INPUT_PREPROCESSED_C;
+    stopwatch_restart(&c->watch);
+}
+
+static void finish(Compilation *c) {
+    internal_error_blame(NULL, NULL);
+    stopwatch_report(&c->watch);
+    for (uint32_t i = 0; i < c->unit.symbols.count; i++)
+        if (c->unit.symbols.items[i]->body)
+            func_free(c->unit.symbols.items[i]->body);
+    buffer_free(&c->output);
+    arena_free(&c->scratch);
+    arena_free(&c->arena);
+}
+
+static void end_stage(Compilation *c, const char *name) {
+    stopwatch_lap(&c->watch, name, c->arena.reserved_bytes + c->scratch.reserved_bytes);
+    arena_reset(&c->scratch);
+}
+
+static void read_c(Compilation *c) {
+    internal_error_blame("parse", NULL);
+    c->pp = pp_new(&c->ctx, &c->language, NULL);
+    if (!pp_open(c->pp, c->job->input.text))
+        return;
+    if (c->job->goal == GOAL_PREPROCESS) {
+        pp_print(c->pp, c->driver->options.print, &c->output);
+        end_stage(c, "preprocess");
+        return;
+    }
+    TranslationUnit *tree = parse_unit(&c->ctx, &c->language, c->pp);
+    end_stage(c, "parse");
+    if (c->diag.error_count || c->job->goal == GOAL_SYNTAX)
+        return;
+    internal_error_blame("lower", NULL);
+    lower_unit(&c->ctx, tree, &c->unit);
+    end_stage(c, "lower");
+}
+
+static void read_ir(Compilation *c) {
+    const char *path = c->job->input.text;
+    Buffer text = {0};
+    internal_error_blame("parse", NULL);
+    if (file_read(&c->diag, path, &text)) {
+        if (text.size == 0 || text.data[text.size - 1] != '\n')
+            buffer_char(&text, '\n');
+        SourceFile *file = NEW(&c->arena, SourceFile);
+        file->path = strcmp(path, "-") == 0 ? "<stdin>" : path;
+        file->text = arena_text(&c->arena, text.data, text.size);
+        file->size = (uint32_t)text.size;
+        ir_parse(&c->ctx, &c->unit, file->text, source_add_file(&c->sources, file, 0, false));
+    }
+    buffer_free(&text);
+    end_stage(c, "parse");
+}
+
+static void close_functions(Compilation *c) {
+    for (uint32_t i = 0; i < c->unit.symbols.count; i++) {
+        Func *func = c->unit.symbols.items[i]->body;
+        if (!func)
+            continue;
+        internal_error_blame("close", func->symbol->name->text);
+        ir_close_func(func, &c->scratch);
+        if (c->ctx.options.verify)
+            ir_verify_func(func, &c->scratch);
+        arena_reset(&c->scratch);
+    }
+}
+
+static void interpret(Compilation *c) {
+    internal_error_blame("interpret", NULL);
+    Interpreter *interpreter = interpreter_new(&c->unit, &c->output, 0);
+    RunOutcome outcome = interpreter_run_main(interpreter, 1, &c->job->input.text);
+    file_write(&c->arena, &c->diag, "-", &c->output);
+    if (outcome.status == RUN_EXITED) {
+        c->driver->program_status = outcome.exit_status;
+    } else if (outcome.status == RUN_ABORTED) {
+        c->driver->program_status = ABORT_STATUS;
+    } else {
+        diag_error(&c->diag, outcome.inst ? outcome.inst->loc : 0, "%s", outcome.message);
+        if (outcome.inst) {
+            Buffer text = {0};
+            ir_print_inst(&text, outcome.inst);
+            diag_note(&c->diag, 0, "in '%s', at: %s", outcome.inst->block->func->symbol->name->text,
+                      buffer_string(&text));
+            buffer_free(&text);
+        }
+    }
+    interpreter_free(interpreter);
+}
+
+static void translate(Compilation *c) {
+    Goal goal = c->job->goal;
+    passes_run(&c->ctx, &c->driver->options.passes, &c->watch, &c->unit, goal, &c->output);
+    if (c->diag.error_count)
+        return;
+    if (goal == GOAL_CLOSED_IR)
+        close_functions(c);
+    if (goal == GOAL_IR || goal == GOAL_CLOSED_IR)
+        ir_print_unit(&c->output, &c->unit);
+    if (goal == GOAL_INTERPRET)
+        interpret(c);
+}
+
+// The driver has looked at the files on the command line. This covers the headers.
+static bool spares_headers(Compilation *c, const char *output) {
+    if (!c->pp || !output || strcmp(output, "-") == 0 || !file_exists(output))
+        return true;
+    uint32_t count;
+    const Dependency *files = pp_dependencies(c->pp, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!output_spares(&c->diag, output, files[i].path))
+            return false;
+    return true;
+}
+
+static bool write_dependencies(Compilation *c) {
+    const Job *job = c->job;
+    if (!job->depend_file || !c->pp)
+        return true;
+    Buffer rule = {0};
+    depend_print(&c->arena, &c->driver->options.depend, c->pp, job->input.text, job->depend_target,
+                 &rule);
+    bool ok = file_write(&c->arena, &c->diag, job->depend_file, &rule);
+    buffer_free(&rule);
+    return ok;
+}
+
+static bool write_outputs(Compilation *c) {
+    const Job *job = c->job;
+    return spares_headers(c, job->output) && spares_headers(c, job->depend_file) &&
+           write_dependencies(c) &&
+           (!job->output || file_write(&c->arena, &c->diag, job->output, &c->output));
+}
+
+bool compile_job(Driver *driver, const Job *job) {
+    Compilation c;
+    start(&c, driver, job);
+    if (job->input.kind == INPUT_IR)
+        read_ir(&c);
+    else
+        read_c(&c);
+    if (c.diag.stopped && !driver->toolchain.sysroot && !driver->options.no_standard_includes)
+        toolchain_report_no_newlib(driver->diag);
+    if (!c.diag.error_count && job->goal < GOAL_SYNTAX)
+        translate(&c);
+    bool ok = !c.diag.error_count && write_outputs(&c);
+    finish(&c);
+    return ok;
+}

@@ -1,0 +1,38 @@
+// One run of mcc: the state that its steps share, and the steps.
+// A step that fails has reported why, and returns false or NULL.
+#pragma once
+
+#include "cc/driver/options.h"
+#include "cc/driver/toolchain.h"
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diag; // each unit works on a copy
+    Options options;
+    Machine machine;
+    Toolchain toolchain;
+    int program_status; // what main returned under --interpret
+} Driver;
+
+// build.c: takes every input as far as the goal. With GOAL_IMAGE, links them as `image`.
+bool build_inputs(Driver *driver, const char *image);
+
+// One source file's way to one output.
+typedef struct {
+    Input input;
+    Goal goal;               // never GOAL_IMAGE
+    const char *output;      // NULL if the goal makes none
+    const char *depend_file; // NULL unless dependencies are wanted
+    const char *depend_target;
+} Job;
+
+// compile.c: C or IR to the job's goal, or assembly through the preprocessor.
+bool compile_job(Driver *driver, const Job *job);
+
+// link.c: `words` are the objects, libraries and linker flags, in order.
+bool link_image(Driver *driver, const TextVec *words, const char *image);
+// The folders that hold the selected multilib: mcc's, then newlib's if it was found.
+TextVec link_library_folders(const Driver *driver);
+
+// run.c: `mcc run`. Returns mcc's exit status.
+int run_command(Driver *driver);

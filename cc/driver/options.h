@@ -1,0 +1,108 @@
+// The command line, read into one structure. The flags themselves are the rows of option_table.c.
+#pragma once
+
+#include "backend/armv81m/machine.h"
+#include "cc/front/pp/preprocess.h"
+
+#define MCC_VERSION "0.1.0"
+
+typedef enum { COMMAND_BUILD, COMMAND_RUN } Command;
+
+// How far to go. Of several, the one that stops earliest wins.
+typedef enum {
+    GOAL_IMAGE,
+    GOAL_OBJECT,
+    GOAL_ASSEMBLY,
+    GOAL_MIR,
+    GOAL_INTERPRET,
+    GOAL_CLOSED_IR,
+    GOAL_IR,
+    GOAL_SYNTAX,
+    GOAL_PREPROCESS,
+} Goal;
+
+typedef enum {
+    INPUT_BY_SUFFIX, // only as the state of -x
+    INPUT_C,
+    INPUT_HEADER,
+    INPUT_PREPROCESSED_C,
+    INPUT_IR,
+    INPUT_ASSEMBLY,
+    INPUT_ASSEMBLY_WITH_CPP,
+    INPUT_LINKER_FILE,
+    INPUT_LINKER_FLAG, // its place among the files matters
+} InputKind;
+
+typedef struct {
+    const char *text;
+    InputKind kind;
+} Input;
+
+// The -M family.
+typedef struct {
+    bool wanted;
+    bool instead_of_output; // -M and -MM
+    bool skip_system, phony_targets;
+    const char *file;
+    TextVec targets; // as make is to read them
+} DependOptions;
+
+typedef struct {
+    bool no_start_files, no_default_libraries, relocatable;
+    bool has_script;
+    bool nano, nosys, rdimon; // --specs=
+    TextVec folders, scripts;
+} LinkOptions;
+
+// For whoever works on a pass.
+typedef struct {
+    TextVec dump_after, disabled, only;
+    bool has_only; // --passes, whose list may be empty
+    const char *dump_function;
+    bool has_limit;
+    uint32_t limit;
+    bool time;
+} PassOptions;
+
+// A question that is answered in place of building.
+typedef enum {
+    QUERY_NONE,
+    QUERY_HELP,
+    QUERY_VERSION,
+    QUERY_GCC_VERSION,
+    QUERY_MACHINE,
+    QUERY_SYSROOT,
+    QUERY_MULTILIB,
+    QUERY_FILE,
+} Query;
+
+typedef struct {
+    Command command;
+    Goal goal;
+    Query query;
+    const char *queried_file;
+    VEC(Input) inputs;
+    const char *output; // NULL for the default
+    bool verbose;
+
+    LanguageOptions language;
+    CodeOptions code;
+    MachineFlags machine;
+    PrintOptions print;
+    DependOptions depend;
+    LinkOptions link;
+    PassOptions passes;
+
+    const char *sysroot;
+    bool no_standard_includes;
+    TextVec last_include_paths; // -idirafter
+    TextVec assembler_flags;
+
+    double timeout_seconds; // 0 for none
+    TextVec program_arguments;
+} Options;
+
+// Reads `argv`, and the response files that it names. Warning flags go to `diag`, and so do errors,
+// after which the result is false.
+bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, char **argv);
+void options_print_help(Buffer *out);

@@ -1,0 +1,270 @@
+#include "cc/driver/pass_manager.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/armv81m/backend.h"
+#include "cc/analysis/analyses.h"
+#include "cc/driver/pipeline.h"
+#include "cc/ir/print.h"
+#include "cc/ir/verify.h"
+
+// Steps that are not passes, but that can be dumped after.
+static const Pass input_step = {.name = "input", .required = true};
+static const Pass select_step = {.name = "select", .required = true};
+
+typedef struct {
+    Context *ctx;
+    const PassOptions *options;
+    Stopwatch *watch;
+    Unit *unit;
+    Goal goal;
+    Buffer *out;
+    uint32_t optional_runs;
+} Manager;
+
+static bool lists(const TextVec *names, const char *name) {
+    for (uint32_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+static const Pass *find_pass(const PassVec *passes, const char *name) {
+    for (uint32_t i = 0; i < passes->count; i++)
+        if (strcmp(passes->items[i]->name, name) == 0)
+            return passes->items[i];
+    return NULL;
+}
+
+static bool check_names(Arena *arena, Diagnostics *diag, const char *flag, const TextVec *names,
+                        const PassVec *known) {
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (find_pass(known, names->items[i]))
+            continue;
+        const char *list = known->count ? known->items[0]->name : "";
+        for (uint32_t k = 1; k < known->count; k++)
+            list = arena_printf(arena, "%s, %s", list, known->items[k]->name);
+        diag_error(diag, 0, "'%s' does not take '%s'", flag, names->items[i]);
+        diag_note(diag, 0, "it takes: %s", list);
+        return false;
+    }
+    return true;
+}
+
+bool passes_check_names(Arena *arena, Diagnostics *diag, const PassOptions *options) {
+    static const Pass every_pass = {.name = "all"};
+    if (options->only.count + options->disabled.count + options->dump_after.count == 0)
+        return true;
+    PassVec known = pipeline_all_passes(arena), optional = {0};
+    bool ok = check_names(arena, diag, "--passes", &options->only, &known);
+
+    vec_push(arena, &known, &input_step);
+    vec_push(arena, &known, &select_step);
+    for (int level = LEVEL_O0; level <= LEVEL_OZ; level++)
+        for (const Pass *const *pass = backend_passes((OptLevel)level); *pass; pass++)
+            if (!find_pass(&known, (*pass)->name))
+                vec_push(arena, &known, *pass);
+    for (uint32_t i = 0; i < known.count; i++)
+        if (!known.items[i]->required)
+            vec_push(arena, &optional, known.items[i]);
+    ok &= check_names(arena, diag, "--disable-pass", &options->disabled, &optional);
+
+    vec_push(arena, &known, &every_pass);
+    return check_names(arena, diag, "--dump-after", &options->dump_after, &known) && ok;
+}
+
+static const char *name_of_func(const Func *func) {
+    return func ? func->symbol->name->text : NULL;
+}
+
+// Says whether the pass is to run on `func`, which is NULL for the whole unit.
+static bool begin_pass(Manager *manager, const Pass *pass, const Func *func) {
+    const PassOptions *options = manager->options;
+    if (!pass->required && lists(&options->disabled, pass->name))
+        return false;
+    if (!pass->required && options->has_limit) {
+        if (manager->optional_runs == options->limit)
+            return false;
+        if (++manager->optional_runs == options->limit)
+            fprintf(stderr, "mcc: note: optional run %lu, the last, is '%s' on %s\n",
+                    (unsigned long)options->limit, pass->name,
+                    func ? name_of_func(func) : "the unit");
+    }
+    internal_error_blame(pass->name, name_of_func(func));
+    stopwatch_restart(manager->watch);
+    return true;
+}
+
+static void end_pass(Manager *manager, const Pass *pass, const Func *func) {
+    const Arena *own = func ? func->arena : manager->ctx->arena;
+    stopwatch_lap(manager->watch, pass->name,
+                  own->reserved_bytes + manager->ctx->scratch->reserved_bytes);
+    arena_reset(manager->ctx->scratch);
+}
+
+// Prints `code` if there is any, else `func` if there is one, else the unit.
+static void dump_if_asked(const Manager *manager, const Pass *pass, const Func *func,
+                          const MFunc *code) {
+    const PassOptions *options = manager->options;
+    if (!lists(&options->dump_after, pass->name) && !lists(&options->dump_after, "all"))
+        return;
+    if (options->dump_function) {
+        const Name *name = name_of(manager->ctx->names, options->dump_function);
+        const Symbol *chosen = unit_find_symbol(manager->unit, name);
+        if (!chosen || !chosen->body || (func && func != chosen->body))
+            return;
+        func = chosen->body;
+    }
+    Buffer text = {0};
+    buffer_printf(&text, "// after %s\n", pass->name);
+    if (code)
+        backend_print(code, &text);
+    else if (func)
+        ir_print_func(&text, func);
+    else
+        ir_print_unit(&text, manager->unit);
+    fputs(buffer_string(&text), stderr);
+    buffer_free(&text);
+}
+
+// The dump comes first, so that it shows what the verifier is about to reject.
+static void inspect(Manager *manager, const Pass *pass, const Func *func, MFunc *code) {
+    Context *ctx = manager->ctx;
+    dump_if_asked(manager, pass, func, code);
+    if (!ctx->options.verify || ctx->diag->error_count)
+        return;
+    if (code)
+        backend_verify(ctx, code);
+    else if (func)
+        ir_verify_func(func, ctx->scratch);
+    else
+        ir_verify_unit(manager->unit, ctx->scratch);
+    arena_reset(ctx->scratch);
+}
+
+static void run_unit_pass(Manager *manager, const Pass *pass) {
+    if (!begin_pass(manager, pass, NULL))
+        return;
+    pass->run_on_unit(manager->ctx, manager->unit);
+    end_pass(manager, pass, NULL);
+    inspect(manager, pass, NULL, NULL);
+}
+
+static void run_function_pass(Manager *manager, const Pass *pass, Func *func) {
+    if (!begin_pass(manager, pass, func))
+        return;
+    analyses_prepare(manager->ctx, func, pass->needs);
+    pass->run(manager->ctx, func);
+    analyses_discard(func, pass->keeps);
+    end_pass(manager, pass, func);
+    inspect(manager, pass, func, NULL);
+}
+
+// False if the back end asks for another try.
+static bool try_back_end(Manager *manager, Backend *backend, Func *func) {
+    static const Pass emit_step = {.name = "emit", .required = true};
+    Context *ctx = manager->ctx;
+    uint32_t errors_before = ctx->diag->error_count;
+    begin_pass(manager, &select_step, func);
+    MFunc *code = backend_select(backend, func);
+    end_pass(manager, &select_step, func);
+    if (ctx->diag->error_count != errors_before)
+        return true;
+    inspect(manager, &select_step, func, code);
+
+    for (const Pass *const *next = backend_passes(ctx->options.level); *next; next++) {
+        const Pass *pass = *next;
+        if (manager->goal == GOAL_MIR && strcmp(pass->name, "allocate") == 0)
+            break;
+        if (!begin_pass(manager, pass, func))
+            continue;
+        pass->run_on_machine(ctx, code);
+        end_pass(manager, pass, func);
+        if (ctx->diag->error_count != errors_before)
+            return true;
+        inspect(manager, pass, func, code);
+    }
+    if (manager->goal == GOAL_MIR) {
+        backend_print(code, manager->out);
+        return true;
+    }
+    begin_pass(manager, &emit_step, func);
+    bool emitted = backend_emit(backend, code);
+    end_pass(manager, &emit_step, func);
+    return emitted;
+}
+
+// Runs function passes on each function and then, if there is a `backend`, compiles and frees it.
+static void run_stage(Manager *manager, const Pass *const *passes, uint32_t count,
+                      Backend *backend) {
+    const Unit *unit = manager->unit;
+    const Diagnostics *diag = manager->ctx->diag;
+    for (uint32_t s = 0; s < unit->symbols.count && !diag->stopped; s++) {
+        Func *func = unit->symbols.items[s]->body;
+        if (!func || (backend && func->symbol->linkage == LINKAGE_INLINE))
+            continue;
+        uint32_t errors_before = diag->error_count;
+        for (uint32_t i = 0; i < count && diag->error_count == errors_before; i++)
+            run_function_pass(manager, passes[i], func);
+        if (!backend)
+            continue;
+        for (bool done = diag->error_count != errors_before; !done;)
+            done = try_back_end(manager, backend, func);
+        func_free(func);
+    }
+}
+
+// After the passes that --passes names, code generation still needs the required ones.
+static PassVec choose_passes(const Manager *manager, bool generates_code) {
+    Arena *arena = manager->ctx->arena;
+    const PassOptions *options = manager->options;
+    PassVec usual = pipeline_for_level(arena, manager->ctx->options.level);
+    if (!options->has_only)
+        return usual;
+    PassVec known = pipeline_all_passes(arena), chosen = {0};
+    for (uint32_t i = 0; i < options->only.count; i++)
+        vec_push(arena, &chosen, find_pass(&known, options->only.items[i]));
+    for (uint32_t i = 0; generates_code && i < usual.count; i++)
+        if (usual.items[i]->required)
+            vec_push(arena, &chosen, usual.items[i]);
+    return chosen;
+}
+
+static void generate_code(Manager *manager, const Pass *const *passes, uint32_t count) {
+    Context *ctx = manager->ctx;
+    Backend *backend = backend_new(ctx, manager->unit, manager->goal == GOAL_ASSEMBLY);
+    run_stage(manager, passes, count, backend);
+    if (manager->goal == GOAL_MIR || ctx->diag->error_count)
+        return;
+    internal_error_blame("finish", NULL);
+    stopwatch_restart(manager->watch);
+    backend_finish(backend, manager->out);
+    stopwatch_lap(manager->watch, "finish", ctx->arena->reserved_bytes);
+}
+
+void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit *unit, Goal goal,
+                Buffer *out) {
+    Manager manager = {ctx, options, watch, unit, goal, out, 0};
+    bool generates_code = goal == GOAL_OBJECT || goal == GOAL_ASSEMBLY || goal == GOAL_MIR;
+    internal_error_blame(input_step.name, NULL);
+    inspect(&manager, &input_step, NULL, NULL);
+
+    PassVec passes = choose_passes(&manager, generates_code);
+    vec_reserve(ctx->arena, &passes, 1); // so that `items` is never null
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < passes.count; i++) {
+        if (!passes.items[i]->run_on_unit)
+            continue;
+        run_stage(&manager, passes.items + first, i - first, NULL);
+        if (!ctx->diag->error_count)
+            run_unit_pass(&manager, passes.items[i]);
+        if (ctx->diag->error_count)
+            return;
+        first = i + 1;
+    }
+    if (generates_code)
+        generate_code(&manager, passes.items + first, passes.count - first);
+    else
+        run_stage(&manager, passes.items + first, passes.count - first, NULL);
+}

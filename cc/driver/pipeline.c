@@ -1,0 +1,48 @@
+// The pipeline: IR passes in the order that they run, each with the levels that run it.
+#include "cc/driver/pipeline.h"
+
+#include "cc/opt/legalise/legalise.h"
+#include "cc/opt/passes.h"
+
+enum {
+    O0 = 1 << LEVEL_O0,
+    OG = 1 << LEVEL_OG,
+    O1 = 1 << LEVEL_O1,
+    O2 = 1 << LEVEL_O2,
+    O3 = 1 << LEVEL_O3,
+    OS = 1 << LEVEL_OS,
+    OZ = 1 << LEVEL_OZ,
+    SPEED = O2 | O3,
+    SIZE = OS | OZ,
+    FULL = SPEED | SIZE,
+    OPTIMISING = OG | O1 | FULL,
+    ALWAYS = O0 | OPTIMISING,
+    BY_NAME = 0, // only --passes runs it
+};
+
+static const struct {
+    const Pass *pass;
+    unsigned levels;
+} pipeline[] = {
+    {&legalise_pass, ALWAYS},
+};
+
+PassVec pipeline_for_level(Arena *arena, OptLevel level) {
+    PassVec passes = {0};
+    for (size_t i = 0; i < COUNT_OF(pipeline); i++)
+        if (pipeline[i].levels & 1U << level)
+            vec_push(arena, &passes, pipeline[i].pass);
+    return passes;
+}
+
+PassVec pipeline_all_passes(Arena *arena) {
+    PassVec passes = {0};
+    for (size_t i = 0; i < COUNT_OF(pipeline); i++) {
+        size_t first = 0;
+        while (pipeline[first].pass != pipeline[i].pass)
+            first++;
+        if (first == i)
+            vec_push(arena, &passes, pipeline[i].pass);
+    }
+    return passes;
+}

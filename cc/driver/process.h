@@ -1,0 +1,25 @@
+// Running other programs. No command passes through a shell, and no child outlives mcc.
+#pragma once
+
+#include "cc/support/diag.h"
+
+// The path of the program `name` on PATH, or NULL.
+const char *process_find(Arena *arena, const char *name);
+
+typedef struct {
+    TextVec words;          // the program's path, then its arguments
+    double timeout_seconds; // 0 for none
+    bool echo;              // print the command first, to standard error
+} Process;
+
+typedef enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT, PROCESS_NOT_STARTED } Ending;
+
+typedef struct {
+    Ending ending;
+    int code; // the exit status, or the signal's number
+} ProcessResult;
+
+// Runs it with mcc's standard streams, and waits. Only a failure to start it is reported.
+ProcessResult process_run(Arena *arena, Diagnostics *diag, const Process *process);
+// The same for a build tool, which must exit with status 0. Any other end is reported.
+bool process_run_tool(Arena *arena, Diagnostics *diag, const Process *process);

@@ -1,0 +1,112 @@
+// `mcc run`: builds an image if need be, and runs it under QEMU. The program talks to the host by
+// semihosting, so QEMU's standard streams and exit status are the program's own.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cc/driver/driver.h"
+#include "cc/driver/files.h"
+#include "cc/driver/image.h"
+#include "cc/driver/process.h"
+
+// What timeout(1) gives, and what a shell gives for a segmentation fault.
+enum { TIMEOUT_STATUS = 124, FAULT_STATUS = 139, SIGNAL_STATUS_BASE = 128 };
+
+// Semihosting joins the arguments with spaces. So, as newlib's start-up code expects, one that
+// could be misread goes in quotes. board/arguments.c also takes a doubled quote for itself.
+static void add_argument(Buffer *config, const char *text) {
+    char quote = 0;
+    if (!*text || *text == '"' || *text == '\'' || strchr(text, ' '))
+        quote = strchr(text, '"') ? '\'' : '"';
+    buffer_text(config, ",arg=");
+    if (quote)
+        buffer_char(config, quote);
+    for (; *text; text++) {
+        if (*text == ',' || *text == quote) // QEMU's option syntax doubles commas
+            buffer_char(config, *text);
+        buffer_char(config, *text);
+    }
+    if (quote)
+        buffer_char(config, quote);
+}
+
+static const char *semihosting_config(Driver *driver, const char *program_name) {
+    const TextVec *arguments = &driver->options.program_arguments;
+    Buffer config = {0};
+    buffer_text(&config, "enable=on,target=native");
+    add_argument(&config, program_name);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        add_argument(&config, arguments->items[i]);
+    const char *text = arena_text(driver->arena, config.data, config.size);
+    buffer_free(&config);
+    return text;
+}
+
+static int status_of(Driver *driver, ProcessResult result) {
+    switch (result.ending) {
+    case PROCESS_EXITED: return result.code;
+    case PROCESS_NOT_STARTED: return EXIT_FAILURE;
+    case PROCESS_TIMED_OUT:
+        diag_error(driver->diag, 0, "the program timed out after %g s",
+                   driver->options.timeout_seconds);
+        return TIMEOUT_STATUS;
+    case PROCESS_SIGNALLED: break;
+    }
+    if (result.code == SIGABRT) {
+        diag_error(driver->diag, 0,
+                   "the processor locked up: it met a fault while it could not take one, as in a "
+                   "fault handler or with a bad vector table (its registers are shown above)");
+        return FAULT_STATUS;
+    }
+    diag_error(driver->diag, 0, "QEMU was ended by signal %d", result.code);
+    return SIGNAL_STATUS_BASE + result.code;
+}
+
+static int run_image(Driver *driver, const char *qemu, const char *image, const char *name) {
+    // The board's network port is cut off from the host. With none at all, QEMU prints a warning.
+    const char *words[] = {
+        qemu,
+        "-M", "mps3-an547",
+        "-display", "none",
+        "-serial", "none",
+        "-monitor", "none",
+        "-nic", "user,restrict=on",
+        "-semihosting-config", semihosting_config(driver, name),
+        "-kernel", image,
+    };
+    Process process = {
+        .words = {words, COUNT_OF(words), COUNT_OF(words)},
+        .timeout_seconds = driver->options.timeout_seconds,
+        .echo = driver->options.verbose,
+    };
+    return status_of(driver, process_run(driver->arena, driver->diag, &process));
+}
+
+// The first file among the inputs, after which the program is named.
+static const Input *first_file(const Options *options) {
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        if (options->inputs.items[i].kind != INPUT_LINKER_FLAG)
+            return &options->inputs.items[i];
+    return &options->inputs.items[0];
+}
+
+int run_command(Driver *driver) {
+    const Options *options = &driver->options;
+    const char *qemu = toolchain_program(driver->arena, driver->diag, TOOL_QEMU);
+    if (!qemu)
+        return EXIT_FAILURE;
+    const Input *first = first_file(options);
+    const char *image = first->text, *name = first->text;
+    bool is_built = options->inputs.count == 1 && first->kind == INPUT_LINKER_FILE &&
+                    (strcmp(path_suffix(image), ".elf") == 0 || image_is_executable(image));
+    if (!is_built) {
+        name = path_with_suffix(driver->arena, path_name(first->text), "");
+        image = options->output ? options->output
+                                : temporary_path(driver->arena, driver->diag, "image.elf");
+        if (!image || !build_inputs(driver, image))
+            return EXIT_FAILURE;
+    }
+    if (!image_fits_board(driver->diag, image, name))
+        return EXIT_FAILURE;
+    return run_image(driver, qemu, image, name);
+}

@@ -1,0 +1,81 @@
+#include "cc/driver/posix.h"
+
+#include "cc/driver/toolchain.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cc/driver/files.h"
+#include "cc/driver/process.h"
+
+static const struct {
+    const char *name, *what, *package;
+} tools[] = {
+    [TOOL_ASSEMBLER] = {"arm-none-eabi-as", "GNU binutils for Arm", "binutils-arm-none-eabi"},
+    [TOOL_LINKER] = {"arm-none-eabi-ld", "GNU binutils for Arm", "binutils-arm-none-eabi"},
+    [TOOL_QEMU] = {"qemu-system-arm", "QEMU", "qemu-system-arm"},
+};
+
+static const char *own_executable(Arena *arena, const char *argv0) {
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    if (length > 0 && (size_t)length < sizeof path)
+        return arena_text(arena, path, (size_t)length);
+    const char *found = strchr(argv0, '/') ? argv0 : process_find(arena, argv0);
+    found = found ? path_resolve(arena, found) : NULL;
+    return found ? found : argv0;
+}
+
+// PREFIX, for a program at PREFIX/bin/NAME.
+static const char *prefix_of(Arena *arena, const char *program) {
+    return path_folder(arena, path_folder(arena, program));
+}
+
+static const char *newlib_near(Arena *arena, const char *linker) {
+    // Debian's layout, Arm's, and that of a linker which lives inside the target's own folder.
+    static const char *const layouts[] = {"/lib/arm-none-eabi", "/arm-none-eabi", ""};
+    const char *prefix = prefix_of(arena, linker);
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        const char *root = arena_printf(arena, "%s%s", prefix, layouts[i]);
+        if (file_exists(arena_printf(arena, "%s/include/newlib.h", root)))
+            return root;
+    }
+    return NULL;
+}
+
+static const char *find_newlib(Arena *arena) {
+    const char *given = getenv("MCC_SYSROOT");
+    if (given && *given)
+        return given;
+    const char *linker = process_find(arena, tools[TOOL_LINKER].name);
+    if (!linker)
+        return newlib_near(arena, "/usr/bin/ld"); // compiling needs only the headers
+    const char *root = newlib_near(arena, linker);
+    if (!root && (linker = path_resolve(arena, linker)))
+        root = newlib_near(arena, linker);
+    return root;
+}
+
+Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot) {
+    return (Toolchain){
+        .home = arena_printf(arena, "%s/lib/mcc", prefix_of(arena, own_executable(arena, argv0))),
+        .sysroot = sysroot ? sysroot : find_newlib(arena),
+    };
+}
+
+const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool) {
+    const char *path = process_find(arena, tools[tool].name);
+    if (!path)
+        diag_error(diag, 0, "%s is not on PATH; install %s (on Debian: apt-get install %s)",
+                   tools[tool].name, tools[tool].what, tools[tool].package);
+    return path;
+}
+
+void toolchain_report_no_newlib(Diagnostics *diag) {
+    diag_error(
+        diag, 0,
+        "the C library, newlib, was not found; install it (on Debian: apt-get install "
+        "libnewlib-arm-none-eabi), or name its folder with --sysroot");
+}

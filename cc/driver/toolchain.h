@@ -1,0 +1,19 @@
+// Where things are: mcc's own files, relative to its executable, and newlib, relative to binutils.
+#pragma once
+
+#include "cc/support/diag.h"
+
+typedef struct {
+    const char *home;    // lib/mcc, with include/, the multilibs and the board's script
+    const char *sysroot; // newlib's folder, with include/ and lib/; NULL if none was found
+} Toolchain;
+
+// `sysroot` is what --sysroot gave, or NULL. Whatever is missing is reported only when needed.
+Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot);
+
+typedef enum { TOOL_ASSEMBLER, TOOL_LINKER, TOOL_QEMU } Tool;
+
+// The program's path. If it is missing, says what to install and returns NULL.
+const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool);
+// Says that newlib is missing and what to install.
+void toolchain_report_no_newlib(Diagnostics *diag);
