@@ -146,8 +146,10 @@ static bool check_inputs(Driver *driver) {
         if (strcmp(input->text, "-") != 0 && !file_exists(input->text))
             diag_error(driver->diag, 0, "cannot read '%s': No such file or directory", input->text);
         else if (input->kind == INPUT_HEADER && options->goal < GOAL_SYNTAX)
-            diag_error(driver->diag, 0, "'%s' is a header, and precompiled headers are not "
-                                        "supported; to compile it as C, give '-x c' first", input->text);
+            diag_error(driver->diag, 0,
+                       "'%s' is a header, and precompiled headers are not "
+                       "supported; to compile it as C, give '-x c' first",
+                       input->text);
         else if (!is_used(input, options->goal))
             diag_warning(driver->diag, WARN_GENERAL, 0,
                          "'%s' is not used, because mcc stops before the step that reads it",

@@ -5,7 +5,6 @@
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
 #include "cc/driver/pass_manager.h"
-#include "cc/front/lower/lower.h"
 #include "cc/front/parse/parse.h"
 #include "cc/ir/close.h"
 #include "cc/ir/interpret.h"
@@ -83,12 +82,13 @@ static void read_c(Compilation *c) {
         end_stage(c, "preprocess");
         return;
     }
-    TranslationUnit *tree = parse_unit(&c->ctx, &c->language, c->pp);
+    TranslationUnit *tree = parse_unit(&c->ctx, (const void *)&c->language, c->pp);
     end_stage(c, "parse");
     if (c->diag.error_count || c->job->goal == GOAL_SYNTAX)
         return;
     internal_error_blame("lower", NULL);
-    lower_unit(&c->ctx, tree, &c->unit);
+    (void)tree; // TODO: lower `tree` into `c->unit` here
+    diag_error(&c->diag, 0, "lowering is not connected yet");
     end_stage(c, "lower");
 }
 

@@ -96,9 +96,9 @@ static bool read_segment(const Image *image, uint32_t index, Segment *segment) {
     if (at + SEGMENT_SIZE > image->bytes.size)
         return report_damage(image);
     const char *row = bytes + at;
-    *segment = (Segment){read_number(row, 4),      read_number(row + 4, 4),
-                         read_number(row + 8, 4),  read_number(row + 12, 4),
-                         read_number(row + 16, 4), read_number(row + 20, 4)};
+    *segment =
+        (Segment){read_number(row, 4),      read_number(row + 4, 4),  read_number(row + 8, 4),
+                  read_number(row + 12, 4), read_number(row + 16, 4), read_number(row + 20, 4)};
     return segment->type != PT_LOAD || segment->file_size == 0 ||
            (uint64_t)segment->offset + segment->file_size <= image->bytes.size ||
            report_damage(image);

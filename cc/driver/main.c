@@ -107,7 +107,8 @@ static bool answer_query(const Driver *driver) {
 
 static int drive(Driver *driver, int argc, char **argv) {
     Options *options = &driver->options;
-    if (!options_read(options, driver->arena, driver->diag, argc, argv) || !passes_check_names(driver->arena, driver->diag, &options->passes))
+    if (!options_read(options, driver->arena, driver->diag, argc, argv) ||
+        !passes_check_names(driver->arena, driver->diag, &options->passes))
         return EXIT_FAILURE;
     const char *error = machine_init(&driver->machine, driver->arena, &options->machine);
     if (error) {

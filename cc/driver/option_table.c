@@ -115,10 +115,10 @@ void option_set_level(OptionReader *reader, const OptionUse *use) {
 
 static void set_standard(OptionReader *reader, const OptionUse *use) {
     static const Choice years[] = {
-        {"89", STD_C90},     {"90", STD_C90},   {"1990", STD_C90}, {"199409", STD_C94},
-        {"99", STD_C99},     {"9x", STD_C99},   {"1999", STD_C99}, {"11", STD_C11},
-        {"1x", STD_C11},     {"2011", STD_C11}, {"17", STD_C17},   {"18", STD_C17},
-        {"2017", STD_C17},   {"2018", STD_C17}, {"2x", STD_C23},   {"23", STD_C23},
+        {"89", STD_C90},   {"90", STD_C90},   {"1990", STD_C90}, {"199409", STD_C94},
+        {"99", STD_C99},   {"9x", STD_C99},   {"1999", STD_C99}, {"11", STD_C11},
+        {"1x", STD_C11},   {"2011", STD_C11}, {"17", STD_C17},   {"18", STD_C17},
+        {"2017", STD_C17}, {"2018", STD_C17}, {"2x", STD_C23},   {"23", STD_C23},
         {"2024", STD_C23},
     };
     static const char *const families[] = {"gnu", "c", "iso9899:"};

@@ -48,7 +48,8 @@ static void report_unknown(OptionReader *reader, const char *word) {
     for (const OptionRow *row = option_table; row->name; row++) {
         if (row->action == ACTION_REFUSE || strlen(row->name) <= 2)
             continue;
-        suggestion_offer(&suggestion, arena_text(reader->arena, row->name, strcspn(row->name, "=")));
+        suggestion_offer(&suggestion,
+                         arena_text(reader->arena, row->name, strcspn(row->name, "=")));
         if (row->form == FORM_NEGATABLE)
             suggestion_offer(&suggestion,
                              arena_printf(reader->arena, "%.2sno-%s", row->name, row->name + 2));
@@ -184,7 +185,8 @@ static void settle(OptionReader *reader) {
         Diagnostics plain;
         diag_init(&plain, NULL);
         plain.colour = reader->diag->colour;
-        diag_warning(&plain, WARN_GENERAL, 0, "'-g' has no effect: no debug information is written yet");
+        diag_warning(&plain, WARN_GENERAL, 0,
+                     "'-g' has no effect: no debug information is written yet");
     }
 }
 
@@ -213,10 +215,11 @@ bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, c
 
 void options_print_help(Buffer *out) {
     enum { COLUMN = 26 };
-    buffer_text(out, "usage: mcc [FLAGS] FILE...\n"
-                     "       mcc run [FLAGS] FILE.c...|IMAGE.elf [-- ARGUMENTS]\n\n"
-                     "Compiles C for Armv8.1-M. 'mcc run' also runs the program under QEMU.\n"
-                     "A FILE is C, assembly, IR, an object or a library; @FILE holds more flags.\n\n");
+    buffer_text(out,
+                "usage: mcc [FLAGS] FILE...\n"
+                "       mcc run [FLAGS] FILE.c...|IMAGE.elf [-- ARGUMENTS]\n\n"
+                "Compiles C for Armv8.1-M. 'mcc run' also runs the program under QEMU.\n"
+                "A FILE is C, assembly, IR, an object or a library; @FILE holds more flags.\n\n");
     for (const OptionRow *row = option_table; row->name; row++) {
         if (!row->usage)
             continue;

@@ -54,10 +54,10 @@ static bool check_names(Arena *arena, Diagnostics *diag, const char *flag, const
 
 bool passes_check_names(Arena *arena, Diagnostics *diag, const PassOptions *options) {
     static const Pass every_pass = {.name = "all"};
-    if (options->only.count + options->disabled.count + options->dump_after.count == 0)
-        return true;
     PassVec known = pipeline_all_passes(arena), optional = {0};
     bool ok = check_names(arena, diag, "--passes", &options->only, &known);
+    if (options->disabled.count + options->dump_after.count == 0)
+        return ok;
 
     vec_push(arena, &known, &input_step);
     vec_push(arena, &known, &select_step);

@@ -66,13 +66,20 @@ static int run_image(Driver *driver, const char *qemu, const char *image, const 
     // The board's network port is cut off from the host. With none at all, QEMU prints a warning.
     const char *words[] = {
         qemu,
-        "-M", "mps3-an547",
-        "-display", "none",
-        "-serial", "none",
-        "-monitor", "none",
-        "-nic", "user,restrict=on",
-        "-semihosting-config", semihosting_config(driver, name),
-        "-kernel", image,
+        "-M",
+        "mps3-an547",
+        "-display",
+        "none",
+        "-serial",
+        "none",
+        "-monitor",
+        "none",
+        "-nic",
+        "user,restrict=on",
+        "-semihosting-config",
+        semihosting_config(driver, name),
+        "-kernel",
+        image,
     };
     Process process = {
         .words = {words, COUNT_OF(words), COUNT_OF(words)},

@@ -74,8 +74,7 @@ const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool) {
 }
 
 void toolchain_report_no_newlib(Diagnostics *diag) {
-    diag_error(
-        diag, 0,
-        "the C library, newlib, was not found; install it (on Debian: apt-get install "
-        "libnewlib-arm-none-eabi), or name its folder with --sysroot");
+    diag_error(diag, 0,
+               "the C library, newlib, was not found; install it (on Debian: apt-get install "
+               "libnewlib-arm-none-eabi), or name its folder with --sysroot");
 }
