@@ -1,4 +1,4 @@
-# The linters. Test inputs are odd on purpose, so of the tests' C only whole programs are checked.
+# The linters. Most tests are odd inputs on purpose, so only those that are programs are checked.
 
 CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
@@ -7,11 +7,11 @@ files_in = $(sort $(shell find $(wildcard $(1)) -name Inputs -prune -o -name '$(
 scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' .ci bench scripts tests tools))
 
 FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/qemu tests/unit,*.[ch])
-TARGET_SOURCES = $(call files_in,board examples lib/runtime,*.c)
+TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/qemu,*.c)
 SHELL_SCRIPTS = $(call scripts_for,sh|bash)
 PYTHON_FILES = $(call scripts_for,python3) $(call files_in,bench scripts tests tools,*.py)
 
-TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. \
+TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. -Ibench/harness -w \
     -idirafter "$$($(MCC) -print-sysroot)/include"
 
 LINTERS := lint-format lint-includes lint-shell lint-python lint-tidy
