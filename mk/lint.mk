@@ -4,12 +4,13 @@ CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
 files_in = $(sort $(shell find $(wildcard $(1)) -name Inputs -prune -o -name '$(2)' -print))
-scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' .ci bench scripts tests tools))
+scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' $(wildcard .ci bench scripts tests tools)))
 
 FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/qemu tests/unit,*.[ch])
 TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/qemu,*.c)
 SHELL_SCRIPTS = $(call scripts_for,sh|bash)
 PYTHON_FILES = $(call scripts_for,python3) $(call files_in,bench scripts tests tools,*.py)
+TYPED_FILES = $(filter-out bench/% tests/%,$(PYTHON_FILES))
 
 TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. -Ibench/harness -w \
     -idirafter "$$($(MCC) -print-sysroot)/include"
@@ -33,8 +34,7 @@ lint-shell:
 
 lint-python:
 	@flake8 $(PYTHON_FILES)
-	@mypy --strict --scripts-are-modules --cache-dir=$(BUILD)/mypy \
-	    $(filter-out bench/% tests/%,$(PYTHON_FILES))
+	@$(if $(TYPED_FILES),mypy --strict --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_FILES))
 
 # A stamp stands for a clean file, so that only what has changed is analysed again.
 lint-tidy: $(HOST_SOURCES:%=$(BUILD)/tidy/host/%.ok) $(TARGET_SOURCES:%=$(BUILD)/tidy/target/%.ok)
