@@ -18,7 +18,9 @@ typedef struct {
     const DomTree *dom;
     PolyTable table;
     // The rest is private.
-    Map by_value, by_exit, holders;
+    Map by_value, by_exit, holders, facts;
+    ValueVec seen; // the keys of `by_value`, in order
+    VEC(const Edge *) exits_seen;
     unsigned depth;
 } Scev;
 
@@ -45,6 +47,13 @@ const TripCount *scev_latch_count(Scev *scev, const Loop *loop);
 // The number of rounds of a loop whose only exit is from the latch; 0 if that is no constant.
 uint32_t scev_constant_rounds(Scev *scev, const Loop *loop);
 
+// Whether no-wrap flags show that `value` never passes the end of its signed or unsigned range from
+// one round to the next.
+bool scev_never_wraps(const Value *value, const Loop *loop, bool is_signed);
+// The extension of `poly` to `bits`, distributed over its terms if it provably does not wrap.
+const Poly *scev_extend(Scev *scev, const Poly *poly, unsigned bits, bool is_signed,
+                        const Block *where);
+
 // Both use the conditions of the branches that lead to `where`.
 Range scev_range(Scev *scev, const Poly *poly, const Block *where);
 bool scev_proves(Scev *scev, Cond cond, const Poly *a, const Poly *b, const Block *where);
@@ -60,5 +69,13 @@ Value *scev_expand(Scev *scev, const Poly *poly, Type type, Block *where);
 unsigned scev_expansion_cost(Scev *scev, const Poly *poly, const Block *where);
 // Says that `value` equals `poly` wherever it is available, so that expansion can use it.
 void scev_note_holder(Scev *scev, const Poly *poly, Value *value);
-// Makes expansion forget the values that it could have reused, before some of them are removed.
-void scev_forget_holders(Scev *scev);
+
+// For the files that implement this. What is learnt about a loop while one of its own recurrences
+// or trip counts is still being worked out is true but may be weak, so it is dropped afterwards.
+typedef struct {
+    uint32_t values, exits;
+} ScevMark;
+
+ScevMark scev_mark(const Scev *scev);
+void scev_forget_since(Scev *scev, ScevMark mark, const Loop *loop);
+enum { SCEV_MAX_DEPTH = 40 };

@@ -1,0 +1,298 @@
+// Trip counts. An exit test is put in the form "go on while counter COND bound", with a constant
+// step, and solved for the first round in which it fails. A count is given only when the counter
+// can't jump over the bound by wrapping, or when that would be undefined or never end.
+#include "cc/analysis/scev.h"
+
+typedef struct {
+    Scev *scev;
+    const Loop *loop;
+    const Value *compared;
+    Cond cond;
+    const Poly *first, *bound; // the counter in the first test, and what it is compared with
+    int64_t step;
+    bool cannot_wrap;    // already known
+    uint64_t max_rounds; // from the width of a narrow counter
+} ExitTest;
+
+static bool must_end(const Loop *loop) {
+    if (loop->exits.count != 1)
+        return false;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        FOR_INSTS(inst, loop->blocks.items[i]) {
+            bool is_observable = op_has(inst->op, OP_HAS_ACCESS) &&
+                                 (inst->access.is_volatile || inst->access.ordering != ORDER_NONE);
+            if (is_observable || op_has(inst->op, OP_HAS_EFFECT))
+                return false;
+        }
+    }
+    return true;
+}
+
+static uint64_t stride_of(const ExitTest *test) {
+    return test->step < 0 ? 0 - (uint64_t)test->step : (uint64_t)test->step;
+}
+
+// A power-of-two step that wraps meets the same values again, so that loop would never end.
+static bool wrapping_never_ends(const ExitTest *test) {
+    return is_power_of_two(stride_of(test)) && must_end(test->loop);
+}
+
+static Range range_before(const ExitTest *test, const Poly *poly) {
+    return scev_range(test->scev, poly, test->loop->preheader);
+}
+
+static bool holds_before(const ExitTest *test, Cond cond, const Poly *a, const Poly *b) {
+    return scev_proves(test->scev, cond, a, b, test->loop->preheader);
+}
+
+// How far the furthest member of `range` is from the end of the type that the counter moves
+// towards.
+static uint64_t headroom(Range range, unsigned bits, bool is_signed, bool rising) {
+    uint64_t signed_max = low_bits(bits - 1);
+    if (rising)
+        return is_signed ? signed_max - (uint64_t)range.smax : low_bits(bits) - range.umax;
+    return is_signed ? (uint64_t)range.smin + signed_max + 1 : range.umin;
+}
+
+// How far beyond the bound the counter may be when the test fails.
+static uint64_t overshoot(const ExitTest *test) {
+    return stride_of(test) - (test->cond & WHEN_EQUAL ? 0 : 1);
+}
+
+static bool set_counter(ExitTest *test, const Poly *counter) {
+    Recurrence recurrence;
+    if (!poly_split(&test->scev->table, counter, test->loop, &recurrence) ||
+        !poly_is_constant(recurrence.step))
+        return false;
+    test->first = recurrence.start;
+    test->step = poly_signed(recurrence.step);
+    return test->step != 0 && stride_of(test) <= INT32_MAX;
+}
+
+// The counter is the extension of a narrower recurrence, plus a constant.
+static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
+    PolyTable *table = &test->scev->table;
+    const Atom *atom = poly_atom(poly_variable_part(table, counter));
+    int64_t offset = poly_signed(counter);
+    if (!atom || atom->kind != ATOM_OPERATION || atom->right || !set_counter(test, atom->left) ||
+        atom->left->bits > 16 || offset < 0 || offset > INT16_MAX)
+        return false;
+    unsigned bits = atom->left->bits;
+    bool is_signed = atom->op == OP_SEXT, rising = test->step > 0;
+    const Poly *bound = poly_offset(table, test->bound, -offset);
+    Range range = range_before(test, bound);
+    bool bound_fits = is_signed ? range_fits_signed(range, bits) : range_fits_unsigned(range, bits);
+    if (cond_is_equality(test->cond)) {
+        test->bound = poly_truncate(table, bound, bits);
+        return test->bound && (bound_fits || must_end(test->loop));
+    }
+    if (is_signed && !cond_is_signed(test->cond))
+        return false;
+    range = range_convert(OP_TRUNC, range, counter->bits, bits);
+    bool has_room = bound_fits && headroom(range, bits, is_signed, rising) >= overshoot(test);
+    if (!has_room && !wrapping_never_ends(test))
+        return false;
+    // The most rounds come from the start that is furthest from the end that it moves towards.
+    uint64_t behind = headroom(range_before(test, test->first), bits, is_signed, !rising);
+    test->max_rounds = (low_bits(bits) - behind) / stride_of(test) + 1;
+    test->cannot_wrap = true;
+    test->first =
+        scev_extend(test->scev, test->first, counter->bits, is_signed, test->loop->preheader);
+    test->first = poly_offset(table, test->first, offset);
+    return test->first != NULL;
+}
+
+static bool read_test(ExitTest *test, const Edge *exit) {
+    const Inst *branch = exit->from->last;
+    const Inst *compare =
+        branch->op == OP_BRANCH ? value_match(inst_arg(branch, 0), OP_ICMP) : NULL;
+    if (!compare || inst_arg(compare, 0)->type == TYPE_I1)
+        return false;
+    test->cond = exit == exit->from->succs.items[0] ? cond_invert(compare->cond) : compare->cond;
+    const Poly *sides[2];
+    for (unsigned i = 0; i < 2; i++)
+        sides[i] = scev_at(test->scev, inst_arg(compare, i), exit->from);
+    unsigned moving = poly_is_invariant(sides[0], test->loop) ? 1 : 0;
+    test->cond = moving == 1 ? cond_swap(test->cond) : test->cond;
+    test->compared = inst_arg(compare, moving);
+    test->bound = sides[1 - moving];
+    return poly_is_invariant(test->bound, test->loop) &&
+           (set_counter(test, sides[moving]) || set_narrow_counter(test, sides[moving]));
+}
+
+// The unsigned quotient.
+static const Poly *divide(const ExitTest *test, const Poly *dividend) {
+    PolyTable *table = &test->scev->table;
+    uint64_t stride = stride_of(test);
+    if (!dividend || stride == 1)
+        return dividend;
+    const Poly *exact = poly_divide_exactly(table, dividend, (int64_t)stride);
+    if (exact && range_before(test, exact).umax <= low_bits(exact->bits) / stride)
+        return exact;
+    return poly_operation(table, OP_UDIV, dividend->bits, dividend,
+                          poly_constant(table, dividend->bits, stride));
+}
+
+// From `from` to `to`, in the counter's direction.
+static const Poly *distance(const ExitTest *test, const Poly *from, const Poly *to) {
+    PolyTable *table = &test->scev->table;
+    return test->step > 0 ? poly_sub(table, to, from) : poly_sub(table, from, to);
+}
+
+static const Poly *rounds_until_equal(const ExitTest *test) {
+    PolyTable *table = &test->scev->table;
+    const Poly *before = poly_offset(table, test->first, -test->step);
+    const Poly *whole = distance(test, before, test->bound);
+    uint64_t stride = stride_of(test);
+    if (!whole || stride == 1)
+        return whole;
+    const Poly *rest = poly_offset(table, whole, -(int64_t)stride);
+    bool divides = poly_is_constant(rest) ? rest->constant % stride == 0
+                                          : is_power_of_two(stride) &&
+                                                poly_divide_exactly(table, rest, (int64_t)stride);
+    bool flagged = scev_never_wraps(test->compared, test->loop, true) ||
+                   scev_never_wraps(test->compared, test->loop, false);
+    if (!divides && !(flagged && test->loop->exits.count == 1) && !wrapping_never_ends(test))
+        return NULL;
+    // A pointer can't come all the way round to where it began.
+    bool is_nonzero = (flagged && test->compared->type == TYPE_PTR &&
+                       test->compared->kind == VALUE_RESULT && test->loop->exits.count == 1) ||
+                      holds_before(test, COND_NE, before, test->bound);
+    if (is_nonzero && (is_power_of_two(stride) || test->compared->type == TYPE_PTR) &&
+        !poly_is_constant(rest))
+        return divide(test, whole);
+    return poly_offset(table, divide(test, rest), 1);
+}
+
+static bool is_back_edge_arg(const Value *value, const Loop *loop) {
+    for (uint32_t i = 0; i < loop->back_edge->args.count; i++)
+        if (edge_arg(loop->back_edge, i) == value)
+            return true;
+    return false;
+}
+
+// Sets `is_guarded` if the count is known not to be 2^32.
+static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
+    PolyTable *table = &test->scev->table;
+    unsigned bits = test->bound->bits;
+    bool is_signed = cond_is_signed(test->cond), rising = test->step > 0;
+    int64_t stride = (int64_t)stride_of(test);
+    if (!(test->cond & (rising ? WHEN_LESS : WHEN_GREATER)))
+        return NULL;
+    bool has_room = test->cannot_wrap || headroom(range_before(test, test->bound), bits, is_signed,
+                                                  rising) >= overshoot(test);
+    // With another exit, a counter that would have wrapped may never get that far.
+    bool flagged =
+        test->loop->exits.count == 1 && scev_never_wraps(test->compared, test->loop, is_signed);
+    if (!has_room && !flagged && !wrapping_never_ends(test))
+        return NULL;
+    const Poly *limit =
+        test->cond & WHEN_EQUAL ? poly_offset(table, test->bound, rising ? 1 : -1) : test->bound;
+    const Poly *before = poly_offset(table, test->first, -test->step);
+    bool even = is_power_of_two((uint64_t)stride);
+    *is_guarded = (has_room || even || is_back_edge_arg(test->compared, test->loop)) &&
+                  holds_before(test, test->cond, before, test->bound);
+    if (*is_guarded) {
+        const Poly *whole = distance(test, before, limit);
+        if (even && poly_divide_exactly(table, whole, stride))
+            return divide(test, whole);
+        if (even)
+            return divide(test, poly_offset(table, whole, stride - 1));
+        return poly_offset(table, divide(test, poly_offset(table, whole, -1)), 1);
+    }
+    if (!holds_before(test, (Cond)(test->cond | WHEN_EQUAL), test->first, limit)) {
+        Op op = rising ? (is_signed ? OP_SMAX : OP_UMAX) : (is_signed ? OP_SMIN : OP_UMIN);
+        limit = poly_operation(table, op, bits, limit, test->first);
+    }
+    const Poly *rest = distance(test, test->first, limit);
+    if (!rest || (!even && low_bits(bits) - range_before(test, rest).umax < (uint64_t)stride))
+        return NULL;
+    return poly_offset(table, divide(test, poly_offset(table, rest, stride - 1)), 1);
+}
+
+// `rounds` has the counter's width, at which zero stands for the full period.
+static TripCount finish_count(const ExitTest *test, const Poly *rounds, bool is_nonzero) {
+    PolyTable *table = &test->scev->table;
+    const Block *preheader = test->loop->preheader;
+    if (!rounds)
+        return (TripCount){0};
+    unsigned bits = rounds->bits;
+    is_nonzero = is_nonzero || stride_of(test) > 1 ||
+                 holds_before(test, COND_NE, rounds, poly_constant(table, bits, 0));
+    uint64_t back_edges = is_nonzero ? range_before(test, rounds).umax - 1
+                                     : range_before(test, poly_offset(table, rounds, -1)).umax;
+    back_edges = MIN(back_edges, test->max_rounds - 1);
+    if (back_edges > UINT32_MAX)
+        return (TripCount){0};
+    if (is_nonzero)
+        rounds = scev_extend(test->scev, rounds, 32, false, preheader);
+    else
+        rounds = poly_offset(
+            table, scev_extend(test->scev, poly_offset(table, rounds, -1), 32, false, preheader),
+            1);
+    return (TripCount){rounds, back_edges + 1, back_edges == UINT32_MAX};
+}
+
+static TripCount count_rounds(Scev *scev, const Loop *loop, const Edge *exit) {
+    ExitTest test = {.scev = scev, .loop = loop, .max_rounds = UINT64_MAX};
+    if (loop_of(scev->forest, exit->from) != loop ||
+        !dom_dominates(scev->dom, exit->from, loop->latch) || !read_test(&test, exit) ||
+        test.cond == COND_EQ)
+        return (TripCount){0};
+    bool is_guarded = false;
+    const Poly *rounds =
+        test.cond == COND_NE ? rounds_until_equal(&test) : rounds_until_past(&test, &is_guarded);
+    return finish_count(&test, rounds, is_guarded);
+}
+
+// No object is so large that a loop could step through it 2^32 times.
+static bool walks_through_memory(Scev *scev, const Loop *loop) {
+    if (loop->exits.count != 1 || !must_end(loop))
+        return false;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        Block *block = loop->blocks.items[i];
+        if (!dom_dominates(scev->dom, block, loop->latch))
+            continue;
+        FOR_INSTS(inst, block) {
+            Recurrence address;
+            if ((inst->op == OP_LOAD || inst->op == OP_STORE) &&
+                scev_recurrence(scev, inst_arg(inst, 0), loop, &address) &&
+                poly_is_constant(address.step) && !poly_equals(address.step, 0))
+                return true;
+        }
+    }
+    return false;
+}
+
+const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit) {
+    uint64_t key = (uint64_t)exit->from->id << 32 | exit->to->id;
+    TripCount *count = map_pointer(&scev->by_exit, key);
+    if (!count && scev->depth < SCEV_MAX_DEPTH) {
+        // Until it is filled in, this answers "unknown" to the questions that its own work raises.
+        count = NEW(scev->table.arena, TripCount);
+        map_slot(scev->table.arena, &scev->by_exit, key)->pointer = count;
+        ScevMark mark = scev_mark(scev);
+        scev->depth++;
+        *count = count_rounds(scev, loop, exit);
+        if (count->rounds)
+            scev_forget_since(scev, mark, loop);
+        if (count->may_wrap && walks_through_memory(scev, loop))
+            *count = (TripCount){count->rounds, UINT32_MAX, false};
+        scev->depth--;
+        vec_push(scev->table.arena, &scev->exits_seen, exit);
+    }
+    return count && count->rounds ? count : NULL;
+}
+
+const TripCount *scev_latch_count(Scev *scev, const Loop *loop) {
+    const EdgeVec *succs = &loop->latch->succs;
+    if (succs->count != 2)
+        return NULL;
+    const Edge *exit = succs->items[succs->items[0] == loop->back_edge ? 1 : 0];
+    return loop_contains(loop, exit->to) ? NULL : scev_exit_count(scev, loop, exit);
+}
+
+uint32_t scev_constant_rounds(Scev *scev, const Loop *loop) {
+    const TripCount *count = loop->exits.count == 1 ? scev_latch_count(scev, loop) : NULL;
+    return count && poly_is_constant(count->rounds) ? (uint32_t)count->rounds->constant : 0;
+}
