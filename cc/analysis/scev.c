@@ -35,7 +35,7 @@ void scev_forget_since(Scev *scev, ScevMark mark, const Loop *loop) {
         const Edge *exit = scev->exits_seen.items[i];
         MapValue *slot = map_find(&scev->by_exit, (uint64_t)exit->from->id << 32 | exit->to->id);
         const TripCount *count = slot->pointer;
-        if (count && count->rounds && !poly_is_invariant(count->rounds, loop))
+        if (count && (!count->rounds || !poly_is_invariant(count->rounds, loop)))
             slot->pointer = NULL;
     }
     scev->facts = (Map){0};
