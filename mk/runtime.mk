@@ -1,7 +1,7 @@
 # What runs on the target: libgcc.a from lib/runtime/, and the bundled board, for each multilib.
 
 # Building with arm-none-eabi-gcc instead tells a fault in the run time from one in mcc.
-TARGET_CC ?= $(abspath $(MCC))
+TARGET_CC ?= '$(abspath $(MCC))'
 TARGET_AR ?= arm-none-eabi-ar
 TARGET_CFLAGS = -O2 -ffunction-sections -fdata-sections -fno-tree-vectorize -I'$(CURDIR)' \
     -Wall -Wextra $(if $(WERROR),-Werror)

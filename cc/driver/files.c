@@ -117,9 +117,11 @@ static int open_draft(Output *output, Arena *arena, const char *path) {
     if (exists && !S_ISREG(status.st_mode))
         return open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
 
-    const char *folder = path_folder(arena, output->path);
+    // The draft is named after the output, because the linker's messages show it.
+    const char *folder = path_folder(arena, output->path), *name = path_name(output->path);
     for (unsigned attempt = 0;; attempt++) {
-        output->draft = arena_printf(arena, "%s/.mcc-%ld-%u", folder, (long)getpid(), attempt);
+        output->draft =
+            arena_printf(arena, "%s/%.200s.tmp%ld-%u", folder, name, (long)getpid(), attempt);
         cleanup_hold();
         int file = open(output->draft, O_WRONLY | O_CREAT | O_EXCL, 0666);
         int error = errno;
@@ -140,6 +142,10 @@ bool output_spares(Diagnostics *diag, const char *output, const char *input) {
 }
 
 bool output_begin(Output *output, Arena *arena, Diagnostics *diag, const char *path) {
+    if (strcmp(path, "-") == 0) {
+        diag_error(diag, 0, "the assembler and the linker can't write to standard output");
+        return false;
+    }
     int file = open_draft(output, arena, path);
     if (file < 0)
         return report(diag, "write", path);

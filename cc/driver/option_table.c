@@ -267,6 +267,10 @@ static void linker_word(OptionReader *reader, const OptionUse *use) {
     add_linker_word(reader, use->value);
 }
 
+static void linker_as_written(OptionReader *reader, const OptionUse *use) {
+    add_linker_word(reader, use->word);
+}
+
 // For the flags that the linker spells as GCC does.
 static void linker_flag(OptionReader *reader, const OptionUse *use) {
     add_linker_word(reader, use->row->name);
