@@ -10,7 +10,7 @@ typedef struct Analyses {
     uint32_t version; // the `cfg_version` that the rest describes
     DomTree *dom;
     LoopForest *loops;
-    bool loops_are_simple;
+    bool all_reachable, loops_are_simple;
 } Analyses;
 
 // The cache, emptied if it was stale.

@@ -28,7 +28,7 @@ typedef struct LoopForest {
     LoopVec loops;    // each comes before the loop that holds it
     Loop **innermost; // by block id
     uint32_t block_count;
-    uint32_t *frequencies; // private
+    struct BlockEstimate *estimates; // private
 } LoopForest;
 
 // Cached: see analyses.h.
@@ -60,7 +60,7 @@ static inline bool loop_is_invariant(const Loop *loop, const Value *value) {
 // Gives every loop the shape that SIMPLE_LOOPS describes. Passes use `analyses_prepare`.
 void loops_make_simple(Context *ctx, Func *func);
 
-enum { ENTRY_FREQUENCY = 1024, ASSUMED_TRIP_COUNT = 8, PROBABILITY_ONE = 1024 };
+enum { ENTRY_FREQUENCY = 1024, ASSUMED_TRIP_COUNT = 8 };
 
 // How often the block runs for ENTRY_FREQUENCY calls of its function, from 1 to 2^30. It rests on
 // loops, edge hints, and calls of cold or no-return functions. The first query after a change to

@@ -31,6 +31,9 @@ typedef enum { KNOWN_FALSE, KNOWN_TRUE, UNKNOWN } Truth;
 // Whether the integer comparison holds, by ranges and by the branches that lead to `where`, which
 // may be NULL. Those can compare the two values with each other.
 Truth range_decide(Cond cond, const Value *x, const Value *y, const Block *where, unsigned budget);
+// The same as `edge` is taken.
+Truth range_decide_on_edge(Cond cond, const Value *x, const Value *y, const Edge *edge,
+                           unsigned budget);
 
 // Arithmetic on ranges themselves, of integers that are `width` bits wide.
 Range range_full(unsigned width);

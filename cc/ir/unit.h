@@ -80,6 +80,8 @@ enum {
     SYMBOL_CONSTRUCTOR = 1 << 15,
     SYMBOL_DESTRUCTOR = 1 << 16,
     SYMBOL_MALLOC = 1 << 17, // its result points to no other object
+    // Local data that is reached only by accesses that name it. The optimiser works this out.
+    SYMBOL_ADDRESS_HIDDEN = 1 << 24,
 };
 
 // Four bytes of initial data that hold an address: of a symbol, or of a block of that function.

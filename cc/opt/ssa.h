@@ -1,6 +1,6 @@
 // Puts one variable that has several definitions into SSA form. It searches backwards from each use
-// and adds block parameters where different definitions meet, after Braun and others, "Simple and
-// Efficient Construction of Static Single Assignment Form". It needs no dominator tree.
+// and adds block parameters where different definitions meet. It needs no dominator tree, and the
+// work is proportional to the blocks in which the variable is live.
 #pragma once
 
 #include "cc/ir/edit.h"

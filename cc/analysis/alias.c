@@ -1,0 +1,304 @@
+#include "cc/analysis/alias.h"
+
+#include "cc/analysis/range.h"
+
+enum { MAX_MERGES = 16, MAX_CHAIN = 64, MAX_MERGED_VALUES = 48 };
+enum { ESCAPE_UNKNOWN, ESCAPE_NO, ESCAPE_YES };
+
+static Value *strip_offsets(Value *address) {
+    for (unsigned i = 0; i < MAX_CHAIN && value_match(address, OP_PTR_ADD); i++)
+        address = inst_arg(address->inst, 0);
+    return address;
+}
+
+static bool is_merge(const Value *value) {
+    return value->kind == VALUE_PARAM ? value->block->preds.count > 0
+                                      : value_match(value, OP_SELECT) != NULL;
+}
+
+static bool same_object(const Value *a, const Value *b) {
+    return a == b || (a->kind == VALUE_SYMBOL && b->kind == VALUE_SYMBOL && a->symbol == b->symbol);
+}
+
+typedef struct {
+    Value *merges[MAX_MERGES], *origin;
+    unsigned count;
+} Tracer;
+
+static bool trace(Tracer *tracer, Value *value) {
+    value = strip_offsets(value);
+    if (value->kind == VALUE_UNDEF)
+        return true;
+    if (!is_merge(value)) {
+        tracer->origin = tracer->origin ? tracer->origin : value;
+        return same_object(tracer->origin, value);
+    }
+    for (unsigned i = 0; i < tracer->count; i++)
+        if (tracer->merges[i] == value)
+            return true;
+    if (tracer->count == MAX_MERGES)
+        return false;
+    tracer->merges[tracer->count++] = value;
+    return true;
+}
+
+Value *alias_object(Value *address) {
+    address = strip_offsets(address);
+    if (!is_merge(address))
+        return address;
+    Tracer tracer = {{address}, NULL, 1};
+    unsigned budget = MAX_MERGED_VALUES;
+    for (unsigned i = 0; i < tracer.count; i++) {
+        const Value *merge = tracer.merges[i];
+        bool is_param = merge->kind == VALUE_PARAM;
+        for (uint32_t j = 0; j < (is_param ? merge->block->preds.count : 2); j++) {
+            Value *from = is_param ? edge_arg(merge->block->preds.items[j], merge->position)
+                                   : inst_arg(merge->inst, j + 1);
+            if (budget-- == 0 || !trace(&tracer, from))
+                return address;
+        }
+    }
+    return tracer.origin ? tracer.origin : address;
+}
+
+MemRef mem_ref(Value *address, uint32_t size, MemAccess access) {
+    uint32_t offset = 0;
+    const Inst *add;
+    while ((add = value_match(address, OP_PTR_ADD)) && value_is_number(inst_arg(add, 1))) {
+        offset += (uint32_t)inst_arg(add, 1)->bits;
+        address = inst_arg(add, 0);
+    }
+    MemRef ref = {address, alias_object(address), (int32_t)offset, size, access};
+    if (address->kind == VALUE_SYMBOL || address->kind == VALUE_NUMBER) {
+        offset += value_is_number(address) ? (uint32_t)address->bits : (uint32_t)address->offset;
+        ref.offset = (int32_t)offset;
+        ref.base = NULL;
+    }
+    return ref;
+}
+
+static uint32_t size_touched(const Inst *inst) {
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_MASKED_LOAD:
+    case OP_LOAD_EXCLUSIVE: return type_bytes(inst_result(inst)->type);
+    case OP_STORE:
+    case OP_MASKED_STORE:
+    case OP_STORE_EXCLUSIVE: return type_bytes(inst_arg(inst, 1)->type);
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET:
+        return value_is_number(inst_arg(inst, 2)) ? (uint32_t)inst_arg(inst, 2)->bits
+                                                  : SIZE_UNKNOWN;
+    default: return SIZE_UNKNOWN;
+    }
+}
+
+MemRef mem_ref_of(const Inst *inst) {
+    return mem_ref(inst_arg(inst, 0), size_touched(inst), inst->access);
+}
+
+MemRef mem_ref_of_source(const Inst *inst) {
+    return mem_ref(inst_arg(inst, 1), size_touched(inst), inst->access);
+}
+
+// Whether a use keeps the address from everything but the accesses made through it. Adds the
+// pointers that it derives to `pending`.
+static bool use_is_contained(Aliases *aliases, const Use *use, ValueVec *pending) {
+    const Inst *user = use->user;
+    Value *derived = use->edge ? use_param(use) : NULL;
+    if (!use->edge && (user->op == OP_PTR_ADD || user->op == OP_SELECT))
+        derived = inst_result(user);
+    if (derived) {
+        for (uint32_t i = 0; is_merge(derived) && i < pending->count; i++)
+            if (pending->items[i] == derived)
+                return true;
+        vec_push(aliases->arena, pending, derived);
+        return alias_object(derived) == pending->items[0];
+    }
+    if (user->op == OP_ICMP || user->op == OP_SLOT_END || user->op == OP_MEMCPY ||
+        user->op == OP_MEMMOVE)
+        return true;
+    return op_has(user->op, OP_HAS_ACCESS) && use == &user->args[0];
+}
+
+bool alias_slot_escapes(Aliases *aliases, const Slot *slot) {
+    vec_extend(aliases->arena, &aliases->escapes, aliases->func->slots.count);
+    uint8_t *known = &aliases->escapes.items[slot->id];
+    if (*known == ESCAPE_UNKNOWN) {
+        ValueVec pending = {0};
+        vec_push(aliases->arena, &pending, slot->address);
+        bool escapes = aliases->func->calls_returns_twice;
+        for (uint32_t i = 0; i < pending.count && !escapes; i++)
+            for (const Use *use = pending.items[i]->uses; use && !escapes; use = use->next)
+                escapes = !use_is_contained(aliases, use, &pending);
+        *known = escapes ? ESCAPE_YES : ESCAPE_NO;
+    }
+    return *known == ESCAPE_YES;
+}
+
+static bool is_private(Aliases *aliases, const Value *object) {
+    if (object->kind == VALUE_SYMBOL)
+        return (object->symbol->flags & SYMBOL_ADDRESS_HIDDEN) != 0;
+    return object->kind == VALUE_SLOT && !alias_slot_escapes(aliases, object->slot);
+}
+
+static bool is_fresh(const Value *object) {
+    const Symbol *callee = value_match(object, OP_CALL) ? inst_callee(object->inst) : NULL;
+    return object->kind == VALUE_SLOT || (callee && (callee->flags & SYMBOL_MALLOC));
+}
+
+static bool is_argument(const Value *object) {
+    return object->kind == VALUE_PARAM && object->block->preds.count == 0;
+}
+
+static const Symbol *true_symbol(const Value *object) {
+    const Symbol *symbol = object->symbol;
+    for (unsigned i = 0; i < MAX_CHAIN && symbol->alias_of; i++)
+        symbol = symbol->alias_of;
+    return symbol;
+}
+
+// Whether `other` may be a pointer that `alias_object` gave up on, and so lead to any object.
+static bool is_untraced(const Value *other) {
+    return is_merge(other) || value_match(other, OP_PTR_ADD);
+}
+
+static bool distinct_one_way(Aliases *aliases, const Value *a, const Value *b) {
+    if (is_fresh(a) && (is_fresh(b) || is_argument(b) || b->kind == VALUE_SYMBOL))
+        return true;
+    return !is_untraced(b) && is_private(aliases, a);
+}
+
+static bool objects_differ(Aliases *aliases, const Value *a, const Value *b) {
+    if (a->kind == VALUE_SYMBOL && b->kind == VALUE_SYMBOL)
+        return true_symbol(a) != true_symbol(b);
+    return a != b && (distinct_one_way(aliases, a, b) || distinct_one_way(aliases, b, a));
+}
+
+static bool tags_differ(MemAccess a, MemAccess b) {
+    return (a.type_class && b.type_class && a.type_class != b.type_class) ||
+           (a.scope && a.scope == b.scope && a.base != b.base);
+}
+
+// An access that is larger than an object is not within it.
+static bool is_too_small(const Value *object, uint32_t size) {
+    if (object->kind == VALUE_SLOT)
+        return object->slot->size < size;
+    return object->kind == VALUE_SYMBOL && symbol_is_final(object->symbol) &&
+           object->symbol->size > 0 && object->symbol->size < size;
+}
+
+bool alias_never(Aliases *aliases, const MemRef *a, const MemRef *b) {
+    if (same_object(a->object, b->object) && value_is_constant(a->object))
+        return false;
+    return tags_differ(a->access, b->access) || objects_differ(aliases, a->object, b->object) ||
+           is_too_small(a->object, b->size) || is_too_small(b->object, a->size);
+}
+
+// An address as a pointer and the range of what is added to it.
+typedef struct {
+    const Value *root;
+    Range offset;
+} Spread;
+
+static Spread spread_of(const MemRef *ref, bool may_use_conditions) {
+    Spread spread = {ref->base ? ref->base : ref->object, range_exactly((uint32_t)ref->offset, 32)};
+    const Inst *add;
+    for (unsigned i = 0; i < 4 && (add = value_match(spread.root, OP_PTR_ADD)); i++) {
+        const Block *where = may_use_conditions ? add->block : NULL;
+        Range index = range_query(inst_arg(add, 1), where, RANGE_QUICK);
+        spread.offset = range_apply(OP_ADD, 0, spread.offset, index, 32);
+        spread.root = inst_arg(add, 0);
+    }
+    if (ref->base && spread.root->kind == VALUE_SYMBOL) {
+        Range start = range_exactly((uint32_t)spread.root->offset, 32);
+        spread.offset = range_apply(OP_ADD, 0, spread.offset, start, 32);
+    }
+    return spread;
+}
+
+// Two indexed addresses are apart if their ranges are, or their places within a common stride.
+static bool spreads_are_apart(const MemRef *a, const MemRef *b) {
+    Spread x = spread_of(a, true), y = spread_of(b, true);
+    if (!same_object(x.root, y.root) || value_is_number(x.root))
+        return false;
+    if (x.offset.smax + a->size <= y.offset.smin || y.offset.smax + b->size <= x.offset.smin)
+        return true;
+    uint64_t known = (x.offset.zeros | x.offset.ones) & (y.offset.zeros | y.offset.ones);
+    uint64_t stride = (uint64_t)1 << trailing_zeros(~known);
+    uint64_t gap = (y.offset.ones - x.offset.ones) & (stride - 1);
+    return gap >= a->size && stride - gap >= b->size;
+}
+
+static bool same_base(const MemRef *a, const MemRef *b) {
+    return a->base == b->base && (a->base || same_object(a->object, b->object) ||
+                                  (value_is_number(a->object) && value_is_number(b->object)));
+}
+
+AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {
+    bool sized = a->size != SIZE_UNKNOWN && b->size != SIZE_UNKNOWN;
+    if (sized && same_base(a, b)) {
+        uint32_t gap = (uint32_t)b->offset - (uint32_t)a->offset;
+        if (gap == 0 && a->size == b->size)
+            return ALIAS_MUST;
+        return gap >= a->size && 0 - gap >= b->size ? ALIAS_NO : ALIAS_MAY;
+    }
+    if (alias_never(aliases, a, b))
+        return ALIAS_NO;
+    return sized && same_object(a->object, b->object) && spreads_are_apart(a, b) ? ALIAS_NO
+                                                                                 : ALIAS_MAY;
+}
+
+bool mem_ref_is_constant(const MemRef *ref) {
+    return ref->object->kind == VALUE_SYMBOL && (ref->object->symbol->flags & SYMBOL_READ_ONLY) &&
+           !ref->access.is_volatile;
+}
+
+static bool is_plain_access(const Inst *inst) {
+    return op_has(inst->op, OP_HAS_ACCESS) && inst->access.ordering != ORDER_ACQUIRE_RELEASE;
+}
+
+static bool is_out_of_reach(Aliases *aliases, const MemRef *ref) {
+    return ref->object->kind == VALUE_SLOT && !alias_slot_escapes(aliases, ref->object->slot);
+}
+
+static bool touches(Aliases *aliases, MemRef touched, const MemRef *ref) {
+    return alias_query(aliases, &touched, ref) != ALIAS_NO;
+}
+
+bool alias_may_write(Aliases *aliases, const Inst *inst, const MemRef *ref) {
+    if (!inst_may_write(inst) || mem_ref_is_constant(ref))
+        return false;
+    if (inst->op == OP_SLOT_END)
+        return touches(aliases, mem_ref(inst_arg(inst, 0), SIZE_UNKNOWN, (MemAccess){0}), ref);
+    if (op_has(inst->op, OP_HAS_ACCESS) && touches(aliases, mem_ref_of(inst), ref))
+        return true;
+    return !is_plain_access(inst) && !is_out_of_reach(aliases, ref);
+}
+
+bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref) {
+    if (!inst_may_read(inst))
+        return false;
+    bool copies = inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    if (op_has(inst->op, OP_HAS_ACCESS) &&
+        touches(aliases, copies ? mem_ref_of_source(inst) : mem_ref_of(inst), ref))
+        return true;
+    return !is_plain_access(inst) && !is_out_of_reach(aliases, ref);
+}
+
+// The branches above an address say nothing here, since the access may be about to move past them.
+bool address_is_dereferenceable(Value *address, uint32_t size) {
+    MemRef ref = mem_ref(address, size, (MemAccess){0});
+    if (ref.object->kind != VALUE_SLOT && ref.object->kind != VALUE_SYMBOL)
+        return false;
+    Spread spread = spread_of(&ref, false);
+    int64_t room = 0;
+    if (spread.root->kind == VALUE_SLOT)
+        room = spread.root->slot->size;
+    else if (spread.root->kind == VALUE_SYMBOL && spread.root->symbol->kind == SYMBOL_DATA &&
+             spread.root->symbol->linkage != LINKAGE_WEAK &&
+             (spread.root->symbol->flags & SYMBOL_DEFINED))
+        room = spread.root->symbol->size;
+    return spread.offset.smin >= 0 && spread.offset.smax + size <= room;
+}
