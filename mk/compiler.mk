@@ -16,7 +16,9 @@ MAIN := $(BUILD)/obj/cc/driver/main.o
 HEADERS := $(patsubst lib/%,$(BUILD)/lib/mcc/%,$(wildcard lib/include/*.h))
 
 # Files under $(BUILD)/gen that the sources include.
-GENERATED :=
+RULE_FILES := $(sort $(shell find cc backend -name '*.rules'))
+GENERATED := $(patsubst %.rules,$(BUILD)/gen/%_rules.inc,$(notdir $(RULE_FILES)))
+RULEGEN := $(BUILD)/obj/rulegen
 
 .PHONY: compiler core
 compiler: $(MCC) $(HEADERS)
@@ -28,6 +30,16 @@ $(BUILD)/obj/%.o: %.c
 	@$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
 
 $(OBJECTS): | $(GENERATED)
+
+$(RULEGEN): $(wildcard tools/rulegen/*) cc/ir/ops.def
+	@mkdir -p $(@D)
+	@echo "CC $@"
+	@$(CC) $(LANGUAGE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(filter %.c,$^) -o $@
+
+vpath %.rules $(sort $(dir $(RULE_FILES)))
+$(BUILD)/gen/%_rules.inc: %.rules $(RULEGEN)
+	@mkdir -p $(@D)
+	@$(RULEGEN) $* $< $@
 
 $(CORE): $(filter-out $(MAIN),$(OBJECTS))
 	@rm -f $@

@@ -39,34 +39,76 @@
 #include "cc/ir/build.h"
 #include "cc/ir/context.h"
 
+typedef struct RuleInfo RuleInfo;
+
 typedef struct {
     Context *ctx;
-    Builder builder;       // before the root
     unsigned range_budget; // for each query of a guard
-    const char *only;      // if set, the one rule that may fire
-    const char *fired;     // the name of the last that did
+    bool use_conditions;   // ranges take in the branches that lead to the root
+    const RuleInfo *only;  // if set, the one rule that may fire
+    const RuleInfo *fired; // the last that did
+    Builder builder;       // before the root
 } Rewriter;
 
-// A pattern in prefix order, from which a test can build instances.
-typedef enum { PATTERN_OP, PATTERN_VALUE, PATTERN_NUMBER, PATTERN_COMPUTED } PatternKind;
+enum { MAX_RULE_NAMES = 16 };
 
+// What a pattern's names stand for. Name 0 is the root.
 typedef struct {
-    uint8_t kind;
-    uint8_t name; // its index among the rule's names, from 1; 0 if it has none
-    uint8_t cond; // 0 for any
-    uint16_t op, flags;
-    uint64_t (*compute)(Value *const *names, unsigned width);
+    Value *values[MAX_RULE_NAMES];
+    Cond conds[MAX_RULE_NAMES];
+    unsigned width;
+} RuleMatch;
+
+typedef enum {
+    PATTERN_OP,
+    PATTERN_VALUE,
+    PATTERN_NUMBER,
+    PATTERN_LITERAL,
+    PATTERN_COMPUTED,
+} PatternKind;
+
+// A pattern is an array of these in prefix order.
+typedef struct {
+    uint8_t kind, op;
+    uint8_t name, cond_name; // 0 for none
+    uint8_t cond;            // 0 for any
+    bool one_use : 1, can_swap : 1;
+    uint16_t flags;
+    union {
+        int64_t literal;
+        uint64_t (*compute)(const RuleMatch *m);
+    };
 } PatternNode;
 
-typedef struct {
+struct RuleInfo {
     const char *name;
     const PatternNode *pattern;
-} RuleInfo;
+    Value *(*apply)(Rewriter *r, const RuleMatch *m); // NULL if the guard fails
+};
+
+// A quick test of the root's operands, a byte for each: an opcode, or one of these.
+enum { KEY_NUMBER = OP_COUNT, KEY_ANY };
+
+typedef struct {
+    uint32_t key, mask;
+    uint16_t rule;
+    bool swapped;
+} RuleEntry;
+
+#define KEY_MASK(key) ((int)(key) == KEY_ANY ? 0U : 0xffU)
+#define KEY_WORD(a, b, c) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16)
+#define RULE_ENTRY(rule, swapped, a, b, c)                                                         \
+    { KEY_WORD(a, b, c), KEY_WORD(KEY_MASK(a), KEY_MASK(b), KEY_MASK(c)), rule, swapped }
 
 typedef struct {
     // Builds, before `inst`, a value equal to its result, or gives NULL. The caller replaces it.
     Value *(*rewrite)(Rewriter *r, Inst *inst);
+    const RuleInfo *rules; // ends with a null name
+    const RuleEntry *entries;
+    const uint16_t *starts; // the first entry for each opcode
 } RuleSet;
+
+Value *rules_rewrite(const RuleSet *set, Rewriter *r, Inst *inst);
 
 static inline Rewriter rewriter_new(Context *ctx, unsigned range_budget) {
     return (Rewriter){.ctx = ctx, .range_budget = range_budget};
@@ -75,7 +117,7 @@ static inline Rewriter rewriter_new(Context *ctx, unsigned range_budget) {
 // For guards and results. In a rule, these are spelt without `rule_` and without the first argument
 // where that is the Rewriter: `fits_signed(x, 16)`, `range(x).smax < 100`, `zext<twice(x)>(x)`.
 static inline Range rule_range(const Rewriter *r, const Value *x) {
-    return range_query(x, NULL, r->range_budget);
+    return range_query(x, r->use_conditions ? r->builder.block : NULL, r->range_budget);
 }
 
 static inline bool rule_fits_signed(const Rewriter *r, const Value *x, uint64_t bits) {
@@ -101,6 +143,10 @@ static inline bool rule_for_size(const Rewriter *r) {
 
 static inline unsigned rule_bits(const Value *x) {
     return type_bits(x->type);
+}
+
+static inline Value *rule_value(Value *number) {
+    return number;
 }
 
 static inline Type rule_type(const Value *x) {
