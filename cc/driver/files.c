@@ -103,6 +103,12 @@ static bool write_all(int file, const Buffer *contents) {
     return true;
 }
 
+// Such a path may lead to a log that others are writing, which must not be replaced or emptied.
+static bool names_open_stream(const char *path) {
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
 // Returns the draft, open for writing, or -1.
 static int open_draft(Output *output, Arena *arena, const char *path) {
     *output = (Output){path, path};
@@ -110,12 +116,12 @@ static int open_draft(Output *output, Arena *arena, const char *path) {
     bool exists = lstat(path, &status) == 0;
     if (exists && S_ISLNK(status.st_mode)) {
         // The link stays, and the file that it leads to is replaced.
-        const char *target = strncmp(path, "/dev/", 5) == 0 ? NULL : path_resolve(arena, path);
+        const char *target = names_open_stream(path) ? NULL : path_resolve(arena, path);
         if (target && stat(target, &status) == 0 && S_ISREG(status.st_mode))
             output->path = target;
     }
     if (exists && !S_ISREG(status.st_mode))
-        return open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+        return open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
 
     // The draft is named after the output, because the linker's messages show it.
     const char *folder = path_folder(arena, output->path), *name = path_name(output->path);
