@@ -143,7 +143,7 @@ struct Expr {
     bool has_effects : 1; // it or a part stores, calls, reads something volatile or holds a label
     bool is_postfix : 1;
     // The checker's own.
-    bool is_lvalue : 1, is_parenthesised : 1, is_explicit : 1, is_folded : 1, is_impure : 1;
+    bool is_lvalue : 1, is_parenthesised : 1, is_explicit : 1, is_folded : 1, has_label : 1;
     bool has_overflowed : 1;
     uint16_t depth;
     SourceLoc loc; // of the operator
@@ -308,8 +308,8 @@ struct Decl {
 
     // The checker's own.
     uint64_t value;
-    SourceLoc first_read;
-    bool is_register, is_referenced, is_read, is_written, is_implicit, is_old_style;
+    uint32_t reads; // mentions, less those that only assign
+    bool is_register, is_referenced, is_implicit, is_old_style;
     bool has_plain_declaration, has_extern_inline, has_bare_inline, is_library_known;
     const struct BuiltinRow *library;
 };

@@ -19,5 +19,9 @@ static inline bool constant_is_address(const CConstant *constant) {
 // False if the scalar value `expr` is not constant, or evaluating it would have an effect.
 // Reports nothing. Takes time in proportion to the expression's size.
 bool constant_evaluate(const Expr *expr, CConstant *result);
-// The same for a condition.
+// The same where C demands a constant, so that a __builtin_constant_p in doubt is 0.
+bool constant_require(const Expr *expr, CConstant *result);
+// The same, but reads no object.
+bool constant_evaluate_pure(const Expr *expr, CConstant *result);
+// Like `constant_evaluate`, for a condition.
 bool constant_condition(const Expr *expr, bool *result);

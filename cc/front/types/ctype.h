@@ -5,6 +5,7 @@
 
 #include "cc/ir/target.h"
 #include "cc/support/location.h"
+#include "cc/support/map.h"
 #include "cc/support/name.h"
 #include "cc/support/vec.h"
 
@@ -54,7 +55,7 @@ struct CType {
     bool is_nullptr;   // C23's nullptr_t
     uint8_t precision; // the checker's own: of a value from a bit-field of 33 to 63 bits, else 0
 
-    bool has_prototype, is_variadic;
+    bool has_prototype, is_variadic, is_noreturn;
     bool base_pcs;      // pcs("aapcs"): core registers only, even under the hard-float ABI
     bool value_in_regs; // a struct result of up to four words comes back in r0-r3
 
@@ -70,6 +71,7 @@ struct CType {
     Tag *tag;                   // struct, union, enum
     const Name *typedef_name;   // for diagnostics
     const CType *plain;         // without qualifiers; itself if it has none
+    uint16_t depth;             // of derivation, to bound recursion over types
     struct CTypeCache *cache;   // derived types that have been made already
 };
 
@@ -103,7 +105,7 @@ struct Tag {
     const CType *integer; // an enum's underlying type
     VEC(Decl *) enumerators;
     const CType *type;
-    struct MemberIndex *index; // the checker's own
+    Map index; // the checker's own: where a large struct has each name
 };
 
 // Makes and owns the types of one unit.
