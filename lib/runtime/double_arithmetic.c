@@ -1,0 +1,3 @@
+// Arithmetic on binary64 floats.
+#define WIDTH 64
+#include "lib/runtime/arithmetic.h"

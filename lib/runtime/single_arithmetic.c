@@ -1,0 +1,3 @@
+// Arithmetic on binary32 floats.
+#define WIDTH 32
+#include "lib/runtime/arithmetic.h"

@@ -1,0 +1,3 @@
+// Comparisons of binary32 floats.
+#define WIDTH 32
+#include "lib/runtime/compare.h"
