@@ -54,6 +54,7 @@ typedef enum {
     FIELD_REG_HALVED,  // an even or odd register, without its lowest bit
     FIELD_REG_ROTATED, // an S register, with its lowest bit on top
     FIELD_REG_TWICE,
+    FIELD_SP, // only sp, which the row implies
     FIELD_CORE_LIST,
     FIELD_S_LIST,
     FIELD_D_LIST,
@@ -119,7 +120,7 @@ typedef struct {
 // The element types of a row, and how they are encoded.
 typedef struct {
     uint8_t sizes;         // a bit for each legal size. With just one, `McInst.size` is ignored
-    uint32_t unsigned_bit; // without one, `McInst.is_unsigned` is ignored
+    uint32_t unsigned_bit; // flipped for `McInst.is_unsigned`, which is ignored if there is none
     uint32_t size_bits[4];
 } ElementTypes;
 
