@@ -5,6 +5,7 @@
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
 #include "cc/driver/pass_manager.h"
+#include "cc/front/lower/lower.h"
 #include "cc/front/parse/parse.h"
 #include "cc/ir/close.h"
 #include "cc/ir/interpret.h"
@@ -26,7 +27,7 @@ typedef struct {
     Context ctx;
     Stopwatch watch;
     Preprocessor *pp; // NULL for IR
-    Unit unit;
+    Unit *unit;       // NULL until there is IR
     Buffer output;
 } Compilation;
 
@@ -46,7 +47,6 @@ static void start(Compilation *c, Driver *driver, const Job *job) {
                 .arena = &c->arena,
                 .scratch = &c->scratch},
         .watch = {.arena = options->passes.time ? &c->arena : NULL},
-        .unit = {.arena = &c->arena, .source_name = job->input.text},
     };
     c->diag.sources = &c->sources;
     c->diag.error_count = c->diag.warning_count = 0;
@@ -59,9 +59,9 @@ static void start(Compilation *c, Driver *driver, const Job *job) {
 static void finish(Compilation *c) {
     internal_error_blame(NULL, NULL);
     stopwatch_report(&c->watch);
-    for (uint32_t i = 0; i < c->unit.symbols.count; i++)
-        if (c->unit.symbols.items[i]->body)
-            func_free(c->unit.symbols.items[i]->body);
+    for (uint32_t i = 0; c->unit && i < c->unit->symbols.count; i++)
+        if (c->unit->symbols.items[i]->body)
+            func_free(c->unit->symbols.items[i]->body);
     buffer_free(&c->output);
     arena_free(&c->scratch);
     arena_free(&c->arena);
@@ -74,7 +74,7 @@ static void end_stage(Compilation *c, const char *name) {
 
 static void read_c(Compilation *c) {
     internal_error_blame("parse", NULL);
-    c->pp = pp_new(&c->ctx, &c->language, NULL);
+    c->pp = pp_new(&c->ctx, &c->language, parse_has_feature);
     if (!pp_open(c->pp, c->job->input.text))
         return;
     if (c->job->goal == GOAL_PREPROCESS) {
@@ -82,13 +82,13 @@ static void read_c(Compilation *c) {
         end_stage(c, "preprocess");
         return;
     }
-    TranslationUnit *tree = parse_unit(&c->ctx, (const void *)&c->language, c->pp);
+    TranslationUnit *tree = parse_unit(&c->ctx, &c->language, c->pp);
     end_stage(c, "parse");
     if (c->diag.error_count || c->job->goal == GOAL_SYNTAX)
         return;
     internal_error_blame("lower", NULL);
-    (void)tree; // TODO: lower `tree` into `c->unit` here
-    diag_error(&c->diag, 0, "lowering is not connected yet");
+    c->unit = lower_unit(&c->ctx, &c->language, tree);
+    c->unit->source_name = c->job->input.text;
     end_stage(c, "lower");
 }
 
@@ -103,15 +103,17 @@ static void read_ir(Compilation *c) {
         file->path = strcmp(path, "-") == 0 ? "<stdin>" : path;
         file->text = arena_text(&c->arena, text.data, text.size);
         file->size = (uint32_t)text.size;
-        ir_parse(&c->ctx, &c->unit, file->text, source_add_file(&c->sources, file, 0, false));
+        c->unit = NEW(&c->arena, Unit);
+        *c->unit = (Unit){.arena = &c->arena, .source_name = path};
+        ir_parse(&c->ctx, c->unit, file->text, source_add_file(&c->sources, file, 0, false));
     }
     buffer_free(&text);
     end_stage(c, "parse");
 }
 
 static void close_functions(Compilation *c) {
-    for (uint32_t i = 0; i < c->unit.symbols.count; i++) {
-        Func *func = c->unit.symbols.items[i]->body;
+    for (uint32_t i = 0; i < c->unit->symbols.count; i++) {
+        Func *func = c->unit->symbols.items[i]->body;
         if (!func)
             continue;
         internal_error_blame("close", func->symbol->name->text);
@@ -124,7 +126,7 @@ static void close_functions(Compilation *c) {
 
 static void interpret(Compilation *c) {
     internal_error_blame("interpret", NULL);
-    Interpreter *interpreter = interpreter_new(&c->unit, &c->output, 0);
+    Interpreter *interpreter = interpreter_new(c->unit, &c->output, 0);
     RunOutcome outcome = interpreter_run_main(interpreter, 1, &c->job->input.text);
     file_write(&c->arena, &c->diag, "-", &c->output);
     if (outcome.status == RUN_EXITED) {
@@ -146,13 +148,13 @@ static void interpret(Compilation *c) {
 
 static void translate(Compilation *c) {
     Goal goal = c->job->goal;
-    passes_run(&c->ctx, &c->driver->options.passes, &c->watch, &c->unit, goal, &c->output);
+    passes_run(&c->ctx, &c->driver->options.passes, &c->watch, c->unit, goal, &c->output);
     if (c->diag.error_count)
         return;
     if (goal == GOAL_CLOSED_IR)
         close_functions(c);
     if (goal == GOAL_IR || goal == GOAL_CLOSED_IR)
-        ir_print_unit(&c->output, &c->unit);
+        ir_print_unit(&c->output, c->unit);
     if (goal == GOAL_INTERPRET)
         interpret(c);
 }
