@@ -117,7 +117,7 @@ static void dump_if_asked(const Manager *manager, const Pass *pass, const Func *
         func = chosen->body;
     }
     Buffer text = {0};
-    buffer_printf(&text, "// after %s\n", pass->name);
+    buffer_printf(&text, "; after %s\n", pass->name);
     if (code)
         backend_print(code, &text);
     else if (func)
