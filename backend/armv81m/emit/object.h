@@ -58,7 +58,6 @@ SectionId object_section(Object *object, const char *name, SectionSpec spec);
 SectionSpec object_section_spec(const Object *object, SectionId section);
 
 typedef enum { BIND_GLOBAL, BIND_LOCAL, BIND_WEAK } SymbolBinding;
-typedef enum { SYMBOL_NO_TYPE, SYMBOL_DATA, SYMBOL_CODE, SYMBOL_THREAD_DATA } SymbolType;
 // In ELF's order.
 typedef enum { VISIBLE_DEFAULT, VISIBLE_INTERNAL, VISIBLE_HIDDEN, VISIBLE_PROTECTED } SymbolScope;
 

@@ -184,6 +184,8 @@ static void generalise(McInst *inst) {
         inst->kind = unshifted_rows[inst->kind];
     } else if (inst->kind == INST_ADDW || inst->kind == INST_SUBW) {
         inst->kind = inst->kind == INST_ADDW ? INST_ADD_IMM : INST_SUB_IMM;
+    } else if (inst->kind == INST_ADD_IMM && inst->operands[2].value == 0 && !inst->sets_flags) {
+        inst->kind = INST_MOV_REG;
     } else if (inst->kind == INST_MOVW && inst->operands[1].kind == MC_IMM) {
         inst->kind = INST_MOV_IMM;
     } else if (inst->kind == INST_BX && inst->operands[0].reg == REG_LR) {

@@ -185,3 +185,11 @@ void inst_print_mnemonic(Buffer *out, const McInst *inst) {
     Printer printer = {.out = out, .inst = inst, .size = inst_element_size(inst->kind, inst->size)};
     print_mnemonic(&printer);
 }
+
+bool inst_takes_wide_suffix(InstKind kind) {
+    return kind != INST_ADDW && kind != INST_SUBW && kind != INST_MOVW;
+}
+
+bool inst_misread_by_gnu_as(const McInst *inst) {
+    return inst_has(inst->kind, ROW_GNU_AS_MISREADS);
+}

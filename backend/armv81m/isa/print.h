@@ -16,3 +16,8 @@ void inst_print(Buffer *out, const McInst *inst, bool wide_suffix, SymbolNamer n
 void inst_print_mnemonic(Buffer *out, const McInst *inst);
 // Appends an MC_SYMBOL or MC_LABEL with its addend.
 void inst_print_address(Buffer *out, const McOperand *address, SymbolNamer namer);
+
+// Whether ".w" may be written on a 32-bit row that stands for an instruction with a 16-bit form.
+bool inst_takes_wide_suffix(InstKind kind);
+// Whether GNU as 2.40 rejects the instruction's text, or makes other bits of it.
+bool inst_misread_by_gnu_as(const McInst *inst);

@@ -1,0 +1,200 @@
+// Collects a function's items. An instruction that names no label is encoded as it arrives.
+#include "backend/armv81m/emit/layout.h"
+#include "backend/armv81m/isa/encode.h"
+#include "cc/support/map.h"
+
+// Below this size, with room for its literals, a function is within reach of any TBH.
+enum { HUGE_BYTES = 100000, LARGEST_LITERAL = 16, POOL_OVERHEAD = 6 };
+
+Code *code_begin(Object *object, Arena *scratch, SectionId section, SymbolId symbol,
+                 uint32_t alignment) {
+    Code *code = NEW(scratch, Code);
+    *code = (Code){.object = object,
+                   .arena = scratch,
+                   .section = section,
+                   .symbol = symbol,
+                   .alignment = MAX(alignment, 2),
+                   .serial = ++object->code_serial};
+    return code;
+}
+
+static Item *add_item(Code *code, Item item) {
+    vec_push(code->arena, &code->items, item);
+    return &vec_last(&code->items);
+}
+
+static bool is_placed(const Code *code, Label label) {
+    return code->object->labels.items[label].code_serial == code->serial;
+}
+
+void code_label(Code *code, Label label) {
+    CHECK(label != 0 && !is_placed(code, label) && code->block_length == 0);
+    LabelPlace *place = &code->object->labels.items[label];
+    place->code_serial = code->serial;
+    place->item = code->items.count;
+    add_item(code, (Item){ITEM_LABEL, .label = label});
+}
+
+const Item *code_label_item(const Code *code, Label label) {
+    if (!is_placed(code, label))
+        internal_error("branch to .L%lu, which is not in this function", (unsigned long)label);
+    return &code->items.items[code->object->labels.items[label].item];
+}
+
+static const char *any_symbol(const void *owner, SymbolId symbol) {
+    return object_symbol_name(owner, symbol);
+}
+
+static _Noreturn void reject(const Code *code, const McInst *inst, const char *why) {
+    Buffer text = {0};
+    inst_print(&text, inst, false, (SymbolNamer){any_symbol, code->object});
+    internal_error("'%s' (%s) %s", buffer_string(&text), inst_info(inst->kind)->name, why);
+}
+
+static bool writes_pc(const McInst *inst) {
+    const McOperand *first = &inst->operands[0];
+    if (inst_info(inst->kind)->result_count == 0)
+        return false;
+    return first->kind == MC_LIST ? first->units & reg_units(REG_PC) : first->reg == REG_PC;
+}
+
+// Checks that each instruction has the predicate that its place gives it, since the bits won't
+// show.
+static void follow_blocks(Code *code, const McInst *inst) {
+    unsigned cond = inst->kind == INST_B_COND ? inst->cond : ARM_AL, vpt = VPT_NONE;
+    if (code->block_length > 0) {
+        bool is_else = last_operand_of(&code->block)->value >> code->block_done & 1;
+        ArmCond first = (ArmCond)code->block.operands[0].value;
+        if (code->block.kind == INST_IT)
+            cond = is_else ? arm_cond_invert(first) : first;
+        else
+            vpt = is_else ? VPT_ELSE : VPT_THEN;
+        if (++code->block_done == code->block_length)
+            code->block_length = 0;
+        bool jumps = inst_has(inst->kind, ROW_BRANCH | ROW_CALL) || writes_pc(inst);
+        if (inst->kind == INST_B_COND || (jumps && code->block_length > 0))
+            reject(code, inst, "may not branch from that place in a block");
+    }
+    if (inst->cond != cond || inst->vpt != vpt)
+        reject(code, inst, "does not have the predicate of its block");
+    if (inst_has(inst->kind, ROW_OPENS_BLOCK)) {
+        code->block = *inst;
+        code->block_length = block_mask_length(last_operand_of(&code->block)->value);
+        code->block_done = 0;
+    }
+}
+
+static Gap gap_here(const Code *code, bool is_barrier) {
+    if (code->block_length > 0)
+        return GAP_NONE;
+    if (code->span_depth > 0)
+        return is_barrier ? GAP_BARRIER_IN_SPAN : GAP_IN_SPAN;
+    return is_barrier ? GAP_BARRIER : GAP_OPEN;
+}
+
+// A relocation of MOVW or MOVT has only 16 bits for its addend. With more, the MOVW loads the whole
+// address, and leaves the MOVT nothing to do.
+static void avoid_large_addend(McInst *inst) {
+    McOperand address = *last_operand_of(inst);
+    if (address.kind == MC_IMM ||
+        (address.kind == MC_SYMBOL && address.value >= INT16_MIN && address.value <= INT16_MAX))
+        return;
+    inst->kind = inst->kind == INST_MOVW ? INST_LDR_LIT : INST_NOP;
+    inst->operands[1].part = PART_WHOLE;
+}
+
+static ItemKind kind_of_item(McInst *inst) {
+    unsigned count = inst_info(inst->kind)->operand_count;
+    if (count == 0)
+        return ITEM_FIXED;
+    unsigned field = inst_operand(inst->kind, count - 1).field;
+    if (last_operand_of(inst)->kind == MC_SYMBOL && field < FIELD_LITERAL)
+        return ITEM_SYMBOLIC;
+    return field >= FIELD_BRANCH_SHORT ? ITEM_RELATIVE : ITEM_FIXED;
+}
+
+void code_inst(Code *code, const McInst *given, uint32_t tag) {
+    if (!machine_has(code->object->options.machine, inst_info(given->kind)->features))
+        reject(code, given, "needs a feature that the target lacks");
+    follow_blocks(code, given);
+    McInst *inst = arena_copy(code->arena, given, sizeof *given);
+    if (inst->kind == INST_MOVW || inst->kind == INST_MOVT)
+        avoid_large_addend(inst);
+    bool is_barrier =
+        inst->cond == ARM_AL && (inst_has(inst->kind, ROW_NO_FALL_THROUGH) || writes_pc(inst));
+    Item *item =
+        add_item(code, (Item){(uint8_t)kind_of_item(inst), (uint8_t)gap_here(code, is_barrier),
+                              .size = 4, .tag = tag, .inst = inst});
+    if (item->kind == ITEM_FIXED) {
+        McInst chosen = *inst;
+        item->size = inst_choose_encoding(&chosen, false, &item->bits);
+        if (item->size == 0)
+            reject(code, inst, "can't be encoded");
+    } else if (item->kind == ITEM_RELATIVE) {
+        const McOperand *target = last_operand_of(inst);
+        if (target->kind == MC_LABEL && inst->kind != INST_LDR_LIT)
+            item->label = target->label;
+        else
+            code->has_literals = true;
+    }
+}
+
+void code_jump_table(Code *code, Reg index, const Label *targets, uint32_t count) {
+    CHECK(count > 0 && count <= CODE_MAX_JUMP_TABLE && code->block_length == 0);
+    JumpTable *table = NEW(code->arena, JumpTable);
+    *table = (JumpTable){index, count, NEW_ARRAY(code->arena, uint32_t, count), false};
+    add_item(code, (Item){ITEM_TABLE, .table = table});
+    Map stubs = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        MapValue *stub = map_slot(code->arena, &stubs, targets[i]);
+        if (!stub->number) {
+            stub->number = code->items.count;
+            McInst branch = {INST_B, .operands = {mc_label(targets[i])}};
+            add_item(code, (Item){ITEM_STUB, .is_present = is_placed(code, targets[i]),
+                                  .label = targets[i],
+                                  .inst = arena_copy(code->arena, &branch, sizeof branch)});
+        }
+        table->stubs[i] = (uint32_t)stub->number;
+    }
+    vec_last(&code->items).gap = (uint8_t)gap_here(code, true);
+}
+
+void code_align_loop(Code *code) {
+    CHECK(code->block_length == 0);
+    add_item(code, (Item){.kind = ITEM_ALIGN});
+}
+
+void code_begin_span(Code *code) {
+    code->span_depth++;
+}
+
+void code_end_span(Code *code) {
+    CHECK(code->span_depth > 0);
+    code->span_depth--;
+    if (code->items.count > 0) {
+        Item *last = &vec_last(&code->items);
+        bool is_barrier = last->gap == GAP_BARRIER_IN_SPAN || last->gap == GAP_BARRIER;
+        last->gap = (uint8_t)gap_here(code, is_barrier);
+    }
+}
+
+static bool is_huge(const Code *code) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < code->items.count; i++) {
+        const Item *item = &code->items.items[i];
+        size += item_largest_size(code, item);
+        size += item_has_literal(item) ? LARGEST_LITERAL + POOL_OVERHEAD : 0;
+    }
+    return size > HUGE_BYTES;
+}
+
+bool code_finish(Code *code, uint32_t *failed_tag) {
+    CHECK(code->span_depth == 0 && code->block_length == 0);
+    code->is_huge = is_huge(code);
+    if (code->has_literals)
+        pools_place(code);
+    if (!relax_code(code, failed_tag))
+        return false;
+    write_code(code);
+    return true;
+}
