@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Only generated code calls the helpers, so no header declares them.
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
 // Every helper is weak, so that a program or another library may supply any of them.
 #define HELPER __attribute__((weak))
 #define ALIAS(target) __attribute__((weak, alias(#target)))
