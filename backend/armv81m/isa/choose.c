@@ -8,7 +8,7 @@ enum { MAX_NARROW_ROWS = 4, MAX_VARIANTS = 4 };
 static const uint16_t narrow_rows[INST_COUNT][MAX_NARROW_ROWS] = {
     [INST_ADD_IMM] = {INST_T_ADD_IMM8, INST_T_ADD_IMM3, INST_T_ADD_RD_SP, INST_T_ADD_SP},
     [INST_SUB_IMM] = {INST_T_SUB_IMM8, INST_T_SUB_IMM3, INST_T_SUB_SP},
-    [INST_ADD_REG] = {INST_T_ADD_HIGH, INST_T_ADD_REG},
+    [INST_ADD_REG] = {INST_T_ADD_REG, INST_T_ADD_HIGH},
     [INST_SUB_REG] = {INST_T_SUB_REG},
     [INST_RSB_IMM] = {INST_T_NEG},
     [INST_ADC_REG] = {INST_T_ADC},
@@ -184,12 +184,24 @@ static void generalise(McInst *inst) {
         inst->kind = unshifted_rows[inst->kind];
     } else if (inst->kind == INST_ADDW || inst->kind == INST_SUBW) {
         inst->kind = inst->kind == INST_ADDW ? INST_ADD_IMM : INST_SUB_IMM;
-    } else if (inst->kind == INST_ADD_IMM && inst->operands[2].value == 0 && !inst->sets_flags) {
+    } else if (inst->kind == INST_ADD_IMM && inst->operands[2].value == 0 && !inst->sets_flags &&
+               inst->operands[0].reg != REG_SP) {
         inst->kind = INST_MOV_REG;
     } else if (inst->kind == INST_MOVW && inst->operands[1].kind == MC_IMM) {
         inst->kind = INST_MOV_IMM;
     } else if (inst->kind == INST_BX && inst->operands[0].reg == REG_LR) {
         inst->kind = INST_BX_LR;
+    } else if (inst->kind == INST_LDM_WB && inst->operands[1].reg == REG_SP) {
+        inst->kind = INST_POP;
+    } else if (inst->kind == INST_STMDB_WB && inst->operands[0].reg == REG_SP) {
+        inst->kind = INST_PUSH;
+        inst->operands[0] = inst->operands[1];
+    }
+    // The one negative number that needs no twin reads better as one.
+    if ((inst->kind == INST_ADD_IMM || inst->kind == INST_SUB_IMM) &&
+        (inst->operands[2].value == -1 || inst->operands[2].value == UINT32_MAX)) {
+        inst->kind = inst->kind == INST_ADD_IMM ? INST_SUB_IMM : INST_ADD_IMM;
+        inst->operands[2].value = 1;
     }
 }
 
@@ -246,6 +258,7 @@ static McInst *first_general(Variants *variants, uint32_t *bits) {
 unsigned inst_choose_encoding(McInst *inst, bool keep_wide, uint32_t *bits) {
     Variants variants;
     list_variants(&variants, inst);
+    keep_wide = keep_wide && inst->kind != INST_MUL; // assembly has no way to ask for that
     McInst *chosen = keep_wide ? first_general(&variants, bits) : first_narrow(&variants, bits);
     if (!chosen)
         chosen = keep_wide ? first_narrow(&variants, bits) : first_general(&variants, bits);

@@ -191,5 +191,9 @@ bool inst_takes_wide_suffix(InstKind kind) {
 }
 
 bool inst_misread_by_gnu_as(const McInst *inst) {
-    return inst_has(inst->kind, ROW_GNU_AS_MISREADS);
+    // It takes "vcvtne" for VCVTN in a VPT block.
+    bool is_vcvtne =
+        inst->cond == ARM_NE && strncmp(inst_info(inst->kind)->syntax, "vcvt.", 5) == 0;
+    bool becomes_push = inst->kind == INST_STM_WB && inst->operands[0].reg == REG_SP;
+    return is_vcvtne || becomes_push || inst_has(inst->kind, ROW_GNU_AS_MISREADS);
 }
