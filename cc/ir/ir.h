@@ -118,6 +118,8 @@ typedef struct {
     char letter; // the register constraint: 'r', 'l', 'h', 't' or 'w'
     bool early_clobber;
     int8_t tied_to; // for an input, the operand whose register it shares; else -1
+    // The high word of the operand before, which was an i64. The text gives the two one number.
+    bool continues;
 } AsmOperand;
 
 // Immutable, and owned by the unit's arena.

@@ -177,6 +177,7 @@ static AsmOperand read_asm_operand(BodyReader *b, WrittenInst *written) {
         operand.letter = 'r';
     if (operand.role != ASM_OUTPUT)
         read_operand(b, &written->args);
+    operand.continues = reader_accept_word(r, "continues");
     operand.early_clobber = reader_accept_word(r, "early");
     if (reader_accept_word(r, "tied"))
         operand.tied_to = (int8_t)reader_count(r, INT8_MAX);

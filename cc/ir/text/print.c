@@ -262,6 +262,7 @@ static void put_assembly(Printer *p, const Inst *inst) {
             put(p, " ");
             put_arg(p, inst, arg++);
         }
+        put_word(p, operand->continues, "continues");
         put_word(p, operand->early_clobber, "early");
         put_setting(p, operand->tied_to >= 0, "tied", (uint8_t)operand->tied_to);
     }

@@ -33,6 +33,7 @@ const Spelling symbol_flag_spellings[] = {
     {"constructor", SYMBOL_CONSTRUCTOR},
     {"destructor", SYMBOL_DESTRUCTOR},
     {"malloc", SYMBOL_MALLOC},
+    {"address_hidden", SYMBOL_ADDRESS_HIDDEN},
     {"", 0},
 };
 

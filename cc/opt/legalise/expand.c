@@ -1,5 +1,5 @@
-// Spells the scalar integer operations that the target lacks with plain ones. Below 32 bits they are
-// worked out exactly in an i32; otherwise in their own type, by identities that avoid overflow.
+// Spells the scalar integer operations that the target lacks with plain ones. Below 32 bits they
+// are worked out exactly in an i32; otherwise in their own type, by identities that avoid overflow.
 #include "cc/opt/legalise/legaliser.h"
 
 enum { EXPANDS = 1, SIGNED = 2, ROUNDS = 4, SATURATES = 8, WITH_DSP = 16 };

@@ -2,8 +2,8 @@
 //
 // A narrow value can be had in several forms: as a word with any upper bits, zero-extended, or
 // sign-extended. An operation asks for the form that it needs, and records which forms its result
-// already has. Before that, demands are traced backwards, so that a load or a block parameter, which
-// can take either extension at no cost, takes the one that its users want.
+// already has. Before that, demands are traced backwards, so that a load or a block parameter,
+// which can take either extension at no cost, takes the one that its users want.
 #include "cc/opt/legalise/legaliser.h"
 
 typedef enum { FORM_ANY, FORM_ZERO, FORM_SIGN, FORM_COUNT } Form;
@@ -155,7 +155,8 @@ static Extent extent_of(const Func *func, const Value *word) {
 // `word` holds `value` in `form`, and perhaps in others.
 static void record(Promoter *p, Value *value, Value *word, Form form) {
     if (value->type == TYPE_I1) {
-        value_replace_uses(value, emit_compare_with(p->l, COND_NE, emit_with(p->l, OP_AND, word, 1), 0));
+        value_replace_uses(value,
+                           emit_compare_with(p->l, COND_NE, emit_with(p->l, OP_AND, word, 1), 0));
         return;
     }
     if (value->type == TYPE_I32) {

@@ -169,8 +169,8 @@ static Pair shift(Legaliser *l, Op op, Pair x, Value *count) {
         return long_shift(l, op, x, count);
     Value *within = emit_with(l, OP_AND, count, 31);
     Pair near = shift_near(l, op, x, within);
-    Pair far = op == OP_SHL ? (Pair){number(l, 0), near.low}
-                            : pair_extend(l, near.high, op == OP_ASHR);
+    Pair far =
+        op == OP_SHL ? (Pair){number(l, 0), near.low} : pair_extend(l, near.high, op == OP_ASHR);
     return pair_select(l, emit_compare_with(l, COND_ULT, count, 32), near, far);
 }
 
@@ -178,7 +178,8 @@ static Pair shift(Legaliser *l, Op op, Pair x, Value *count) {
 static Pair count_zeros(Legaliser *l, Op op, Value *first, Value *second) {
     Value *near = build_unary(&l->b, op, first);
     Value *far = emit_with(l, OP_ADD, build_unary(&l->b, op, second), 32);
-    return pair_extend(l, emit_select(l, emit_compare_with(l, COND_NE, first, 0), near, far), false);
+    return pair_extend(l, emit_select(l, emit_compare_with(l, COND_NE, first, 0), near, far),
+                       false);
 }
 
 Pair pair_operate(Legaliser *l, Op op, Pair x, Pair y) {
