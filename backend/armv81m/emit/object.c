@@ -180,9 +180,10 @@ void object_end_symbol(Object *object) {
     if (!object->open_symbol)
         return;
     Symbol *symbol = &object->symbols.items[object->open_symbol];
-    symbol->size = object_current(object)->size - symbol->value;
-    if (!symbol_is_temporary(symbol))
+    if (!symbol_is_temporary(symbol)) {
+        symbol->size = object_current(object)->size - symbol->value;
         text_line(object, "\t.size %s, .-%s", symbol->name, symbol->name);
+    }
     object->open_symbol = 0;
 }
 
