@@ -12,7 +12,7 @@
 #include "backend/armv81m/isa/print.h"
 #include "tests/unit/check.h"
 
-enum { SAMPLES = 24, TRIES = 4000 };
+enum { SAMPLES = 24, SAMPLES_WITH_SHORT_FORMS = 300, TRIES = 8000 };
 
 typedef struct {
     uint64_t seed;
@@ -66,6 +66,7 @@ static McOperand any_register(Sampler *sampler, OperandInfo info, bool prefer_lo
 }
 
 static McOperand any_operand(Sampler *sampler, const McInst *inst, unsigned index, bool is_small) {
+    static const uint16_t list_limits[] = {0xffff, 0xc0ff, 0x00ff, 0x4102};
     OperandInfo info = inst_operand(inst->kind, index);
     if (info.tied_to != NOT_TIED)
         return inst->operands[info.tied_to];
@@ -75,8 +76,7 @@ static McOperand any_operand(Sampler *sampler, const McInst *inst, unsigned inde
     if (info.reg_class != CLASS_NONE)
         return any_register(sampler, info, is_small);
     if (info.field == FIELD_CORE_LIST)
-        return mc_list(below(sampler, 65536) & below(sampler, 65536) &
-                       (is_small ? 0xc0ff : 0xffff));
+        return mc_list(below(sampler, 65536) & list_limits[below(sampler, 4)]);
     if (info.field < FIELD_UNSIGNED)
         return mc_list(low_bits(1 + below(sampler, 32)) << (UNIT_S0 + below(sampler, 32)));
     int64_t value = any_number(sampler);
@@ -166,7 +166,9 @@ static void print_sample(Sampler *sampler, const McInst *inst, bool wide_suffix)
 
 // The 16-bit rows are reached as layout reaches them, so its choices are checked too.
 static void sample_row(Sampler *sampler, InstKind kind) {
-    for (unsigned found = 0, tries = 0; found < SAMPLES && tries < TRIES; tries++) {
+    sampler->seed = inst_info(kind)->bits; // so that a new row leaves the others' samples alone
+    unsigned wanted = inst_has(kind, ROW_IT_PREDICABLE) ? 4 * SAMPLES : SAMPLES;
+    for (unsigned found = 0, tries = 0; found < wanted && tries < TRIES; tries++) {
         McInst shortest = any_inst(sampler, kind), wide = shortest;
         uint32_t bits;
         unsigned size = inst_choose_encoding(&shortest, false, &bits);
@@ -180,8 +182,9 @@ static void sample_row(Sampler *sampler, InstKind kind) {
         print_sample(sampler, &shortest, is_open);
         if (size == 2 && inst_choose_encoding(&wide, true, &bits) == 4)
             print_sample(sampler, &wide, inst_takes_wide_suffix(wide.kind));
-        // Rows with 16-bit forms get more samples, so that the rarer forms turn up.
-        found += inst_has(kind, ROW_MAY_SET_FLAGS) || size == 2 ? tries % 4 == 0 : 1;
+        if (size == 2 && !inst_is_narrow(kind)) // so that the rarer forms turn up
+            wanted = SAMPLES_WITH_SHORT_FORMS;
+        found++;
         if (inst_info(kind)->operand_count == 0 && tries > 3)
             break;
     }

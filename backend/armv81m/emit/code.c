@@ -113,26 +113,26 @@ static ItemKind kind_of_item(McInst *inst) {
     return field >= FIELD_BRANCH_SHORT ? ITEM_RELATIVE : ITEM_FIXED;
 }
 
-void code_inst(Code *code, const McInst *given, uint32_t tag) {
-    if (!machine_has(code->object->options.machine, inst_info(given->kind)->features))
-        reject(code, given, "needs a feature that the target lacks");
-    follow_blocks(code, given);
-    McInst *inst = arena_copy(code->arena, given, sizeof *given);
-    if (inst->kind == INST_MOVW || inst->kind == INST_MOVT)
-        avoid_large_addend(inst);
+void code_inst(Code *code, const McInst *inst, uint32_t tag) {
+    if (!machine_has(code->object->options.machine, inst_info(inst->kind)->features))
+        reject(code, inst, "needs a feature that the target lacks");
+    follow_blocks(code, inst);
+    McInst *copy = arena_copy(code->arena, inst, sizeof *inst);
+    if (copy->kind == INST_MOVW || copy->kind == INST_MOVT)
+        avoid_large_addend(copy);
     bool is_barrier =
-        inst->cond == ARM_AL && (inst_has(inst->kind, ROW_NO_FALL_THROUGH) || writes_pc(inst));
+        copy->cond == ARM_AL && (inst_has(copy->kind, ROW_NO_FALL_THROUGH) || writes_pc(copy));
     Item *item =
-        add_item(code, (Item){(uint8_t)kind_of_item(inst), (uint8_t)gap_here(code, is_barrier),
-                              .size = 4, .tag = tag, .inst = inst});
+        add_item(code, (Item){(uint8_t)kind_of_item(copy), (uint8_t)gap_here(code, is_barrier),
+                              .size = 4, .tag = tag, .inst = copy});
     if (item->kind == ITEM_FIXED) {
-        McInst chosen = *inst;
+        McInst chosen = *copy;
         item->size = inst_choose_encoding(&chosen, false, &item->bits);
         if (item->size == 0)
-            reject(code, inst, "can't be encoded");
+            reject(code, copy, "can't be encoded");
     } else if (item->kind == ITEM_RELATIVE) {
-        const McOperand *target = last_operand_of(inst);
-        if (target->kind == MC_LABEL && inst->kind != INST_LDR_LIT)
+        const McOperand *target = last_operand_of(copy);
+        if (target->kind == MC_LABEL && copy->kind != INST_LDR_LIT)
             item->label = target->label;
         else
             code->has_literals = true;
