@@ -181,3 +181,22 @@ MBlock *mir_split_edge(MBlock *from, MBlock *to) {
     mir_add_edge(middle, to);
     return middle;
 }
+
+void mir_replace_uses(MFunc *func, const Reg *replacements) {
+    FOR_MBLOCKS(block, func)
+        FOR_EVERY_MINST(inst, block)
+            FOR_OPERANDS(operand, inst)
+                if (operand_is_use(operand) && reg_is_virtual(operand->reg) &&
+                    replacements[vreg_index(operand->reg)])
+                    operand->reg = replacements[vreg_index(operand->reg)];
+}
+
+void mblock_absorb(MBlock *block, MBlock *succ) {
+    minst_remove(block->last);
+    mir_remove_edge(block, succ);
+    FOR_EVERY_MINST(inst, succ)
+        minst_place(inst, block, NULL);
+    for (uint32_t i = 0; i < succ->succs.count; i++)
+        mir_add_edge(block, succ->succs.items[i]);
+    mblock_remove(succ);
+}

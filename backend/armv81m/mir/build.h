@@ -96,3 +96,8 @@ void mir_remove_edge(MBlock *from, MBlock *to);
 void mir_redirect(MBlock *from, MBlock *old, MBlock *to);
 // Puts a new block on the edge, after `from` in the layout. It takes over the `succ_args`.
 MBlock *mir_split_edge(MBlock *from, MBlock *to);
+// Rewrites the uses of each virtual register whose entry, by `vreg_index`, is not REG_NONE.
+void mir_replace_uses(MFunc *func, const Reg *replacements);
+// `block` ends in a lone jump to `succ`, which has no other predecessor and no parameter: appends
+// that one to it.
+void mblock_absorb(MBlock *block, MBlock *succ);

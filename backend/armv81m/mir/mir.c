@@ -51,6 +51,12 @@ bool minst_is_rematerialisable(const MInst *inst) {
            (inst->operands[1].kind == MO_IMM || inst->operands[1].kind == MO_LITERAL);
 }
 
+bool minst_can_be_conditional(const MInst *inst) {
+    bool is_half_float = !mkind_is_pseudo(inst->kind) && inst->size == 1 &&
+                         (inst_info((InstKind)inst->kind)->features & FEATURE_FP);
+    return minst_has(inst, ROW_IT_PREDICABLE) && !is_half_float;
+}
+
 bool minst_reads_flags(const MInst *inst) {
     if (inst->kind == PSEUDO_BUNDLE)
         return (inst->summary->uses & UNITS_FLAGS) != 0;

@@ -260,6 +260,8 @@ bool minst_input_stays_apart(const MInst *inst, uint32_t index);
 bool minst_has_effect(const MInst *inst);
 // Whether it makes one register from nothing, so that it can be repeated anywhere.
 bool minst_is_rematerialisable(const MInst *inst);
+// Whether it may stand in an IT block.
+bool minst_can_be_conditional(const MInst *inst);
 bool minst_reads_flags(const MInst *inst);
 bool minst_writes_flags(const MInst *inst);
 // Virtual registers are left out.
@@ -279,4 +281,9 @@ uint64_t mblock_live_out(const MBlock *block);
 
 static inline uint64_t live_before(MEffects effects, uint64_t live_after) {
     return (live_after & ~effects.defs) | effects.uses;
+}
+
+// Such a block must stay, and keep its label, even if no edge leads to it.
+static inline bool mblock_has_address(const MBlock *block) {
+    return block->source && block->source->address_taken;
 }

@@ -1,0 +1,116 @@
+#include "backend/armv81m/backend.h"
+
+#include "backend/armv81m/mir/print.h"
+#include "backend/armv81m/mir/verify.h"
+#include "backend/armv81m/output.h"
+#include "backend/armv81m/passes/passes.h"
+#include "backend/armv81m/select/select.h"
+#include "cc/support/diag.h"
+
+struct Backend {
+    Context *ctx;
+    Object *object;
+    DataPlan *data;
+    Arena code_arena;     // holds one MFunc at a time
+    const Func *retrying; // the function that `retreats` belongs to
+    uint8_t *retreats;
+};
+
+static ObjectGoal goal_of(const Context *ctx) {
+    switch (ctx->options.level) {
+    case LEVEL_O0: return GOAL_DEBUG;
+    case LEVEL_OG:
+    case LEVEL_O1: return GOAL_SOME_SPEED;
+    default: return optimising_for_size(ctx) ? GOAL_SIZE : GOAL_SPEED;
+    }
+}
+
+Backend *backend_new(Context *ctx, Unit *unit, bool as_text) {
+    ObjectOptions options = {.machine = ctx->target->machine,
+                             .source_name = unit->source_name,
+                             .as_text = as_text,
+                             .int_enums = !ctx->target->layout.short_enums,
+                             .no_unaligned_access = !ctx->target->unaligned_access,
+                             .finite_math = ctx->options.finite_math,
+                             .unsafe_math = ctx->options.associative_math,
+                             .goal = goal_of(ctx)};
+    Backend *backend = NEW(ctx->arena, Backend);
+    backend->ctx = ctx;
+    backend->object = object_new(ctx->arena, &options);
+    backend->data = data_plan(ctx, unit, backend->object);
+    return backend;
+}
+
+MFunc *backend_select(Backend *backend, Func *func) {
+    if (backend->retrying != func) {
+        backend->retrying = func;
+        backend->retreats = NEW_ARRAY(func->arena, uint8_t, func->block_count);
+    }
+    arena_reset(&backend->code_arena);
+    MFunc *code = NEW(&backend->code_arena, MFunc);
+    code->arena = &backend->code_arena;
+    code->machine = backend->ctx->target->machine;
+    code->source = func;
+    code->loop_retreats = backend->retreats;
+    select_function(backend->ctx, code, backend->data);
+    return code;
+}
+
+const Pass *const *backend_passes(OptLevel level) {
+    static const Pass *const plain[] = {
+        &allocate_pass,        &expand_pass,    &frame_pass, &tidy_branches_pass,
+        &finish_branches_pass, &it_blocks_pass, NULL,
+    };
+    static const Pass *const optimising[] = {
+        &share_constants_pass,
+        &reuse_flags_pass,
+        &machine_dce_pass,
+        &write_back_pass,
+        &allocate_pass,
+        &expand_pass,
+        &frame_pass,
+        &tidy_branches_pass,
+        &finish_branches_pass,
+        &it_blocks_pass,
+        NULL,
+    };
+    return level == LEVEL_O0 ? plain : optimising;
+}
+
+void backend_print(const MFunc *code, Buffer *out) {
+    mir_print(code, out);
+}
+
+void backend_verify(Context *ctx, MFunc *code) {
+    mir_verify(ctx, code);
+}
+
+// Gives up a little more of every loop in the function.
+static bool retreat(Backend *backend, const Func *func) {
+    bool changed = false;
+    for (uint32_t i = 0; i < func->block_count; i++) {
+        if (backend->retreats[i] < LOOPS_PLAIN) {
+            backend->retreats[i]++;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+bool backend_emit(Backend *backend, MFunc *code) {
+    const MInst *unreached = output_function(backend->ctx, code, backend->object, backend->data);
+    if (!unreached)
+        return true;
+    if (retreat(backend, code->source))
+        return false;
+    diag_error(backend->ctx->diag, code->source->symbol->loc,
+               "function '%s' is too large: a branch can't go further than 16 MB",
+               code->source->symbol->name->text);
+    return true;
+}
+
+void backend_finish(Backend *backend, Buffer *out) {
+    data_emit(backend->data);
+    object_finish(backend->object, out);
+    arena_free(&backend->code_arena);
+}

@@ -1,0 +1,41 @@
+#include "backend/armv81m/mir/dom.h"
+
+#include "cc/ir/digraph.h"
+
+MDomTree mdom_build(Arena *arena, const MFunc *func) {
+    MBlock **blocks = NEW_ARRAY(arena, MBlock *, func->block_count);
+    ArcVec arcs = {0};
+    FOR_MBLOCKS(block, func) {
+        blocks[block->id] = block;
+        for (uint32_t i = 0; i < block->succs.count; i++)
+            vec_push(arena, &arcs, (Arc){block->id, block->succs.items[i]->id});
+    }
+    GraphDominators found = digraph_dominators(arena, func->block_count, func->entry->id, arcs);
+    MDomTree tree = {NEW_ARRAY(arena, MDomNode, func->block_count),
+                     NEW_ARRAY(arena, MBlock *, found.reached), found.reached};
+    uint32_t *sizes = NEW_ARRAY(arena, uint32_t, func->block_count);
+    for (uint32_t i = found.reached; i-- > 0;) {
+        uint32_t id = found.order[i];
+        sizes[id]++;
+        sizes[found.idom[id]] += i > 0 ? sizes[id] : 0;
+    }
+    // While the children are being placed, a node's `leave` is where the next one goes.
+    for (uint32_t i = 0; i < found.reached; i++) {
+        uint32_t id = found.order[i];
+        MDomNode *node = &tree.nodes[id];
+        if (i > 0) {
+            node->parent = blocks[found.idom[id]];
+            node->enter = tree.nodes[found.idom[id]].leave;
+            tree.nodes[found.idom[id]].leave += sizes[id];
+        }
+        node->leave = node->enter + 1;
+        tree.order[node->enter] = blocks[id];
+    }
+    return tree;
+}
+
+MBlock *mdom_common(const MDomTree *tree, MBlock *a, const MBlock *b) {
+    while (!mdom_dominates(tree, a, b))
+        a = tree->nodes[a->id].parent;
+    return a;
+}

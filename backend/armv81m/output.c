@@ -1,0 +1,144 @@
+#include "backend/armv81m/output.h"
+
+#include "backend/armv81m/emit/code.h"
+
+typedef struct {
+    Context *ctx;
+    DataPlan *data;
+    Code *code;
+    Label *labels;       // by block id
+    const MInst **insts; // by id, which is the tag given to the layout
+    bool *flags_dead;    // by instruction id
+} Output;
+
+static McOperand convert_operand(const Output *out, const MInst *inst, const MOperand *operand) {
+    switch ((MOperandKind)operand->kind) {
+    case MO_REG: return mc_reg(operand->reg);
+    case MO_IMM: return mc_imm(operand->imm);
+    case MO_LIST: return mc_list(operand->units);
+    case MO_LITERAL: return mc_literal(operand->bytes, operand->literal_size);
+    case MO_SYMBOL:
+        return mc_symbol(data_symbol_id(out->data, operand->symbol), operand->offset,
+                         (AddressPart)operand->part);
+    case MO_BLOCK: {
+        McOperand label = mc_label(out->labels[operand->block->id]);
+        label.value = !minst_is_terminator(inst); // an address that is kept has the Thumb bit
+        return label;
+    }
+    default: UNREACHABLE();
+    }
+}
+
+// Emits `inst` as the row `kind`, whose operands start at `first`.
+static void output_as(const Output *out, const MInst *inst, InstKind kind, const MOperand *first) {
+    McInst real = {kind,
+                   inst->cond,
+                   inst->vpt,
+                   inst->size,
+                   inst->is_unsigned,
+                   inst->sets_flags,
+                   out->flags_dead[inst->id],
+                   {{0}}};
+    for (uint32_t i = 0; i < inst_info(kind)->operand_count; i++)
+        real.operands[i] = convert_operand(out, inst, &first[i]);
+    code_inst(out->code, &real, inst->id);
+}
+
+static void output_call(const Output *out, const MInst *inst, InstKind direct, InstKind indirect) {
+    const MOperand *callee = inst->operands;
+    while (operand_is_def(callee))
+        callee++;
+    output_as(out, inst, callee->kind == MO_REG ? indirect : direct, callee);
+}
+
+static void output_jump_table(const Output *out, const MInst *inst) {
+    uint32_t count = inst->operand_count - 1;
+    Label *targets = NEW_ARRAY(out->ctx->scratch, Label, count);
+    for (uint32_t i = 0; i < count; i++)
+        targets[i] = out->labels[inst->operands[i + 1].block->id];
+    code_jump_table(out->code, minst_reg(inst, 0), targets, count);
+}
+
+// Control must not run on into whatever follows, nor a label be left without an instruction.
+static void output_unreachable(const Output *out, const MInst *inst) {
+    const MInst *before = inst->prev;
+    if (!before || !(before->kind == PSEUDO_CALL || before->kind == INST_UDF)) {
+        MOperand code = {.kind = MO_IMM, .imm = 254};
+        output_as(out, inst, INST_UDF, &code);
+    }
+}
+
+static void output_inst(const Output *out, const MInst *inst) {
+    out->insts[inst->id] = inst;
+    switch (inst->kind) {
+    case PSEUDO_ENTRY:
+    case PSEUDO_UNDEF:
+    case PSEUDO_ASM:
+    case PSEUDO_BUNDLE: break;
+    case PSEUDO_CALL: output_call(out, inst, INST_BL, INST_BLX); break;
+    case PSEUDO_TAIL_CALL: output_call(out, inst, INST_B, INST_BX); break;
+    case PSEUDO_RETURN: output_as(out, inst, INST_BX_LR, NULL); break;
+    case PSEUDO_POP_RETURN: output_as(out, inst, INST_POP, inst->operands); break;
+    case PSEUDO_JUMP_INDIRECT: output_as(out, inst, INST_BX, inst->operands); break;
+    case PSEUDO_JUMP_TABLE: output_jump_table(out, inst); break;
+    case PSEUDO_UNREACHABLE: output_unreachable(out, inst); break;
+    default:
+        if (mkind_is_pseudo(inst->kind))
+            internal_error("'%s' was not expanded", pseudo_text(inst->kind));
+        output_as(out, inst, (InstKind)inst->kind, inst->operands);
+    }
+}
+
+static void find_dead_flags(const Output *out, const MBlock *block) {
+    bool live = (mblock_live_out(block) & UNITS_FLAGS) != 0;
+    for (const MInst *inst = block->last; inst; inst = inst->prev) {
+        if (inst->kind == PSEUDO_BUNDLE)
+            continue;
+        out->flags_dead[inst->id] = !live;
+        live = minst_reads_flags(inst) || (live && !minst_writes_flags(inst));
+    }
+}
+
+// Whether the block is a whole loop that ends in LE or LETP.
+static bool is_hardware_loop(const MBlock *block) {
+    for (const MInst *inst = mblock_first_terminator(block); inst; inst = inst->next)
+        if ((inst->kind == INST_LE || inst->kind == INST_LETP) && inst->operands[2].block == block)
+            return true;
+    return false;
+}
+
+static void output_block(const Output *out, const MBlock *block, bool aligns_loops) {
+    bool is_span = is_hardware_loop(block);
+    find_dead_flags(out, block);
+    if (aligns_loops && block->is_loop_header)
+        code_align_loop(out->code);
+    if (block->prev)
+        code_label(out->code, out->labels[block->id]);
+    if (is_span)
+        code_begin_span(out->code);
+    FOR_EVERY_MINST(inst, block)
+        if (inst->kind != INST_B || inst->next || inst->operands[0].block != block->next)
+            output_inst(out, inst);
+    if (is_span)
+        code_end_span(out->code);
+}
+
+const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan *data) {
+    const Symbol *symbol = func->source->symbol;
+    bool for_speed = ctx->options.level != LEVEL_O0 && !optimising_for_size(ctx);
+    Output out = {ctx,
+                  data,
+                  code_begin(object, ctx->scratch, data_code_section(data, symbol),
+                             data_symbol_id(data, symbol), MAX(symbol->align, for_speed ? 4U : 2U)),
+                  NEW_ARRAY(ctx->scratch, Label, func->block_count),
+                  NEW_ARRAY(ctx->scratch, const MInst *, func->inst_count),
+                  NEW_ARRAY(ctx->scratch, bool, func->inst_count)};
+    FOR_MBLOCKS(block, func)
+        out.labels[block->id] = mblock_has_address(block) ? data_block_label(data, block->source)
+                                                          : object_new_label(object);
+    mir_find_live_units(func);
+    FOR_MBLOCKS(block, func)
+        output_block(&out, block, for_speed);
+    uint32_t failed = 0;
+    return code_finish(out.code, &failed) ? NULL : out.insts[failed];
+}

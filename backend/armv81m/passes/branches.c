@@ -1,0 +1,141 @@
+// Cleans up the control flow that allocation and frame lowering leave, and gives branches their
+// final form.
+#include "backend/armv81m/passes/passes.h"
+
+enum { LONGEST_THREAD = 8, LONGEST_COPIED_EXIT = 3 };
+
+static bool is_only_jump(const MBlock *block) {
+    return block->first == block->last && block->first->kind == INST_B && block->prev;
+}
+
+static MBlock *final_target(MBlock *block) {
+    for (unsigned steps = 0; steps < LONGEST_THREAD && is_only_jump(block); steps++)
+        block = block->succs.items[0];
+    return block;
+}
+
+// Loop instructions go only one way, and not far, so their targets stay as they are.
+static bool has_plain_branches(const MBlock *block) {
+    for (const MInst *inst = mblock_first_terminator(block); inst; inst = inst->next)
+        if (inst->kind != INST_B && inst->kind != INST_B_COND && inst->kind != PSEUDO_JUMP_TABLE)
+            return false;
+    return true;
+}
+
+static void thread_jumps(MBlock *block) {
+    bool is_plain = has_plain_branches(block);
+    if (!is_plain && (block->last->kind != INST_B || block->succs.count < 2))
+        return;
+    for (uint32_t i = block->succs.count; i-- > 0;) {
+        MBlock *succ = block->succs.items[i], *target = final_target(succ);
+        if (target != succ && (is_plain || succ == block->last->operands[0].block))
+            mir_redirect(block, succ, target);
+    }
+    if (is_plain && block->succs.count == 1 && block->last->prev &&
+        block->last->prev->kind == INST_B_COND)
+        minst_remove(block->last->prev);
+}
+
+static bool ends_in_lone_jump(const MBlock *block) {
+    return block->last->kind == INST_B && mblock_first_terminator(block) == block->last;
+}
+
+static bool can_absorb_successor(const MBlock *block) {
+    if (!ends_in_lone_jump(block))
+        return false;
+    const MBlock *succ = block->succs.items[0];
+    return succ != block && succ->preds.count == 1 && !mblock_has_address(succ) &&
+           (succ == block->next || succ->succs.count == 0);
+}
+
+// A jump to a short way out becomes a copy of it.
+static void copy_exit(const Context *ctx, MBlock *block) {
+    MBlock *exit = block->succs.items[0];
+    unsigned length = 0, longest = optimising_for_size(ctx) ? 1 : LONGEST_COPIED_EXIT;
+    for (const MInst *inst = exit->first; inst && length <= longest; inst = inst->next)
+        length++;
+    bool is_wide_pop =
+        exit->last->kind == PSEUDO_POP_RETURN && (exit->last->operands[0].units & 0x1f00);
+    if (exit->succs.count > 0 || exit == block->next || length > longest ||
+        (optimising_for_size(ctx) && (is_wide_pop || exit->last->kind == PSEUDO_TAIL_CALL)))
+        return;
+    minst_remove(block->last);
+    mir_remove_edge(block, exit);
+    MBuilder b = {block->func, block, NULL, 0};
+    FOR_EVERY_MINST(inst, exit)
+        mir_clone(&b, inst);
+}
+
+static void remove_orphans(MFunc *func) {
+    FOR_MBLOCKS(block, func)
+        if (block->prev && block->preds.count == 0 && !mblock_has_address(block))
+            mblock_remove(block);
+}
+
+static void tidy_branches(Context *ctx, MFunc *func) {
+    FOR_MBLOCKS(block, func)
+        thread_jumps(block);
+    remove_orphans(func);
+    for (MBlock *block = func->entry; block; block = block->next) {
+        while (can_absorb_successor(block))
+            mblock_absorb(block, block->succs.items[0]);
+        if (ctx->options.level != LEVEL_O0 && ends_in_lone_jump(block))
+            copy_exit(ctx, block);
+    }
+    remove_orphans(func);
+}
+
+const Pass tidy_branches_pass = {"tidy-branches", .run_on_machine = tidy_branches};
+
+static void invert_branch(MInst *branch, MInst *jump) {
+    MBlock *taken = branch->operands[0].block;
+    branch->operands[0].block = jump->operands[0].block;
+    jump->operands[0].block = taken;
+    branch->cond = (uint8_t)arm_cond_invert((ArmCond)branch->cond);
+}
+
+// The comparison with zero that only `branch` depends on, if its register is still unchanged there.
+static MInst *find_zero_test(const MInst *branch) {
+    uint64_t changed = 0;
+    MInst *inst = minst_bundle_start(branch->prev);
+    for (; inst && !minst_writes_flags(inst); inst = minst_bundle_start(inst->prev)) {
+        if (minst_reads_flags(inst))
+            return NULL;
+        changed |= minst_effects(inst).defs;
+    }
+    bool fits = inst && inst->kind == INST_CMP_IMM && inst->cond == ARM_AL &&
+                inst->operands[1].imm == 0 && reg_is_low(minst_reg(inst, 0));
+    return fits && !(changed & reg_units(minst_reg(inst, 0))) ? inst : NULL;
+}
+
+static void try_compare_and_branch(MInst *branch) {
+    if ((branch->cond != ARM_EQ && branch->cond != ARM_NE) ||
+        (mblock_live_out(branch->block) & UNITS_FLAGS))
+        return;
+    MInst *test = find_zero_test(branch);
+    if (!test)
+        return;
+    MIR_REWRITE(branch, branch->cond == ARM_EQ ? INST_CBZ : INST_CBNZ, mo_use(minst_reg(test, 0)),
+                branch->operands[0]);
+    branch->cond = ARM_AL;
+    minst_remove(test);
+}
+
+static void finish_branches(Context *ctx, MFunc *func) {
+    bool *is_behind = NEW_ARRAY(ctx->scratch, bool, func->block_count);
+    mir_find_live_units(func);
+    FOR_MBLOCKS(block, func) {
+        is_behind[block->id] = true;
+        MInst *jump = block->last, *branch = jump->prev;
+        if (jump->kind != INST_B || !branch || branch->kind != INST_B_COND)
+            continue;
+        // If neither way falls through, the likelier should need only one branch.
+        const MBlock *taken = branch->operands[0].block, *other = jump->operands[0].block;
+        if (taken == block->next || (other != block->next && other->frequency > taken->frequency))
+            invert_branch(branch, jump);
+        if (!is_behind[branch->operands[0].block->id])
+            try_compare_and_branch(branch);
+    }
+}
+
+const Pass finish_branches_pass = {"finish-branches", .run_on_machine = finish_branches};

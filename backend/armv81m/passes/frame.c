@@ -1,0 +1,167 @@
+// Lays out the frame, and adds the prologue and epilogues.
+#include "backend/armv81m/passes/frame.h"
+
+#include <stdlib.h>
+
+#include "backend/armv81m/abi.h"
+#include "backend/armv81m/passes/passes.h"
+#include "cc/support/diag.h"
+
+enum { LARGEST_FRAME = 1 << 30 };
+
+typedef struct {
+    uint64_t written; // units
+    bool calls;
+    bool *is_used; // by frame object
+} Survey;
+
+static Survey survey(Context *ctx, const MFunc *func) {
+    Survey found = {.is_used = NEW_ARRAY(ctx->scratch, bool, func->frame.objects.count)};
+    FOR_MBLOCKS(block, func) {
+        FOR_EVERY_MINST(inst, block) {
+            if (inst->kind != PSEUDO_ENTRY)
+                found.written |= minst_effects(inst).defs;
+            found.calls |= inst->kind == PSEUDO_CALL;
+            FOR_OPERANDS(operand, inst)
+                if (operand->kind == MO_FRAME)
+                    found.is_used[operand->frame_object] = true;
+        }
+    }
+    return found;
+}
+
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+// Gives the locals and spills their offsets, and returns where they end.
+static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, uint32_t *align) {
+    uint64_t *keys = NEW_ARRAY(ctx->scratch, uint64_t, frame->objects.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < frame->objects.count; i++) {
+        const FrameObject *object = &frame->objects.items[i];
+        if (is_used[i] && object->kind != FRAME_INCOMING)
+            keys[count++] = (uint64_t)(object->kind == FRAME_SPILL ? 0 : object->size) << 32 | i;
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    uint64_t end = frame->outgoing_bytes;
+    for (uint32_t i = 0; i < count && end <= LARGEST_FRAME; i++) {
+        FrameObject *object = &frame->objects.items[(uint32_t)keys[i]];
+        uint32_t wanted = MIN(object->align, STACK_ALIGN);
+        object->offset = (int32_t)align_up((uint32_t)end, wanted);
+        end = (uint64_t)object->offset + object->size;
+        *align = MAX(*align, wanted);
+    }
+    return end;
+}
+
+// One VPUSH takes consecutive registers, so any between those that are written are saved too.
+static uint64_t fp_to_save(uint64_t written) {
+    uint64_t units = written & UNITS_CALLEE_SAVED & ~UNITS_CORE;
+    return units ? low_bits(align_up(bit_length(units), 2)) & ~low_bits(trailing_zeros(units) & ~1U)
+                 : 0;
+}
+
+// A word or two of locals or padding come free with the push, as registers that the pop may spoil.
+static void absorb_into_push(FrameLayout *layout, const MFunc *func) {
+    uint64_t spoilable = reg_units(REG_R3) | reg_units(REG_R2);
+    FOR_MBLOCKS(block, func)
+        if (block->succs.count == 0)
+            spoilable &= ~minst_effects(block->last).uses;
+    uint32_t words = layout->local_bytes / WORD_BYTES;
+    uint64_t added = words == 1 ? reg_units(REG_R3) : reg_units(REG_R3) | reg_units(REG_R2);
+    if (layout->core_saved && !layout->fp_saved && !func->frame.is_dynamic && words >= 1 &&
+        words <= 2 && (spoilable & added) == added) {
+        layout->core_saved |= added;
+        layout->local_bytes = 0;
+    }
+}
+
+static FrameLayout lay_out(Context *ctx, MFunc *func) {
+    Frame *frame = &func->frame;
+    Survey found = survey(ctx, func);
+    uint64_t written =
+        found.written | func->reserved_units | (frame->saves_all_fp ? ~UNITS_CORE : 0);
+    FrameLayout layout = {written & UNITS_CORE & (UNITS_CALLEE_SAVED | reg_units(REG_LR)),
+                          fp_to_save(written), 0, 0};
+    // Saving lr beside the others lets one pop do the return too.
+    if (layout.core_saved)
+        layout.core_saved |= reg_units(REG_LR);
+    uint32_t align = found.calls || frame->is_dynamic ? STACK_ALIGN : WORD_BYTES;
+    uint64_t locals = place_objects(ctx, frame, found.is_used, &align);
+    if (locals > LARGEST_FRAME) {
+        diag_error(ctx->diag, func->source->symbol->loc,
+                   "the local variables of '%s' exceed the limit of 1 GiB",
+                   func->source->symbol->name->text);
+        locals = 0;
+    }
+    uint32_t pushed = WORD_BYTES * (frame->pushed_arg_count + count_ones(layout.core_saved) +
+                                    count_ones(layout.fp_saved));
+    layout.total_bytes = align_up(pushed + (uint32_t)locals, align);
+    layout.local_bytes = layout.total_bytes - pushed;
+    if (ctx->options.level != LEVEL_O0)
+        absorb_into_push(&layout, func);
+    return layout;
+}
+
+static void emit_prologue(MBuilder b, const FrameLayout *layout) {
+    const Frame *frame = &b.func->frame;
+    if (frame->pushed_arg_count)
+        MIR(&b, INST_PUSH,
+            mo_list(low_bits(ARG_REGISTER_COUNT) &
+                    ~low_bits(ARG_REGISTER_COUNT - frame->pushed_arg_count)));
+    if (layout->core_saved)
+        MIR(&b, INST_PUSH, mo_list(layout->core_saved));
+    if (layout->fp_saved)
+        MIR(&b, INST_VPUSH_D, mo_list(layout->fp_saved));
+    frame_add_constant(&b, REG_SP, REG_SP, -(int32_t)layout->local_bytes);
+    if (frame->is_dynamic)
+        MIR(&b, INST_MOV_REG, mo_def(FRAME_POINTER), mo_use(REG_SP));
+}
+
+static void return_by_popping(MInst *exit, uint64_t saved) {
+    minst_add_operand(exit, mo_imm(0));
+    for (uint32_t i = exit->operand_count - 1; i > 0; i--)
+        exit->operands[i] = exit->operands[i - 1];
+    exit->operands[0] = mo_list((saved & ~reg_units(REG_LR)) | reg_units(REG_PC));
+    exit->kind = PSEUDO_POP_RETURN;
+}
+
+static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
+    MBuilder b = mbuilder_before(exit);
+    const Frame *frame = &b.func->frame;
+    if (frame->is_dynamic)
+        MIR(&b, INST_MOV_REG, mo_def(REG_SP), mo_use(FRAME_POINTER));
+    frame_add_constant(&b, REG_SP, REG_SP, (int32_t)layout->local_bytes);
+    if (layout->fp_saved)
+        MIR(&b, INST_VPOP_D, mo_list(layout->fp_saved));
+    if (layout->core_saved && exit->kind == PSEUDO_RETURN && !frame->pushed_arg_count) {
+        return_by_popping(exit, layout->core_saved);
+        return;
+    }
+    if (layout->core_saved)
+        MIR(&b, INST_POP, mo_list(layout->core_saved));
+    frame_add_constant(&b, REG_SP, REG_SP, (int32_t)(frame->pushed_arg_count * WORD_BYTES));
+}
+
+static void build_frame(Context *ctx, MFunc *func) {
+    FrameLayout layout = lay_out(ctx, func);
+    const bool *framed = frame_shrink_wrap(ctx, func, &layout);
+    frame_resolve_objects(func, &layout);
+    FOR_MBLOCKS(block, func) {
+        MInst *exit = block->last;
+        bool leaves = exit->kind == PSEUDO_RETURN || exit->kind == PSEUDO_TAIL_CALL;
+        bool is_framed = !framed || framed[block->id];
+        if (framed ? is_framed && block->preds.count == 1 && !framed[block->preds.items[0]->id]
+                   : block == func->entry)
+            emit_prologue(mbuilder_before(block == func->entry ? block->first->next : block->first),
+                          &layout);
+        if (leaves && is_framed)
+            emit_epilogue(exit, &layout);
+        if (leaves && exit->kind != PSEUDO_POP_RETURN)
+            minst_add_operand(exit, mo_use(REG_LR));
+    }
+}
+
+const Pass frame_pass = {"frame", .run_on_machine = build_frame, .required = true};

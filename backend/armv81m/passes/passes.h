@@ -1,0 +1,14 @@
+// The passes on machine IR. backend.c gives their order.
+#pragma once
+
+#include "backend/armv81m/mir/build.h"
+#include "cc/ir/pass.h"
+
+// On SSA form.
+extern const Pass share_constants_pass, reuse_flags_pass, machine_dce_pass, write_back_pass;
+
+extern const Pass allocate_pass;
+
+// On real registers.
+extern const Pass expand_pass, frame_pass, tidy_branches_pass, finish_branches_pass;
+extern const Pass it_blocks_pass;

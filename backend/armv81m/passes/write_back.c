@@ -1,0 +1,191 @@
+// Folds a pointer's increment into a load or store through it, in SSA form.
+//
+// For `next = base + step`, an access at [base] becomes post-indexed, or one at [base, #step]
+// pre-indexed, and defines `next`. That pays only if `base` dies there, so later accesses are
+// rebased onto `next`, and any other later use of `base` stops it.
+#include "backend/armv81m/mir/dom.h"
+#include "backend/armv81m/mir/forms.h"
+#include "backend/armv81m/passes/passes.h"
+
+enum { MOST_USES = 40, DATA = 0, BASE = 1, OFFSET = 2 };
+
+typedef struct UseLink {
+    MInst *inst;
+    struct UseLink *next;
+} UseLink;
+
+typedef struct {
+    Context *ctx;
+    MFunc *func;
+    MDomTree dom;
+    UseLink **uses;      // by virtual register; only for those that are stepped
+    MBlock **homes;      // by virtual register: the block that defines it
+    uint32_t *positions; // by instruction id
+} Folding;
+
+static bool is_step(const MInst *inst) {
+    return (inst->kind == INST_ADD_IMM || inst->kind == INST_SUB_IMM) && !inst->sets_flags &&
+           inst->cond == ARM_AL && reg_is_virtual(minst_reg(inst, 0)) &&
+           reg_is_virtual(minst_reg(inst, 1));
+}
+
+// Whether `inst` uses `base` once, as the base of an access with an offset.
+static bool is_access_through(const MInst *inst, Reg base) {
+    if (!access_forms(inst->kind) || inst->cond != ARM_AL || inst->operands[BASE].kind != MO_REG ||
+        minst_reg(inst, BASE) != base)
+        return false;
+    return minst_reg(inst, DATA) != base;
+}
+
+static bool comes_before(const Folding *f, const MInst *a, const MInst *b) {
+    if (a->block == b->block)
+        return f->positions[a->id] < f->positions[b->id];
+    return mdom_dominates(&f->dom, a->block, b->block);
+}
+
+// The write-back row that suits the access, or INST_NONE.
+static InstKind stepping_row(const MInst *access, int64_t step) {
+    const AccessForms *forms = access_forms(access->kind);
+    int64_t offset = access->operands[OFFSET].imm;
+    InstKind row = offset == 0 ? forms->post : offset == step ? forms->pre : INST_NONE;
+    if (row == INST_NONE)
+        return row;
+    // A row with no immediate steps by its own size.
+    bool fits = inst_info(row)->operand_count == 3
+                    ? step == forms->bytes
+                    : inst_accepts_immediate(row, access->size, 3, step);
+    return fits ? row : INST_NONE;
+}
+
+// Whether `use` of the base can come before the access, or be rebased if it comes after.
+static bool allows(const Folding *f, const MInst *use, const MInst *access, int64_t step) {
+    Reg base = minst_reg(access, BASE);
+    if (comes_before(f, use, access))
+        return use->kind != PSEUDO_SUCC_ARGS;
+    if (!comes_before(f, access, use))
+        return false;
+    return is_access_through(use, base) &&
+           inst_accepts_immediate((InstKind)use->kind, use->size, OFFSET,
+                                  use->operands[OFFSET].imm - step);
+}
+
+// The access can take over `add` if it comes first, or else if nothing needs the sum before it.
+static bool can_fold(const Folding *f, const MInst *add, const MInst *access, int64_t step) {
+    Reg base = minst_reg(add, 1);
+    if (!is_access_through(access, base) || !stepping_row(access, step) ||
+        access->block->loop_depth != f->homes[vreg_index(base)]->loop_depth ||
+        access->block->frequency > 2 * add->block->frequency)
+        return false;
+    for (const UseLink *use = f->uses[vreg_index(base)]; use; use = use->next)
+        if (use->inst != add && use->inst != access && !allows(f, use->inst, access, step))
+            return false;
+    if (comes_before(f, access, add))
+        return true;
+    for (const UseLink *use = f->uses[vreg_index(minst_reg(add, 0))]; use; use = use->next)
+        if (!comes_before(f, access, use->inst))
+            return false;
+    return true;
+}
+
+static void add_use(Folding *f, Reg reg, MInst *inst) {
+    UseLink *link = NEW(f->ctx->scratch, UseLink);
+    *link = (UseLink){inst, f->uses[vreg_index(reg)]};
+    f->uses[vreg_index(reg)] = link;
+}
+
+static void rewrite_access(Folding *f, MInst *access, Reg next, int64_t step) {
+    InstKind row = stepping_row(access, step);
+    bool is_load = access->operands[DATA].is_def;
+    MOperand *operands = NEW_ARRAY(f->ctx->scratch, MOperand, access->operand_count + 1);
+    uint32_t count = inst_info(row)->operand_count;
+    operands[!is_load] = access->operands[DATA];
+    operands[is_load] = mo_def(next);
+    operands[2] = access->operands[BASE];
+    operands[3] = mo_imm(step);
+    for (uint32_t i = OFFSET + 1; i < access->operand_count; i++)
+        operands[count++] = access->operands[i];
+    minst_rewrite(access, row, operands, count);
+}
+
+static void fold(Folding *f, MInst *add, MInst *access, int64_t step) {
+    Reg next = minst_reg(add, 0), base = minst_reg(add, 1);
+    for (const UseLink *use = f->uses[vreg_index(base)]; use; use = use->next) {
+        if (use->inst != add && use->inst != access && !comes_before(f, use->inst, access)) {
+            use->inst->operands[BASE].reg = next;
+            use->inst->operands[OFFSET].imm -= step;
+            add_use(f, next, use->inst);
+        }
+    }
+    rewrite_access(f, access, next, step);
+    f->homes[vreg_index(next)] = access->block;
+    f->uses[vreg_index(base)] = NULL;
+    minst_remove(add);
+}
+
+// The latest access is best: it leaves the fewest to be rebased.
+static void try_fold(Folding *f, MInst *add) {
+    int64_t step = add->kind == INST_ADD_IMM ? add->operands[2].imm : -add->operands[2].imm;
+    Reg base = minst_reg(add, 1);
+    if (vreg_info(f->func, base)->use_count > MOST_USES ||
+        vreg_info(f->func, minst_reg(add, 0))->use_count > MOST_USES)
+        return;
+    MInst *best = NULL;
+    for (const UseLink *use = f->uses[vreg_index(base)]; use; use = use->next)
+        if (can_fold(f, add, use->inst, step) && (!best || comes_before(f, best, use->inst)))
+            best = use->inst;
+    if (best)
+        fold(f, add, best, step);
+}
+
+static void index_function(Folding *f, const bool *is_stepped) {
+    uint32_t position = 0;
+    FOR_MBLOCKS(block, f->func) {
+        for (uint32_t i = 0; i < block->params.count; i++)
+            f->homes[vreg_index(block->params.items[i])] = block;
+        FOR_EVERY_MINST(inst, block) {
+            f->positions[inst->id] = position++;
+            FOR_OPERANDS(operand, inst) {
+                if (operand->kind != MO_REG || !reg_is_virtual(operand->reg))
+                    continue;
+                if (operand->is_def)
+                    f->homes[vreg_index(operand->reg)] = block;
+                else if (is_stepped[vreg_index(operand->reg)])
+                    add_use(f, operand->reg, inst);
+            }
+        }
+    }
+}
+
+static void write_back(Context *ctx, MFunc *func) {
+    bool *is_base = NEW_ARRAY(ctx->scratch, bool, func->vregs.count);
+    bool *is_stepped = NEW_ARRAY(ctx->scratch, bool, func->vregs.count);
+    MInstVec steps = {0};
+    FOR_MBLOCKS(block, func)
+        FOR_EVERY_MINST(inst, block)
+            if (access_forms(inst->kind) && operand_is_use(&inst->operands[BASE]) &&
+                reg_is_virtual(minst_reg(inst, BASE)))
+                is_base[vreg_index(minst_reg(inst, BASE))] = true;
+    FOR_MBLOCKS(block, func) {
+        FOR_EVERY_MINST(inst, block) {
+            if (is_step(inst) && is_base[vreg_index(minst_reg(inst, 1))]) {
+                is_stepped[vreg_index(minst_reg(inst, 0))] = true;
+                is_stepped[vreg_index(minst_reg(inst, 1))] = true;
+                vec_push(ctx->scratch, &steps, inst);
+            }
+        }
+    }
+    if (steps.count == 0)
+        return;
+    Folding f = {ctx,
+                 func,
+                 mdom_build(ctx->scratch, func),
+                 NEW_ARRAY(ctx->scratch, UseLink *, func->vregs.count),
+                 NEW_ARRAY(ctx->scratch, MBlock *, func->vregs.count),
+                 NEW_ARRAY(ctx->scratch, uint32_t, func->inst_count)};
+    mir_scan_vregs(func);
+    index_function(&f, is_stepped);
+    for (uint32_t i = 0; i < steps.count; i++)
+        try_fold(&f, steps.items[i]);
+}
+
+const Pass write_back_pass = {"write-back", .run_on_machine = write_back};

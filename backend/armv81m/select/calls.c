@@ -1,0 +1,333 @@
+// Selection of calls, returns, a function's entry, and the operations on its frame.
+#include "backend/armv81m/abi.h"
+#include "backend/armv81m/select/selector.h"
+
+enum { LONGEST_INLINE_COPY = 64 };
+
+typedef VEC(MOperand) OperandVec;
+
+static Placement place_params(Selector *s, const Signature *signature) {
+    return abi_place(s->ctx->scratch, signature->params, signature->param_count);
+}
+
+static Placement place_results(Selector *s, const Signature *signature) {
+    return abi_place(s->ctx->scratch, signature->results, signature->result_count);
+}
+
+static void push_operand(Selector *s, OperandVec *operands, MOperand operand) {
+    vec_push(s->ctx->scratch, operands, operand);
+}
+
+static Symbol *runtime_function(Selector *s, const char *name) {
+    return unit_symbol(s->func->source->unit, name_of(s->ctx->names, name), SYMBOL_FUNCTION);
+}
+
+// Where the part of an argument that came in registers will be, once the prologue has pushed them.
+static int32_t push_args_from(Frame *frame, uint32_t first_register) {
+    frame->pushed_arg_count = MAX(frame->pushed_arg_count, ARG_REGISTER_COUNT - first_register);
+    return -(int32_t)((ARG_REGISTER_COUNT - first_register) * WORD_BYTES);
+}
+
+static MOperand incoming(Selector *s, int32_t offset) {
+    uint32_t object = mir_new_frame_object(s->func, FRAME_INCOMING, 0, WORD_BYTES);
+    s->func->frame.objects.items[object].offset = offset;
+    return mo_frame(object);
+}
+
+static void plan_varargs(Selector *s) {
+    Placement named = place_params(s, s->func->source->signature);
+    s->varargs_offset = named.core_count < ARG_REGISTER_COUNT
+                            ? push_args_from(&s->func->frame, named.core_count)
+                            : (int32_t)named.stack_bytes;
+}
+
+void plan_frame(Selector *s) {
+    Frame *frame = &s->func->frame;
+    FOR_BLOCKS(block, s->func->source) {
+        FOR_INSTS(inst, block) {
+            if (inst->op == OP_CALL && inst->signature->param_count > 0) {
+                uint32_t bytes = place_params(s, inst->signature).stack_bytes;
+                frame->outgoing_bytes = MAX(frame->outgoing_bytes, bytes);
+            }
+            if (inst->op == OP_VA_START)
+                plan_varargs(s);
+            frame->is_dynamic |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
+        }
+    }
+    if (frame->is_dynamic) {
+        frame->outgoing_bytes = align_up(frame->outgoing_bytes, STACK_ALIGN);
+        s->func->reserved_units |= reg_units(FRAME_POINTER);
+    }
+    frame->returns_twice = s->func->source->calls_returns_twice;
+    frame->saves_all_fp = frame->returns_twice && machine_has(s->machine, FEATURE_FP_REGS);
+}
+
+// Adds the operands that define `reg` from where it arrives. If that is another kind of register,
+// it also emits the move across, which must end up after the instruction that has those operands.
+static void receive(Selector *s, OperandVec *operands, Reg reg, Location at) {
+    RegClass own = mir_reg_class(s->func, reg), there = class_of_reg(at.reg);
+    if (own == there) {
+        push_operand(s, operands, mo_fixed(mo_def(reg), at.reg));
+        return;
+    }
+    Reg low = temp_reg(s, there);
+    push_operand(s, operands, mo_fixed(mo_def(low), at.reg));
+    if (own == CLASS_D) {
+        Reg high = temp_reg(s, there);
+        push_operand(s, operands, mo_fixed(mo_def(high), at.reg + 1));
+        MIR(&s->b, INST_VMOV_D_RR, mo_def(reg), mo_use(low), mo_use(high));
+    } else {
+        emit_copy(s, reg, low);
+    }
+}
+
+// Adds the operands that hand `value` over in registers.
+static void send(Selector *s, OperandVec *operands, Value *value, Location at) {
+    RegClass there = class_of_reg(at.reg);
+    Reg reg = select_reg(s, value);
+    if (mir_reg_class(s->func, reg) == there) {
+        push_operand(s, operands, mo_fixed(mo_use(reg), at.reg));
+        return;
+    }
+    Reg low = temp_reg(s, there);
+    push_operand(s, operands, mo_fixed(mo_use(low), at.reg));
+    if (mir_reg_class(s->func, reg) == CLASS_D) {
+        Reg high = temp_reg(s, there);
+        push_operand(s, operands, mo_fixed(mo_use(high), at.reg + 1));
+        MIR(&s->b, INST_VMOV_RR_D, mo_def(low), mo_def(high), mo_use(reg));
+    } else {
+        emit_copy(s, low, reg);
+    }
+}
+
+// Builds an instruction in front of all that has been emitted since `last_before` was the last.
+static MInst *build_after(Selector *s, MInst *last_before, MKind kind, const OperandVec *operands) {
+    MBuilder b = s->b;
+    b.before = last_before ? last_before->next : b.block->first;
+    return mir_build(&b, kind, operands->items, operands->count);
+}
+
+static MInst *last_emitted(const Selector *s) {
+    return s->b.before ? s->b.before->prev : s->b.block->last;
+}
+
+static void load_stack_argument(Selector *s, Reg reg, Location at) {
+    MIR(&s->b, plain_access_row(mir_reg_class(s->func, reg), false), mo_def(reg),
+        incoming(s, (int32_t)at.stack_offset), mo_imm(0))
+        ->access.align = WORD_BYTES;
+}
+
+void select_entry(Selector *s) {
+    const Func *source = s->func->source;
+    Placement placement = place_params(s, source->signature);
+    OperandVec operands = {0};
+    for (uint32_t i = 0; i < source->signature->param_count; i++) {
+        Reg reg = s->regs[source->entry->params.items[i]->id];
+        Location at = placement.locations[i];
+        if (!reg)
+            continue;
+        if (source->signature->params[i].copy_size) {
+            int32_t offset = at.reg ? push_args_from(&s->func->frame, at.reg - REG_R0)
+                                    : (int32_t)at.stack_offset;
+            MIR(&s->b, PSEUDO_FRAME_ADDRESS, mo_def(reg), incoming(s, offset), mo_imm(0));
+        } else if (at.reg) {
+            receive(s, &operands, reg, at);
+        } else {
+            load_stack_argument(s, reg, at);
+        }
+    }
+    if (s->return_address)
+        push_operand(s, &operands, mo_fixed(mo_def(s->return_address), REG_LR));
+    build_after(s, NULL, PSEUDO_ENTRY, &operands);
+}
+
+// A register that holds `base` + `offset`.
+static Reg offset_reg(Selector *s, Reg base, uint32_t offset) {
+    Reg sum = temp_reg(s, CLASS_GPR);
+    if (offset < 4096)
+        MIR(&s->b, INST_ADD_IMM, mo_def(sum), mo_use(base), mo_imm(offset));
+    else
+        MIR(&s->b, INST_ADD_REG, mo_def(sum), mo_use(base), mo_use(constant_reg(s, offset)));
+    return sum;
+}
+
+static void store_outgoing(Selector *s, InstKind row, Reg data, uint32_t offset) {
+    bool is_near = inst_accepts_immediate(row, 0, 2, offset);
+    Reg base = is_near ? REG_SP : offset_reg(s, REG_SP, offset);
+    MIR(&s->b, row, mo_use(data), mo_use(base), mo_imm(is_near ? offset : 0))->access.align =
+        WORD_BYTES;
+}
+
+static void call_memcpy(Selector *s, Reg to, Reg from, uint32_t size) {
+    Reg count = constant_reg(s, size);
+    MIR(&s->b, PSEUDO_CALL, mo_symbol(runtime_function(s, "memcpy"), 0),
+        mo_fixed(mo_use(to), REG_R0), mo_fixed(mo_use(from), REG_R1),
+        mo_fixed(mo_use(count), REG_R2))
+        ->clobbers = UNITS_CALLER_SAVED;
+}
+
+static Reg load_word(Selector *s, Reg base, uint32_t offset, uint8_t align) {
+    Reg word = temp_reg(s, CLASS_GPR);
+    MIR(&s->b, INST_LDR_IMM, mo_def(word), mo_use(base), mo_imm(offset))->access.align = align;
+    return word;
+}
+
+// Passes an aggregate by copy: its first words in registers, and the rest on the stack.
+static void send_copy(Selector *s, OperandVec *operands, Value *pointer, const AbiValue *param,
+                      Location at) {
+    Reg from = select_reg(s, pointer);
+    uint32_t size = param->copy_size, head = at.word_count * WORD_BYTES;
+    uint8_t align = MIN(param->copy_align, WORD_BYTES);
+    bool reads_words = align == WORD_BYTES || s->machine->target.unaligned_access;
+    if (head < size && (size - head > LONGEST_INLINE_COPY || size % WORD_BYTES || !reads_words)) {
+        Reg to = offset_reg(s, REG_SP, at.stack_offset);
+        call_memcpy(s, to, offset_reg(s, from, head), size - head);
+    } else {
+        for (uint32_t done = head; done < size; done += WORD_BYTES)
+            store_outgoing(s, INST_STR_IMM, load_word(s, from, done, align),
+                           at.stack_offset + done - head);
+    }
+    if (head > 0 && (!reads_words || head > size)) {
+        MOperand aligned = mo_frame(mir_new_frame_object(s->func, FRAME_LOCAL, head, WORD_BYTES));
+        Reg copy = temp_reg(s, CLASS_GPR);
+        MIR(&s->b, PSEUDO_FRAME_ADDRESS, mo_def(copy), aligned, mo_imm(0));
+        call_memcpy(s, copy, from, MIN(head, size));
+        from = copy;
+    }
+    for (uint32_t i = 0; i < at.word_count; i++)
+        push_operand(s, operands,
+                     mo_fixed(mo_use(load_word(s, from, i * WORD_BYTES, align)), at.reg + i));
+}
+
+static void send_arguments(Selector *s, OperandVec *operands, const Inst *call) {
+    const Signature *signature = call->signature;
+    const Location *locations = place_params(s, signature).locations;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        Value *value = inst_arg(call, i + 1);
+        if (signature->params[i].copy_size) {
+            send_copy(s, operands, value, &signature->params[i], locations[i]);
+        } else if (!locations[i].reg) {
+            Reg reg = select_reg(s, value);
+            store_outgoing(s, plain_access_row(mir_reg_class(s->func, reg), true), reg,
+                           locations[i].stack_offset);
+        }
+    }
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (locations[i].reg && !signature->params[i].copy_size)
+            send(s, operands, inst_arg(call, i + 1), locations[i]);
+}
+
+static bool same_locations(Selector *s, const Signature *a, const Signature *b) {
+    const Location *first = place_results(s, a).locations, *second = place_results(s, b).locations;
+    for (uint32_t i = 0; i < a->result_count; i++)
+        if (first[i].reg != second[i].reg)
+            return false;
+    return true;
+}
+
+// Whether the call can be a jump, made once this function's frame is gone.
+static bool is_tail_call(Selector *s, const Inst *call) {
+    if (!call || call->op != OP_CALL || !(call->flags & FLAG_TAIL) || call->next->op != OP_RETURN)
+        return false;
+    const Inst *exit = call->next;
+    for (uint32_t i = 0; i < exit->arg_count; i++)
+        if (i >= call->result_count || inst_arg(exit, i) != &call->results[i])
+            return false;
+    // The linker turns a call of an undefined weak function into no operation, but not a jump.
+    const Symbol *callee = inst_callee(call);
+    if (callee && callee->linkage == LINKAGE_WEAK && !(callee->flags & SYMBOL_DEFINED))
+        return false;
+    return !s->func->frame.returns_twice && place_params(s, call->signature).stack_bytes == 0 &&
+           same_locations(s, s->func->source->signature, call->signature);
+}
+
+static MOperand callee_operand(Selector *s, const Inst *call) {
+    Symbol *callee = inst_callee(call);
+    if (callee && !(callee->flags & SYMBOL_LONG_CALL))
+        return mo_symbol(callee, 0);
+    return use_of(s, inst_arg(call, 0));
+}
+
+static void select_tail_call(Selector *s, const Inst *call) {
+    OperandVec operands = {0};
+    MOperand callee = callee_operand(s, call);
+    push_operand(s, &operands, callee.kind == MO_REG ? mo_fixed(callee, REG_R12) : callee);
+    send_arguments(s, &operands, call);
+    mir_build(&s->b, PSEUDO_TAIL_CALL, operands.items, operands.count);
+}
+
+void select_call(Selector *s, Inst *call) {
+    if (is_tail_call(s, call))
+        return;
+    OperandVec inputs = {0}, operands = {0};
+    send_arguments(s, &inputs, call);
+    MOperand callee = callee_operand(s, call);
+    MInst *last_before = last_emitted(s);
+    const Location *locations = place_results(s, call->signature).locations;
+    for (uint32_t i = 0; i < call->result_count; i++)
+        if (s->regs[call->results[i].id])
+            receive(s, &operands, s->regs[call->results[i].id], locations[i]);
+    push_operand(s, &operands, callee);
+    for (uint32_t i = 0; i < inputs.count; i++)
+        push_operand(s, &operands, inputs.items[i]);
+    // `longjmp` restores the callee-saved core registers, but not the FP ones.
+    const Symbol *named = inst_callee(call);
+    bool returns_twice = named && (named->flags & SYMBOL_RETURNS_TWICE);
+    uint64_t lost =
+        returns_twice && s->func->frame.saves_all_fp ? UNITS_CALLEE_SAVED & ~UNITS_CORE : 0;
+    build_after(s, last_before, PSEUDO_CALL, &operands)->clobbers = UNITS_CALLER_SAVED | lost;
+}
+
+void select_return(Selector *s, Inst *inst) {
+    if (is_tail_call(s, inst->prev)) {
+        select_tail_call(s, inst->prev);
+        return;
+    }
+    OperandVec operands = {0};
+    const Location *locations = place_results(s, s->func->source->signature).locations;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (inst_arg(inst, i)->kind != VALUE_UNDEF)
+            send(s, &operands, inst_arg(inst, i), locations[i]);
+    mir_build(&s->b, PSEUDO_RETURN, operands.items, operands.count);
+}
+
+// The outgoing arguments stay at the bottom of the stack, so the new space is above them.
+static void select_alloca(Selector *s, Reg result, Value *size) {
+    Reg padded = temp_reg(s, CLASS_GPR), rounded = temp_reg(s, CLASS_GPR);
+    emit_with_imm(s, INST_ADD_IMM, padded, size, STACK_ALIGN - 1);
+    MIR(&s->b, INST_BIC_IMM, mo_def(rounded), mo_use(padded), mo_imm(STACK_ALIGN - 1));
+    MIR(&s->b, INST_SUB_REG, mo_def(REG_SP), mo_use(REG_SP), mo_use(rounded));
+    emit_copy(s, result, offset_reg(s, REG_SP, s->func->frame.outgoing_bytes));
+}
+
+// __aeabi_read_tp changes no register but r0, though a veneer on the way to it may use r12.
+static void select_thread_address(Selector *s, Reg result, const Value *symbol) {
+    Reg thread = temp_reg(s, CLASS_GPR), distance = temp_reg(s, CLASS_GPR);
+    MIR(&s->b, PSEUDO_CALL, mo_fixed(mo_def(thread), REG_R0),
+        mo_symbol(runtime_function(s, "__aeabi_read_tp"), 0))
+        ->clobbers = reg_units(REG_R12) | reg_units(REG_LR) | UNITS_FLAGS;
+    MOperand offset = mo_symbol(symbol->symbol, symbol->offset);
+    offset.part = PART_TLS_OFFSET;
+    MIR(&s->b, PSEUDO_CONSTANT, mo_def(distance), offset);
+    MIR(&s->b, INST_ADD_REG, mo_def(result), mo_use(thread), mo_use(distance));
+}
+
+void select_stack(Selector *s, Inst *inst) {
+    if (inst->op == OP_STACK_RESTORE) {
+        EMIT(s, INST_MOV_REG, REG_SP, inst_arg(inst, 0));
+        return;
+    }
+    Reg result = result_reg(s, inst_result(inst));
+    switch (inst->op) {
+    case OP_ALLOCA: select_alloca(s, result, inst_arg(inst, 0)); break;
+    case OP_STACK_SAVE: MIR(&s->b, INST_MOV_REG, mo_def(result), mo_use(REG_SP)); break;
+    case OP_THREAD_ADDRESS: select_thread_address(s, result, inst_arg(inst, 0)); break;
+    case OP_RETURN_ADDRESS:
+        s->return_address = s->return_address ? s->return_address : temp_reg(s, CLASS_GPR);
+        emit_copy(s, result, s->return_address);
+        break;
+    default:
+        MIR(&s->b, PSEUDO_FRAME_ADDRESS, mo_def(result),
+            incoming(s, inst->op == OP_VA_START ? s->varargs_offset : -STACK_ALIGN), mo_imm(0));
+    }
+}
