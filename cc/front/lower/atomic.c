@@ -101,7 +101,7 @@ static void store_bits(Lowering *l, Atomic atomic, Value *bits) {
 
 // Starts the loop whose head is `retry`, and gives the object's value.
 static Value *begin_exclusive(Lowering *l, Atomic atomic, Block *retry) {
-    continue_in(l, retry);
+    flow_into(l, retry);
     Inst *load = BUILD(&l->b, OP_LOAD_EXCLUSIVE, type_int(atomic.size * 8), atomic.place.address);
     load->access = atomic_access(atomic, false);
     return inst_result(load);
@@ -110,10 +110,10 @@ static Value *begin_exclusive(Lowering *l, Atomic atomic, Block *retry) {
 static void end_exclusive(Lowering *l, Atomic atomic, Block *retry, Value *bits) {
     Inst *store = BUILD(&l->b, OP_STORE_EXCLUSIVE, TYPE_I32, atomic.place.address, bits);
     store->access = atomic_access(atomic, true);
-    Block *done = new_block(l);
+    Block *done = flow_new_block(l);
     Value *failed = build_compare(&l->b, COND_NE, inst_result(store), word_constant(l, 0));
-    branch_on(l, failed, retry, done, HINT_UNLIKELY);
-    continue_in(l, done);
+    flow_branch(l, failed, retry, done, HINT_UNLIKELY);
+    flow_into(l, done);
 }
 
 // Gives an i1. On failure, `expected` gets what the object held.
@@ -121,17 +121,17 @@ static Value *compare_exchange(Lowering *l, Atomic atomic, Place expected, Value
     if (!is_lock_free(atomic.size))
         return call_compare_exchange(l, atomic, expected, desired);
     Value *wanted = build_load(&l->b, desired->type, expected.address, place_access(expected));
-    Block *retry = new_block(l), *equal = new_block(l), *unequal = new_block(l);
-    Block *join = new_block(l);
+    Block *retry = flow_new_block(l), *equal = flow_new_block(l), *unequal = flow_new_block(l);
+    Block *join = flow_new_block(l);
     Value *found = begin_exclusive(l, atomic, retry);
-    branch_on(l, build_compare(&l->b, COND_EQ, found, wanted), equal, unequal, HINT_NONE);
-    continue_in(l, equal);
+    flow_branch(l, build_compare(&l->b, COND_EQ, found, wanted), equal, unequal, HINT_NONE);
+    flow_into(l, equal);
     end_exclusive(l, atomic, retry, desired);
-    jump_with(l, join, scalar_operand(const_bits(l->func, TYPE_I1, 1)));
-    continue_in(l, unequal);
+    flow_jump_with(l, join, scalar_operand(const_bits(l->func, TYPE_I1, 1)));
+    flow_into(l, unequal);
     build_store(&l->b, expected.address, found, place_access(expected));
-    jump_with(l, join, scalar_operand(const_bits(l->func, TYPE_I1, 0)));
-    continue_in(l, join);
+    flow_jump_with(l, join, scalar_operand(const_bits(l->func, TYPE_I1, 0)));
+    flow_into(l, join);
     return block_add_param(join, TYPE_I1);
 }
 
@@ -155,7 +155,7 @@ static Value *fetch_and_modify(Lowering *l, Builtin builtin, Atomic atomic, Valu
         row++;
     if (!is_lock_free(atomic.size))
         return call_doubleword(l, modifiers[row].name, atomic, value, CTYPE_ULONG_LONG);
-    Block *retry = new_block(l);
+    Block *retry = flow_new_block(l);
     Value *old = begin_exclusive(l, atomic, retry);
     if (modifiers[row].op != OP_NONE)
         value = build_binary(&l->b, modifiers[row].op, old, value);
@@ -241,7 +241,7 @@ Operand lower_atomic_update(Lowering *l, Place place, const Expr *update) {
     Atomic atomic = atomic_object(place, type);
     uint16_t signed_flags = l->signed_flags;
     l->signed_flags = 0;
-    Block *retry = new_block(l);
+    Block *retry = flow_new_block(l);
     Operand old, updated;
     if (is_brief(update->b)) {
         old = operand_from_bits(l, begin_exclusive(l, atomic, retry), type);
@@ -249,14 +249,14 @@ Operand lower_atomic_update(Lowering *l, Place place, const Expr *update) {
         end_exclusive(l, atomic, retry, operand_to_bits(l, updated, type));
     } else {
         Place expected = operand_place(l, load_atomic(l, place, type), type);
-        continue_in(l, retry);
+        flow_into(l, retry);
         old = load_place(l, expected, type);
         updated = lower_updated_value(l, update, old);
         Value *desired = is_integer_sized(atomic.size) ? operand_to_bits(l, updated, type)
                                                        : operand_place(l, updated, type).address;
-        Block *done = new_block(l);
-        branch_on(l, compare_exchange(l, atomic, expected, desired), done, retry, HINT_LIKELY);
-        continue_in(l, done);
+        Block *done = flow_new_block(l);
+        flow_branch(l, compare_exchange(l, atomic, expected, desired), done, retry, HINT_LIKELY);
+        flow_into(l, done);
     }
     l->signed_flags = signed_flags;
     return update->is_postfix ? old : updated;

@@ -79,9 +79,9 @@ static Value *apply_builtin(Lowering *l, Builtin builtin, Value *x, Value *y) {
     case BUILTIN_PREFETCH: return NULL;
     case BUILTIN_TRAP:
         build_op(&l->b, OP_TRAP, TYPE_VOID, NULL, 0);
-        end_block(l, OP_UNREACHABLE, NULL, 0);
+        flow_end(l, OP_UNREACHABLE, NULL, 0);
         return NULL;
-    case BUILTIN_UNREACHABLE: end_block(l, OP_UNREACHABLE, NULL, 0); return NULL;
+    case BUILTIN_UNREACHABLE: flow_end(l, OP_UNREACHABLE, NULL, 0); return NULL;
     case BUILTIN_ALLOCA: return build_convert(&l->b, OP_ALLOCA, TYPE_PTR, x);
     case BUILTIN_RETURN_ADDRESS: return build_nullary(l, OP_RETURN_ADDRESS);
     case BUILTIN_FRAME_ADDRESS: return build_nullary(l, OP_FRAME_ADDRESS);

@@ -132,7 +132,7 @@ void lower_return(Lowering *l, const Expr *expr, const Decl *guard) {
     }
     leave_guards(l, guard, NULL);
     l->b.loc = loc;
-    end_block(l, OP_RETURN, parts, passing.count);
+    flow_end(l, OP_RETURN, parts, passing.count);
 }
 
 // ---- The caller's side ----
@@ -186,7 +186,7 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     Inst *inst = build_call(&l->b, signature, callee, call->args.items);
     const Symbol *symbol = inst_callee(inst);
     if (call->function->is_noreturn || (symbol && (symbol->flags & SYMBOL_NO_RETURN)))
-        end_block(l, OP_UNREACHABLE, NULL, 0);
+        flow_end(l, OP_UNREACHABLE, NULL, 0);
 
     Value *parts[MAX_ABI_PARTS] = {0};
     for (uint32_t i = 0; i < result.count; i++)

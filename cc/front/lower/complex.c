@@ -76,14 +76,14 @@ static Operand call_helper(Lowering *l, ExprKind kind, const CType *type, Operan
 // Only a NaN in the plain product can hide an infinity that has to be recovered.
 static Operand careful_product(Lowering *l, const CType *type, Operand x, Operand y) {
     Operand plain = plain_product(l, type->base, x, y);
-    Block *recover = new_block(l), *usual = new_block(l), *join = new_block(l);
+    Block *recover = flow_new_block(l), *usual = flow_new_block(l), *join = flow_new_block(l);
     Value *has_nan = build_compare(&l->b, COND_FUNO, plain.value, plain.imaginary);
-    branch_on(l, has_nan, recover, usual, HINT_UNLIKELY);
-    continue_in(l, recover);
-    jump_with(l, join, call_helper(l, EXPR_MUL, type, x, y));
-    continue_in(l, usual);
-    jump_with(l, join, plain);
-    continue_in(l, join);
+    flow_branch(l, has_nan, recover, usual, HINT_UNLIKELY);
+    flow_into(l, recover);
+    flow_jump_with(l, join, call_helper(l, EXPR_MUL, type, x, y));
+    flow_into(l, usual);
+    flow_jump_with(l, join, plain);
+    flow_into(l, join);
     Value *real = block_add_param(join, plain.value->type);
     return (Operand){real, block_add_param(join, real->type), 0};
 }

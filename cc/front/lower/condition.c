@@ -34,21 +34,21 @@ static Value *lower_comparison(Lowering *l, const Expr *expr) {
 // If only one way is live there is no join, so a constant stays a constant.
 static Value *lower_logical(Lowering *l, const Expr *expr) {
     bool is_and = expr->kind == EXPR_AND;
-    Block *second = new_block(l), *decided = new_block(l);
+    Block *second = flow_new_block(l), *decided = flow_new_block(l);
     lower_branch(l, expr->a, is_and ? second : decided, is_and ? decided : second);
     if (second->preds.count == 0) {
-        continue_in(l, decided);
+        flow_into(l, decided);
         return truth_constant(l, !is_and);
     }
-    continue_in(l, second);
+    flow_into(l, second);
     Value *truth = lower_truth(l, expr->b);
     if (decided->preds.count == 0)
         return truth;
-    Block *join = new_block(l);
-    jump_with(l, join, scalar_operand(truth));
-    continue_in(l, decided);
-    jump_with(l, join, scalar_operand(truth_constant(l, !is_and)));
-    continue_in(l, join);
+    Block *join = flow_new_block(l);
+    flow_jump_with(l, join, scalar_operand(truth));
+    flow_into(l, decided);
+    flow_jump_with(l, join, scalar_operand(truth_constant(l, !is_and)));
+    flow_into(l, join);
     return block_add_param(join, TYPE_I1);
 }
 
@@ -88,22 +88,22 @@ static void branch(Lowering *l, const Expr *expr, Fork fork);
 
 // If `a && b` is likely then so is `a`; if it is unlikely, that says nothing of `a`.
 static void branch_on_logical(Lowering *l, const Expr *expr, Fork fork) {
-    Block *second = new_block(l);
+    Block *second = flow_new_block(l);
     Fork first = fork;
     *(expr->kind == EXPR_AND ? &first.if_true : &first.if_false) = second;
     if (fork.hint != (expr->kind == EXPR_AND ? HINT_LIKELY : HINT_UNLIKELY))
         first.hint = HINT_NONE;
     branch(l, expr->a, first);
-    continue_in(l, second);
+    flow_into(l, second);
     branch(l, expr->b, fork);
 }
 
 static void branch_on_conditional(Lowering *l, const Expr *expr, Fork fork) {
-    Block *then = new_block(l), *otherwise = new_block(l);
+    Block *then = flow_new_block(l), *otherwise = flow_new_block(l);
     lower_branch(l, expr->a, then, otherwise);
-    continue_in(l, then);
+    flow_into(l, then);
     branch(l, expr->b, fork);
-    continue_in(l, otherwise);
+    flow_into(l, otherwise);
     branch(l, expr->c, fork);
 }
 
@@ -141,7 +141,7 @@ static void branch(Lowering *l, const Expr *expr, Fork fork) {
         lower_discarded(l, expr->a);
         branch(l, expr->b, fork);
     } else {
-        branch_on(l, lower_truth(l, expr), fork.if_true, fork.if_false, fork.hint);
+        flow_branch(l, lower_truth(l, expr), fork.if_true, fork.if_false, fork.hint);
     }
 }
 
@@ -151,26 +151,26 @@ void lower_branch(Lowering *l, const Expr *condition, Block *if_true, Block *if_
 
 // A struct goes to `copy`, and any other value along the edge.
 static void lower_arm(Lowering *l, const Expr *arm, Block *start, Block *join, Place copy) {
-    continue_in(l, start);
+    flow_into(l, start);
     Operand operand = {0};
     if (copy.address)
         lower_into(l, copy, arm);
     else
         operand = lower_expr(l, arm);
-    jump_with(l, join, operand);
+    flow_jump_with(l, join, operand);
 }
 
 Operand lower_conditional(Lowering *l, const Expr *expr) {
     const CType *type = expr->type;
-    Block *then = new_block(l), *otherwise = new_block(l);
+    Block *then = flow_new_block(l), *otherwise = flow_new_block(l);
     lower_branch(l, expr->a, then, otherwise);
     if (then->preds.count == 0 || otherwise->preds.count == 0) {
         bool is_true = then->preds.count > 0;
-        continue_in(l, is_true ? then : otherwise);
+        flow_into(l, is_true ? then : otherwise);
         return lower_expr(l, is_true ? expr->b : expr->c);
     }
 
-    Block *join = new_block(l);
+    Block *join = flow_new_block(l);
     Place copy = ctype_is_record(type) ? temporary_place(l, type) : (Place){0};
     Operand result = {copy.address, NULL, copy.align};
     if (type->kind == CTYPE_COMPLEX) {
@@ -181,6 +181,6 @@ Operand lower_conditional(Lowering *l, const Expr *expr) {
     }
     lower_arm(l, expr->b, then, join, copy);
     lower_arm(l, expr->c, otherwise, join, copy);
-    continue_in(l, join);
+    flow_into(l, join);
     return result;
 }

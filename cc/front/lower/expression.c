@@ -185,10 +185,10 @@ void lower_discarded(Lowering *l, const Expr *expr) {
         lower_expr(l, expr);
         return;
     }
-    Block *second = new_block(l), *done = new_block(l);
+    Block *second = flow_new_block(l), *done = flow_new_block(l);
     bool is_and = expr->kind == EXPR_AND;
     lower_branch(l, expr->a, is_and ? second : done, is_and ? done : second);
-    continue_in(l, second);
+    flow_into(l, second);
     lower_discarded(l, expr->b);
-    continue_in(l, done);
+    flow_into(l, done);
 }

@@ -3,32 +3,32 @@
 #include "cc/front/lower/lowering.h"
 
 // Blocks wait after limbo, and move before it as they are filled, which gives source order.
-Block *new_block(Lowering *l) {
+Block *flow_new_block(Lowering *l) {
     return block_new(l->func, NULL);
 }
 
-Block *needed_block(Lowering *l, Block **block) {
+Block *flow_needed_block(Lowering *l, Block **block) {
     if (!*block)
-        *block = new_block(l);
+        *block = flow_new_block(l);
     return *block;
 }
 
-void continue_at_label(Lowering *l, Block *block) {
-    jump_to(l, block);
+void flow_into_label(Lowering *l, Block *block) {
+    flow_jump(l, block);
     block_move_after(block, l->limbo->prev);
     l->b.block = block;
 }
 
-void continue_in(Lowering *l, Block *block) {
+void flow_into(Lowering *l, Block *block) {
     if (block && (is_reachable(l) || block->preds.count > 0))
-        continue_at_label(l, block);
+        flow_into_label(l, block);
 }
 
-void jump_to(Lowering *l, Block *to) {
-    jump_with(l, to, (Operand){0});
+void flow_jump(Lowering *l, Block *to) {
+    flow_jump_with(l, to, (Operand){0});
 }
 
-void jump_with(Lowering *l, Block *to, Operand operand) {
+void flow_jump_with(Lowering *l, Block *to, Operand operand) {
     if (!is_reachable(l))
         return;
     Edge *edge = build_jump(&l->b, to);
@@ -39,9 +39,9 @@ void jump_with(Lowering *l, Block *to, Operand operand) {
     l->b.block = l->limbo;
 }
 
-void branch_on(Lowering *l, Value *truth, Block *if_true, Block *if_false, EdgeHint hint) {
+void flow_branch(Lowering *l, Value *truth, Block *if_true, Block *if_false, EdgeHint hint) {
     if (value_is_number(truth)) {
-        jump_to(l, truth->bits ? if_true : if_false);
+        flow_jump(l, truth->bits ? if_true : if_false);
     } else if (is_reachable(l)) {
         build_branch(&l->b, truth, if_true, if_false);
         if (hint != HINT_NONE) {
@@ -53,7 +53,7 @@ void branch_on(Lowering *l, Value *truth, Block *if_true, Block *if_false, EdgeH
     }
 }
 
-void end_block(Lowering *l, Op op, Value *const *args, uint32_t count) {
+void flow_end(Lowering *l, Op op, Value *const *args, uint32_t count) {
     if (is_reachable(l))
         build_op(&l->b, op, TYPE_VOID, args, count);
     l->b.block = l->limbo;

@@ -141,15 +141,15 @@ static void prepare_computed_gotos(Lowering *l) {
         if (!label->is_address_taken)
             continue;
         if (!l->dispatch) {
-            l->dispatch = new_block(l);
+            l->dispatch = flow_new_block(l);
             Builder b = builder_at_end(l->dispatch);
             build_op(&b, OP_JUMP_INDIRECT, TYPE_VOID,
                      (Value *[]){block_add_param(l->dispatch, TYPE_PTR)}, 1);
         }
-        Block *entry = entries[label->id] = new_block(l);
+        Block *entry = entries[label->id] = flow_new_block(l);
         entry->address_taken = true;
         Builder b = builder_at_end(entry);
-        build_jump(&b, needed_block(l, &l->labels[label->id]));
+        build_jump(&b, flow_needed_block(l, &l->labels[label->id]));
         edge_new(l->dispatch, entry);
     }
 }

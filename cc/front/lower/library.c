@@ -67,15 +67,15 @@ static Value *build_copysign(Lowering *l, Value *x, Value *y) {
 
 // The library still gets the negative numbers, for which it sets errno.
 static Value *guard_square_root(Lowering *l, const Expr *expr, Value *x) {
-    Block *negative = new_block(l), *usual = new_block(l), *join = new_block(l);
+    Block *negative = flow_new_block(l), *usual = flow_new_block(l), *join = flow_new_block(l);
     Value *is_negative = build_compare(&l->b, COND_FOLT, x, const_bits(l->func, x->type, 0));
-    branch_on(l, is_negative, negative, usual, HINT_UNLIKELY);
-    continue_in(l, usual);
-    jump_with(l, join, scalar_operand(build_unary(&l->b, OP_FSQRT, x)));
-    continue_in(l, negative);
+    flow_branch(l, is_negative, negative, usual, HINT_UNLIKELY);
+    flow_into(l, usual);
+    flow_jump_with(l, join, scalar_operand(build_unary(&l->b, OP_FSQRT, x)));
+    flow_into(l, negative);
     Operand arg = scalar_operand(x);
-    jump_with(l, join, build_evaluated_call(l, expr, &arg));
-    continue_in(l, join);
+    flow_jump_with(l, join, build_evaluated_call(l, expr, &arg));
+    flow_into(l, join);
     return block_add_param(join, x->type);
 }
 

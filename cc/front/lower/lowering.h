@@ -125,20 +125,20 @@ static inline bool is_reachable(const Lowering *l) {
     return l->b.block != l->limbo;
 }
 
-Block *new_block(Lowering *l);
+Block *flow_new_block(Lowering *l);
 // Makes the block that `*block` is to hold, if it is still NULL.
-Block *needed_block(Lowering *l, Block **block);
+Block *flow_needed_block(Lowering *l, Block **block);
 // Falls into `block` and carries on there. Does nothing if it is NULL or nothing leads to it.
-void continue_in(Lowering *l, Block *block);
+void flow_into(Lowering *l, Block *block);
 // The same for a block that edges yet to come may lead to.
-void continue_at_label(Lowering *l, Block *block);
-void jump_to(Lowering *l, Block *to);
+void flow_into_label(Lowering *l, Block *block);
+void flow_jump(Lowering *l, Block *to);
 // Passes the parts of `operand` that are set.
-void jump_with(Lowering *l, Block *to, Operand operand);
+void flow_jump_with(Lowering *l, Block *to, Operand operand);
 // `hint` is for the edge to `if_true`.
-void branch_on(Lowering *l, Value *truth, Block *if_true, Block *if_false, EdgeHint hint);
+void flow_branch(Lowering *l, Value *truth, Block *if_true, Block *if_false, EdgeHint hint);
 // With a terminator that has no edges.
-void end_block(Lowering *l, Op op, Value *const *args, uint32_t count);
+void flow_end(Lowering *l, Op op, Value *const *args, uint32_t count);
 
 // ---- statement.c, switch.c, assembly.c ----
 

@@ -26,57 +26,57 @@ Operand lower_block(Lowering *l, const Stmt *block) {
 
 // Walks along a chain of `else if`, whose arms all meet in one block.
 static void lower_if(Lowering *l, const Stmt *stmt) {
-    Block *join = new_block(l);
+    Block *join = flow_new_block(l);
     for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
-        Block *then = new_block(l), *otherwise = stmt->otherwise ? new_block(l) : join;
+        Block *then = flow_new_block(l), *otherwise = stmt->otherwise ? flow_new_block(l) : join;
         l->b.loc = stmt->loc;
         lower_branch(l, stmt->expr, then, otherwise);
-        continue_in(l, then);
+        flow_into(l, then);
         lower_statement(l, stmt->body);
-        jump_to(l, join);
+        flow_jump(l, join);
         if (stmt->otherwise)
-            continue_in(l, otherwise);
+            flow_into(l, otherwise);
     }
     lower_statement(l, stmt);
-    continue_in(l, join);
+    flow_into(l, join);
 }
 
 static Block *start_loop(Lowering *l, const Stmt *loop) {
-    Block *header = new_block(l);
+    Block *header = flow_new_block(l);
     header->hints = (LoopHints){.loc = loop->loc,
                                 .unroll = loop->pragmas.unroll,
                                 .independent = loop->pragmas.ivdep,
                                 .no_vectorise = loop->pragmas.no_vector};
-    continue_at_label(l, header);
+    flow_into_label(l, header);
     return header;
 }
 
 // Goes on to `body` if the loop's condition holds.
 static void test_loop(Lowering *l, const Stmt *loop, Block *body) {
     if (loop->expr)
-        lower_branch(l, loop->expr, body, needed_block(l, &statement_targets(l, loop)->exit));
+        lower_branch(l, loop->expr, body, flow_needed_block(l, &statement_targets(l, loop)->exit));
     else
-        jump_to(l, body);
+        flow_jump(l, body);
 }
 
 static void lower_loop_body(Lowering *l, const Stmt *loop) {
     lower_statement(l, loop->body);
     l->b.loc = loop->loc;
-    continue_in(l, statement_targets(l, loop)->next);
+    flow_into(l, statement_targets(l, loop)->next);
 }
 
 static void lower_while(Lowering *l, const Stmt *loop) {
     Block *header = start_loop(l, loop);
     if (loop->expr) {
-        Block *body = new_block(l);
+        Block *body = flow_new_block(l);
         test_loop(l, loop, body);
-        continue_in(l, body);
+        flow_into(l, body);
     }
     lower_loop_body(l, loop);
     if (loop->step)
         lower_discarded(l, loop->step);
-    jump_to(l, header);
-    continue_in(l, statement_targets(l, loop)->exit);
+    flow_jump(l, header);
+    flow_into(l, statement_targets(l, loop)->exit);
 }
 
 static void lower_do(Lowering *l, const Stmt *loop) {
@@ -85,7 +85,7 @@ static void lower_do(Lowering *l, const Stmt *loop) {
     lower_loop_body(l, loop);
     if (header)
         test_loop(l, loop, header);
-    continue_in(l, statement_targets(l, loop)->exit);
+    flow_into(l, statement_targets(l, loop)->exit);
 }
 
 static void lower_jump(Lowering *l, const Stmt *stmt) {
@@ -93,16 +93,16 @@ static void lower_jump(Lowering *l, const Stmt *stmt) {
     Block **target = stmt->kind == STMT_GOTO    ? &l->labels[stmt->label->id]
                      : stmt->kind == STMT_BREAK ? &statement_targets(l, stmt->target)->exit
                                                 : &statement_targets(l, stmt->target)->next;
-    jump_to(l, needed_block(l, target));
+    flow_jump(l, flow_needed_block(l, target));
 }
 
 static void lower_computed_goto(Lowering *l, const Stmt *stmt) {
     Operand address = lower_expr(l, stmt->expr);
     if (l->dispatch) {
-        jump_with(l, l->dispatch, address);
+        flow_jump_with(l, l->dispatch, address);
     } else { // there is no label that it could go to
         build_op(&l->b, OP_TRAP, TYPE_VOID, NULL, 0);
-        end_block(l, OP_UNREACHABLE, NULL, 0);
+        flow_end(l, OP_UNREACHABLE, NULL, 0);
     }
 }
 
@@ -110,7 +110,7 @@ static void lower_computed_goto(Lowering *l, const Stmt *stmt) {
 static void lower_case(Lowering *l, const Stmt *stmt) {
     Block *block = statement_targets(l, stmt)->next;
     if (block != l->b.block)
-        continue_in(l, block);
+        flow_into(l, block);
 }
 
 static bool is_marker(const Stmt *stmt) {
@@ -132,7 +132,7 @@ void lower_statement(Lowering *l, const Stmt *stmt) {
     case STMT_SWITCH: lower_switch(l, stmt); break;
     case STMT_CASE:
     case STMT_DEFAULT: lower_case(l, stmt); break;
-    case STMT_LABEL: continue_at_label(l, needed_block(l, &l->labels[stmt->label->id])); break;
+    case STMT_LABEL: flow_into_label(l, flow_needed_block(l, &l->labels[stmt->label->id])); break;
     case STMT_GOTO:
     case STMT_BREAK:
     case STMT_CONTINUE: lower_jump(l, stmt); break;

@@ -9,12 +9,12 @@ static bool is_long_range(const Stmt *arm) {
 }
 
 static Block *case_block(Lowering *l, const Stmt *arm) {
-    return needed_block(l, &statement_targets(l, arm)->next);
+    return flow_needed_block(l, &statement_targets(l, arm)->next);
 }
 
 static Block *default_block(Lowering *l, const Stmt *stmt) {
     return stmt->otherwise ? case_block(l, stmt->otherwise)
-                           : needed_block(l, &statement_targets(l, stmt)->exit);
+                           : flow_needed_block(l, &statement_targets(l, stmt)->exit);
 }
 
 static Block *block_for_constant(Lowering *l, const Stmt *stmt, const Value *selector) {
@@ -35,18 +35,18 @@ static void test_long_ranges(Lowering *l, const Stmt *stmt, Value *selector) {
         Value *offset = build_with_int(&l->b, OP_SUB, selector, (int64_t)arm->low);
         Value *span = const_bits(l->func, selector->type, arm->high - arm->low);
         Value *is_within = build_compare(&l->b, COND_ULE, offset, span);
-        Block *next = new_block(l);
-        branch_on(l, is_within, case_block(l, arm), next, HINT_NONE);
-        continue_in(l, next);
+        Block *next = flow_new_block(l);
+        flow_branch(l, is_within, case_block(l, arm), next, HINT_NONE);
+        flow_into(l, next);
     }
-    jump_to(l, default_block(l, stmt));
+    flow_jump(l, default_block(l, stmt));
 }
 
 static void dispatch(Lowering *l, const Stmt *stmt, Value *selector) {
     Block *ranges = NULL;
     for (uint32_t i = 0; i < stmt->cases.count; i++)
         if (is_long_range(stmt->cases.items[i]))
-            needed_block(l, &ranges);
+            flow_needed_block(l, &ranges);
     build_switch(&l->b, selector, ranges ? ranges : default_block(l, stmt));
     uint64_t mask = low_bits(type_bits(selector->type));
     for (uint32_t i = 0; i < stmt->cases.count; i++) {
@@ -56,7 +56,7 @@ static void dispatch(Lowering *l, const Stmt *stmt, Value *selector) {
     }
     l->b.block = l->limbo;
     if (ranges) {
-        continue_in(l, ranges);
+        flow_into(l, ranges);
         test_long_ranges(l, stmt, selector);
     }
 }
@@ -66,7 +66,7 @@ static void share_case_blocks(Lowering *l, const Stmt *body) {
     Block *shared = NULL;
     for (const Stmt *stmt = body->kind == STMT_BLOCK ? body->body : NULL; stmt; stmt = stmt->next) {
         if (stmt->kind == STMT_CASE || stmt->kind == STMT_DEFAULT)
-            statement_targets(l, stmt)->next = needed_block(l, &shared);
+            statement_targets(l, stmt)->next = flow_needed_block(l, &shared);
         else
             shared = NULL;
     }
@@ -77,9 +77,9 @@ void lower_switch(Lowering *l, const Stmt *stmt) {
     l->b.loc = stmt->loc;
     share_case_blocks(l, stmt->body);
     if (value_is_number(selector))
-        jump_to(l, block_for_constant(l, stmt, selector));
+        flow_jump(l, block_for_constant(l, stmt, selector));
     else if (is_reachable(l))
         dispatch(l, stmt, selector);
     lower_statement(l, stmt->body);
-    continue_in(l, statement_targets(l, stmt)->exit);
+    flow_into(l, statement_targets(l, stmt)->exit);
 }
