@@ -92,6 +92,15 @@ static void read_c(Compilation *c) {
     end_stage(c, "lower");
 }
 
+// Passes work on the open form.
+static void reopen_functions(Compilation *c) {
+    for (uint32_t i = 0; i < c->unit.symbols.count; i++) {
+        Func *func = c->unit.symbols.items[i]->body;
+        if (func && func->is_closed)
+            ir_prune_params(func, &c->scratch);
+    }
+}
+
 static void read_ir(Compilation *c) {
     const char *path = c->job->input.text;
     Buffer text = {0};
@@ -106,6 +115,7 @@ static void read_ir(Compilation *c) {
         c->unit = NEW(&c->arena, Unit);
         *c->unit = (Unit){.arena = &c->arena, .source_name = path};
         ir_parse(&c->ctx, c->unit, file->text, source_add_file(&c->sources, file, 0, false));
+        reopen_functions(c);
     }
     buffer_free(&text);
     end_stage(c, "parse");

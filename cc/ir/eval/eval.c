@@ -91,6 +91,15 @@ static EvalStatus shift(EvalOp op, const uint64_t *args, uint64_t *result) {
     }
 }
 
+static EvalStatus shift_insert(EvalOp op, const uint64_t *args, uint64_t *result) {
+    unsigned width = type_bits(op.type), count = (unsigned)args[2];
+    if (args[2] >= width)
+        return EVAL_POISON;
+    *result = op.op == OP_SHL_INSERT ? args[1] << count | (args[0] & low_bits(count))
+                                     : args[1] >> count | (args[0] & ~low_bits(width - count));
+    return EVAL_OK;
+}
+
 // Reverses the order of the pieces of `size` bits.
 static uint64_t reverse(uint64_t bits, unsigned width, unsigned size) {
     uint64_t result = 0;
@@ -134,6 +143,10 @@ static uint64_t total(Op op, unsigned width, uint64_t a, uint64_t b) {
     case OP_UHADD: return wide_shr(wide_add(ua, ub), 1).low;
     case OP_SRHADD: return shift_rounding(wide_add(sa, sb), 1).low;
     case OP_URHADD: return shift_rounding(wide_add(ua, ub), 1).low;
+    case OP_SHSUB: return wide_shr(wide_sub(sa, sb), 1).low;
+    case OP_UHSUB: return wide_shr(wide_sub(ua, ub), 1).low;
+    case OP_SMUL_TOP: return wide_shr(sa, width / 2).low * wide_shr(sb, width / 2).low;
+    case OP_UMUL_TOP: return (a >> width / 2) * (b >> width / 2);
     case OP_SMULH: return wide_shr(wide_mul(sa, sb), width).low;
     case OP_UMULH: return wide_shr(wide_mul(ua, ub), width).low;
     case OP_SRMULH: return shift_rounding(wide_mul(sa, sb), width).low;
@@ -187,6 +200,8 @@ static EvalStatus dispatch(EvalOp op, const uint64_t *args, uint64_t *result) {
     case OP_USHL_SAT:
     case OP_SRSHR:
     case OP_URSHR: return shift(op, args, result);
+    case OP_SHL_INSERT:
+    case OP_SHR_INSERT: return shift_insert(op, args, result);
     case OP_ICMP:
     case OP_FCMP: *result = eval_compare(op.cond, width, args[0], args[1]); return EVAL_OK;
     case OP_SELECT: *result = args[0] ? args[1] : args[2]; return EVAL_OK;

@@ -42,7 +42,8 @@ static void run_lanewise(Interpreter *in, const Inst *inst) {
         if (op_has(op.op, OP_MAY_TRAP) && is_poison(&args[1], lane))
             interpreter_stop(in, RUN_UNDEFINED, "poison is used as a divisor");
         else if (status == EVAL_UNDEFINED)
-            interpreter_stop(in, RUN_UNDEFINED, bits[1] ? "division overflows" : "division by zero");
+            interpreter_stop(in, RUN_UNDEFINED,
+                             bits[1] ? "division overflows" : "division by zero");
         set_lane(in->results, lane, result, (poison || status != EVAL_OK) && op.op != OP_FREEZE);
     }
 }

@@ -314,7 +314,8 @@ static RunOutcome run_hooks(Interpreter *in, uint32_t flag) {
 static RunOutcome call_main(Interpreter *in, const Func *func, int argc, const char *const *argv) {
     RunValue *args = NEW_ARRAY(&in->arena, RunValue, func->signature->param_count + 2);
     RunValue *results = NEW_ARRAY(&in->arena, RunValue, func->signature->result_count + 1);
-    uint32_t count = (uint32_t)argc, list = interpreter_allocate(in, NULL, (count + 1) * WORD_BYTES);
+    uint32_t count = (uint32_t)argc,
+             list = interpreter_allocate(in, NULL, (count + 1) * WORD_BYTES);
     for (uint32_t i = 0; i < count; i++) {
         args->lanes[0] = interpreter_allocate(in, argv[i], (uint32_t)strlen(argv[i]) + 1);
         memory_store(in, list + i * WORD_BYTES, TYPE_PTR, args, 0);

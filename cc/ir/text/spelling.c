@@ -78,8 +78,8 @@ static Type implied_in_access(const Inst *inst, uint32_t index, Type result) {
     Op op = inst->op;
     if (index == 0 || (index == 1 && (op == OP_MEMCPY || op == OP_MEMMOVE)))
         return TYPE_PTR;
-    bool stores = op == OP_MASKED_STORE || op == OP_SCATTER;
-    if (!stores && op != OP_MASKED_LOAD && op != OP_GATHER)
+    bool stores = op == OP_MASKED_STORE || op == OP_SCATTER || op == OP_SCATTER_SCALED;
+    if (!stores && op != OP_MASKED_LOAD && op != OP_GATHER && op != OP_GATHER_SCALED)
         return TYPE_I32;
     Type data = stores ? peer_type(inst, index, 1, TYPE_I32) : result;
     return type_like(data, index == inst->arg_count - 1 ? TYPE_I1 : TYPE_I32);
@@ -130,8 +130,8 @@ Type implied_arg_type(const Inst *inst, uint32_t index) {
 
 uint8_t implied_alignment(const Inst *inst) {
     Op op = inst->op;
-    bool stores =
-        op == OP_STORE || op == OP_MASKED_STORE || op == OP_SCATTER || op == OP_STORE_EXCLUSIVE;
+    bool stores = op == OP_STORE_EXCLUSIVE || (inst->result_count == 0 && op != OP_MEMCPY &&
+                                               op != OP_MEMMOVE && op != OP_MEMSET);
     const Value *data = stores ? (inst->arg_count > 1 ? inst_arg(inst, 1) : NULL)
                                : (inst->result_count > 0 ? inst_result(inst) : NULL);
     return data ? (uint8_t)type_bytes(type_element(data->type)) : 1;

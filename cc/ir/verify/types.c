@@ -105,15 +105,30 @@ static bool is_offsets_for(Type offsets, Type data) {
            type_lanes(offsets) == type_lanes(data);
 }
 
+static const char *interleaving_fault(const Inst *inst) {
+    bool loads = inst->op == OP_LOAD_INTERLEAVED;
+    uint32_t count = loads ? inst->result_count : inst->arg_count - 1;
+    bool holds = (count == 2 || count == 4) && (loads || inst->result_count == 0);
+    for (uint32_t i = 0; holds && i < count; i++) {
+        Type type = loads ? inst->results[i].type : arg(inst, i + 1);
+        holds = type_is_vector(type) && !type_is_mask(type) &&
+                type == (loads ? inst->results[0].type : arg(inst, 1));
+    }
+    return unless(holds, "moves two or four vectors of one type");
+}
+
 static const char *access_fault(const Inst *inst) {
     if (!is_power_of_two(inst->access.align) || inst->access.align > 8)
         return "needs an alignment of 1, 2, 4 or 8";
     if (inst->access.ordering > ORDER_ACQUIRE_RELEASE)
         return "has an unknown ordering";
-    if (arg(inst, 0) != TYPE_PTR)
+    if (inst->arg_count == 0 || arg(inst, 0) != TYPE_PTR)
         return "takes a ptr as its first argument";
     Op op = inst->op;
-    bool stores = op == OP_STORE || op == OP_MASKED_STORE || op == OP_SCATTER;
+    if (op == OP_LOAD_INTERLEAVED || op == OP_STORE_INTERLEAVED)
+        return interleaving_fault(inst);
+    bool stores =
+        op == OP_STORE || op == OP_MASKED_STORE || op == OP_SCATTER || op == OP_SCATTER_SCALED;
     Type data = stores || op == OP_STORE_EXCLUSIVE ? arg(inst, 1) : result(inst);
     if (op == OP_MEMCPY || op == OP_MEMMOVE)
         return fixed(inst, "ppw", "", "takes two pointers and an i32, and gives nothing");
@@ -131,7 +146,7 @@ static const char *access_fault(const Inst *inst) {
                       "moves an integer of up to 32 bits; the store gives an i32");
     if (arg(inst, inst->arg_count - 1) != mask_for(data))
         return "moves a vector, under a mask with as many lanes";
-    return unless((op != OP_GATHER && op != OP_SCATTER) ||
+    return unless(op == OP_MASKED_LOAD || op == OP_MASKED_STORE ||
                       is_offsets_for(arg(inst, inst->arg_count - 2), data),
                   "takes an integer offset for each lane");
 }
@@ -149,6 +164,30 @@ static const char *reduction_fault(const Inst *inst) {
     return unless(type_is_int(scalar) && type_is_int(vector) &&
                       type_bits(scalar) >= type_bits(vector),
                   "takes integer lanes that are no wider than the scalar");
+}
+
+static const char *pair_reduction_fault(const Inst *inst) {
+    Type vector = arg(inst, 2);
+    if (!type_is_int(vector) || arg(inst, inst->arg_count - 2) != vector ||
+        arg(inst, inst->arg_count - 1) != mask_for(vector))
+        return "takes integer vectors of one type and a mask with as many lanes";
+    return fixed(inst, "ww", "ww", "starts from two i32 and gives two");
+}
+
+static const char *complex_fault(const Inst *inst) {
+    Type type = result(inst);
+    const Value *turns = inst_arg(inst, inst->arg_count - 1);
+    bool adds = inst->op == OP_COMPLEX_ADD;
+    bool holds = type_is_vector(type) && (type_is_float(type) || (adds && type_is_int(type))) &&
+                 turns->type == TYPE_I32 && value_is_number(turns) && turns->bits < 4 &&
+                 (!adds || turns->bits % 2 == 1);
+    for (uint32_t i = 0; holds && i + 1 < inst->arg_count; i++)
+        holds = arg(inst, i) == type;
+    return unless(holds, "takes vectors of its result's type, and a constant count of turns");
+}
+
+static bool is_data_vector(Type type) {
+    return type_is_vector(type) && !type_is_mask(type);
 }
 
 static const char *abi_values_fault(const AbiValue *values, uint32_t count) {
@@ -223,6 +262,21 @@ static const char *vector_fault(const Inst *inst) {
     case OP_VECTOR:
         return unless(inst->arg_count == type_lanes(type) && all_args_are(inst, lane_of(type)),
                       "gives a vector, and takes a scalar for each lane");
+    case OP_REINTERPRET:
+        return unless(is_data_vector(type) && is_data_vector(arg(inst, 0)) &&
+                          type_bytes(type) == type_bytes(arg(inst, 0)),
+                      "takes a vector and gives one of the same size");
+    case OP_MASK_BITS:
+        return unless(type == TYPE_I32 && type_is_mask(arg(inst, 0)),
+                      "takes a mask and gives an i32");
+    case OP_SWAP_PAIRS:
+        return unless(type_is_vector(type) && arg(inst, 0) == type, "takes and gives a vector");
+    case OP_SHIFT_IN:
+        return unless(inst->result_count == 2 && is_data_vector(arg(inst, 0)) &&
+                          type_bits(arg(inst, 0)) <= 32 && arg(inst, 1) == TYPE_I32 &&
+                          inst->results[0].type == arg(inst, 0) &&
+                          inst->results[1].type == TYPE_I32,
+                      "takes a vector and an i32, and gives the same");
     case OP_EXTRACT:
         return unless(type && type == lane_of(arg(inst, 0)) && arg(inst, 1) == TYPE_I32,
                       "takes a vector and an i32, and gives one lane");
@@ -269,7 +323,18 @@ static const char *own_fault(const Inst *inst) {
     case OP_VECTOR:
     case OP_EXTRACT:
     case OP_INSERT:
+    case OP_REINTERPRET:
+    case OP_MASK_BITS:
+    case OP_SWAP_PAIRS:
+    case OP_SHIFT_IN:
     case OP_ACTIVE_MASK: return vector_fault(inst);
+    case OP_COMPLEX_ADD:
+    case OP_COMPLEX_MUL:
+    case OP_COMPLEX_FMA: return complex_fault(inst);
+    case OP_PAIR_REDUCE_SADD:
+    case OP_PAIR_REDUCE_UADD:
+    case OP_PAIR_REDUCE_SDOT:
+    case OP_PAIR_REDUCE_UDOT: return pair_reduction_fault(inst);
     case OP_LOOP_ITERATIONS: return fixed(inst, "w", "w", "takes an i32 and gives one");
     case OP_LOOP_END: return fixed(inst, "ww", "wb", "takes two i32, and gives an i32 and an i1");
     case OP_LOOP_ELEMENTS:
