@@ -94,8 +94,8 @@ static void read_c(Compilation *c) {
 
 // Passes work on the open form.
 static void reopen_functions(Compilation *c) {
-    for (uint32_t i = 0; i < c->unit.symbols.count; i++) {
-        Func *func = c->unit.symbols.items[i]->body;
+    for (uint32_t i = 0; i < c->unit->symbols.count; i++) {
+        Func *func = c->unit->symbols.items[i]->body;
         if (func && func->is_closed)
             ir_prune_params(func, &c->scratch);
     }
