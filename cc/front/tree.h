@@ -144,7 +144,7 @@ struct Expr {
     bool is_postfix : 1;
     // The checker's own.
     bool is_lvalue : 1, is_parenthesised : 1, is_explicit : 1, is_folded : 1, has_label : 1;
-    bool has_overflowed : 1;
+    bool has_overflowed : 1, is_from_builtin : 1;
     uint16_t depth;
     SourceLoc loc; // of the operator
     SourceRange range;
@@ -310,6 +310,7 @@ struct Decl {
     uint64_t value;
     uint32_t reads; // mentions, less those that only assign
     bool is_register, is_referenced, is_implicit, is_old_style;
+bool was_array, was_reported_implicit, has_initialiser;
     bool has_plain_declaration, has_extern_inline, has_bare_inline, is_library_known;
     const struct BuiltinRow *library;
 };

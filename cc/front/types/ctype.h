@@ -93,8 +93,8 @@ struct Tag {
     const Name *name; // may be NULL
     SourceLoc loc;
     uint32_t id; // dense from 0 in the unit
-    bool is_complete, is_being_defined;
-    bool is_packed, is_transparent, may_alias, is_deprecated;
+    bool is_complete, is_being_defined, has_errors, has_fixed_type;
+    bool is_packed, is_transparent, may_alias, is_deprecated, is_maybe_unused;
     bool has_const_member, has_volatile_member, has_flexible_array; // at any depth
     uint32_t size, align;
     // The greatest alignment of a member, or of a bit-field's declared type, ignoring `aligned` on

@@ -1,0 +1,28 @@
+// The functions of builtins.def, and those that are generic in their types.
+#pragma once
+
+#include "cc/front/sema/expr.h"
+
+// Whether a call of this undeclared name goes to `builtin_call`.
+bool builtin_is_intrinsic(const char *name);
+Expr *builtin_call(Sema *sema, const Name *name, Arguments arguments);
+// For __has_builtin.
+bool builtin_exists(const char *name);
+
+// The type of the library function NAME or __builtin_NAME, or NULL.
+const CType *builtin_library_type(Sema *sema, const char *name);
+// The library function that __builtin_NAME stands for, or NULL.
+Expr *builtin_library_function(Sema *sema, const Name *name, SourceLoc loc);
+// What a direct call of `function` as `*type` is known to do. May give `*type` a prototype.
+Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, const CType **type);
+
+Expr *builtin_va_arg(Sema *sema, Expr *list, TypeName type, SourceLoc loc);
+// `place` is a part of an object at address zero.
+Expr *builtin_offsetof(Sema *sema, Expr *place, SourceLoc loc);
+
+// __atomic_* and __sync_* (atomic.c).
+bool builtin_is_atomic(const char *name);
+Expr *builtin_atomic_call(Sema *sema, const Name *name, Arguments arguments);
+// Reports a number of arguments outside the range.
+bool builtin_check_count(Sema *sema, const char *name, Arguments arguments, uint32_t least,
+                         uint32_t most);
