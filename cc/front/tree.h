@@ -310,7 +310,7 @@ struct Decl {
     uint64_t value;
     uint32_t reads; // mentions, less those that only assign
     bool is_register, is_referenced, is_implicit, is_old_style;
-bool was_array, was_reported_implicit, has_initialiser;
+    bool was_array, was_reported_implicit, has_initialiser;
     bool has_plain_declaration, has_extern_inline, has_bare_inline, is_library_known;
     const struct BuiltinRow *library;
 };

@@ -95,16 +95,18 @@ static void parse_function_definition(Parser *parser, Declarator *declarator) {
 
 static bool at_function_body(Parser *parser, const Declarator *declarator) {
     const Parameters *parameters = &declarator->parameters;
-    return declarator->is_function &&
-           (parser_at(parser, TOKEN_LBRACE) || (!parameters->is_prototype && parameters->count > 0 &&
-                                                parser_starts_declaration(parser, &parser->token)));
+    return declarator->is_function && (parser_at(parser, TOKEN_LBRACE) ||
+                                       (!parameters->is_prototype && parameters->count > 0 &&
+                                        parser_starts_declaration(parser, &parser->token)));
 }
 
 // __auto_type, or C23's `auto`. The name comes into scope only after its initialiser.
-static Decl *parse_inferred(Parser *parser, const Specifiers *specifiers, Declaration *declaration) {
+static Decl *parse_inferred(Parser *parser, const Specifiers *specifiers,
+                            Declaration *declaration) {
     Sema *sema = parser->sema;
     if (!declaration->is_definition || declaration->type != specifiers->common.type) {
-        sema_error(sema, declaration->loc, "an inferred type needs a plain name and an initialiser");
+        sema_error(sema, declaration->loc,
+                   "an inferred type needs a plain name and an initialiser");
         parser_unwind(parser);
     }
     Expr *value = expr_value(sema, parse_assignment(parser));

@@ -85,7 +85,8 @@ static void parse_prototype(Parser *parser, Parameters *parameters) {
         if (!parameters->is_variadic)
             parse_parameter(parser, parameters);
     } while (!parameters->is_variadic && parser_accept(parser, TOKEN_COMMA));
-    if (parameters->is_variadic && parameters->count == 0 && parser->sema->options->standard < STD_C23)
+    if (parameters->is_variadic && parameters->count == 0 &&
+        parser->sema->options->standard < STD_C23)
         sema_error(parser->sema, parser->previous, "'...' needs a parameter before it until C23");
     parser_keep_declared(parser, parameters);
     scope_leave(parser->sema);
@@ -117,8 +118,9 @@ static void parse_parameters(Parser *parser, SourceLoc open) {
         parse_prototype(parser, parameters);
     parser_close(parser, TOKEN_RPAREN, open);
     if (parameters->count > 0)
-        parameters->decls = arena_copy(parser->sema->arena, (const void *)(parser->decls.items + mark),
-                                       parameters->count * sizeof(Decl *));
+        parameters->decls =
+            arena_copy(parser->sema->arena, (const void *)(parser->decls.items + mark),
+                       parameters->count * sizeof(Decl *));
     parser->decls.count = mark;
     push(parser, &function);
 }
@@ -185,10 +187,12 @@ static const CType *apply(Sema *sema, const Derivation *derivation, const CType 
         declarator->parameters = derivation->parameters;
         return type;
     }
-    if ((derivation->quals || derivation->is_static) && !(is_outermost && sema->scope->is_prototype))
+    if ((derivation->quals || derivation->is_static) &&
+        !(is_outermost && sema->scope->is_prototype))
         sema_error(sema, loc, "'static' and qualifiers belong only in a parameter's first '[]'");
     declarator->array_quals = derivation->quals;
-    return derive_array(sema, type, derivation->length, derivation->is_star, loc, &declarator->sizes);
+    return derive_array(sema, type, derivation->length, derivation->is_star, loc,
+                        &declarator->sizes);
 }
 
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Naming naming,
@@ -219,9 +223,11 @@ TypeName parse_type_name(Parser *parser) {
         sema_error(sema, common->loc, "a type name cannot have a storage class");
     // Attributes among the specifiers are for the type that they name, as in `(int may_alias *)`.
     if (common->attributes.may_alias)
-        common->type = attribute_apply_to_type(sema, &(Attributes){.may_alias = true}, common->type, true);
+        common->type =
+            attribute_apply_to_type(sema, &(Attributes){.may_alias = true}, common->type, true);
     parse_declarator(parser, &specifiers, NAME_FORBIDDEN, &declarator);
     const Declaration *declaration = &declarator.declaration;
-    return (TypeName){attribute_apply_to_type(sema, &declaration->attributes, declaration->type, true),
-                      expr_sequence(sema, specifiers.sizes, declarator.sizes)};
+    return (TypeName){
+        attribute_apply_to_type(sema, &declaration->attributes, declaration->type, true),
+        expr_sequence(sema, specifiers.sizes, declarator.sizes)};
 }

@@ -56,7 +56,8 @@ static void push_embedded(Parser *parser, const Token *embed) {
 Arguments parse_arguments(Parser *parser, SourceLoc loc) {
     uint32_t mark = parser->exprs.count;
     SourceLoc open = parser->previous;
-    for (bool more = !parser_at(parser, TOKEN_RPAREN); more; more = parser_accept(parser, TOKEN_COMMA)) {
+    for (bool more = !parser_at(parser, TOKEN_RPAREN); more;
+         more = parser_accept(parser, TOKEN_COMMA)) {
         Token token = parser->token;
         if (parser_accept(parser, TOKEN_EMBED)) {
             push_embedded(parser, &token);

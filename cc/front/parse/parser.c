@@ -117,7 +117,8 @@ void parser_expected(Parser *parser, const char *what) {
     if (parser->sema->muted)
         return;
     if (token->kind == TOKEN_EOF)
-        sema_error(parser->sema, after_previous(parser), "expected %s at the end of the file", what);
+        sema_error(parser->sema, after_previous(parser), "expected %s at the end of the file",
+                   what);
     else if (token->kind > TOKEN_NUMBER && token->kind <= TOKEN_EMBED)
         sema_error(parser->sema, token->loc, "expected %s before %s", what,
                    token_kind_text((TokenKind)token->kind));
@@ -166,7 +167,9 @@ SourceLoc parser_close(Parser *parser, TokenKind kind, SourceLoc open) {
     bool was_muted = parser->sema->muted;
     if (!parser_expect(parser, kind) && !was_muted)
         diag_note(parser->sema->diag, open, "to match this '%c'",
-                  kind == TOKEN_RPAREN ? '(' : kind == TOKEN_RBRACE ? '{' : '[');
+                  kind == TOKEN_RPAREN   ? '('
+                  : kind == TOKEN_RBRACE ? '{'
+                                         : '[');
     return parser->previous;
 }
 

@@ -156,7 +156,7 @@ typedef struct {
     bool is_empty, is_auto_type;
     bool declares_tag, defines_anonymous_record;
     bool lacks_semicolon; // after a definition, which has been reported
-unsigned quals;
+    unsigned quals;
 } Specifiers;
 
 bool parser_starts_type(const Parser *parser, const Token *token);

@@ -105,7 +105,8 @@ LoopPragmas parse_loop_pragmas(Parser *parser) {
         pragmas.no_vector |= kind == PRAGMA_NOVECTOR;
         if (kind == PRAGMA_UNROLL) {
             Expr *expr = parse_conditional(parser);
-            if (!expr_require_integer(parser->sema, expr, "the count of '#pragma GCC unroll'", &count))
+            if (!expr_require_integer(parser->sema, expr, "the count of '#pragma GCC unroll'",
+                                      &count))
                 count = 0;
             else if (count >= UINT16_MAX)
                 expr_error(parser->sema, expr, "the count must be from 0 to %d", UINT16_MAX - 1);

@@ -118,7 +118,8 @@ static Expr *parse_name(Parser *parser) {
     }
     parser_advance(parser);
     bool is_called = parser_at(parser, TOKEN_LPAREN);
-    if (!is_called || (binding && name.name->text[0] != '_') || !builtin_is_intrinsic(name.name->text))
+    if (!is_called || (binding && name.name->text[0] != '_') ||
+        !builtin_is_intrinsic(name.name->text))
         return expr_identifier(sema, name.name, name.loc, is_called);
     parser_advance(parser);
     Arguments arguments = parse_arguments(parser, name.loc);

@@ -62,7 +62,8 @@ static CTypeKind basic_kind(const TypeWords *words) {
     if (words->core == KEYWORD_NONE || words->core == KEYWORD_INT) {
         if (words->longs > 2 || words->shorts > (words->longs == 0))
             return CTYPE_ERROR;
-        return (CTypeKind)((words->shorts ? CTYPE_SHORT : CTYPE_INT + 2 * words->longs) + is_unsigned);
+        return (CTypeKind)((words->shorts ? CTYPE_SHORT : CTYPE_INT + 2 * words->longs) +
+                           is_unsigned);
     }
     if (words->core == KEYWORD_CHAR && !has_size)
         return words->sign ? (CTypeKind)(CTYPE_SCHAR + is_unsigned) : CTYPE_CHAR;
@@ -80,7 +81,8 @@ static CTypeKind basic_kind(const TypeWords *words) {
 }
 
 static const CType *resolve_words(Sema *sema, const TypeWords *words, SourceLoc loc) {
-    bool has_words = words->core || words->sign || words->longs || words->shorts || words->is_complex;
+    bool has_words =
+        words->core || words->sign || words->longs || words->shorts || words->is_complex;
     if (words->named && (!has_words || words->named->kind == CTYPE_ERROR))
         return words->named;
     CTypeKind kind = words->named ? CTYPE_ERROR : basic_kind(words);
@@ -151,25 +153,27 @@ const CType *parse_unknown_type(Parser *parser) {
     const Token *token = &parser->token;
     NameInfo *info = scope_info(sema, token->name);
     if (info->tag) {
-        sema_error(sema, token->loc, "unknown type name '%s'; did you mean '%s'?", token->name->text,
-                   ctype_spelling(sema->arena, info->tag->tag->type, true));
+        sema_error(sema, token->loc, "unknown type name '%s'; did you mean '%s'?",
+                   token->name->text, ctype_spelling(sema->arena, info->tag->tag->type, true));
     } else if (!info->is_unknown_type) {
         sema_error(sema, token->loc, "unknown type name '%s'%s", token->name->text,
                    scope_suggestion(sema, token->name, SUGGEST_TYPE));
         sema_note_header(sema, token->name, token->loc);
     }
     info->is_unknown_type = true;
-parser_advance(parser);
+    parser_advance(parser);
     return info->tag ? info->tag->tag->type : sema_basic(sema, CTYPE_ERROR);
 }
 
 // NULL if the name is to be declared instead.
 static const CType *parse_named_type(Parser *parser) {
     Decl *decl = typedef_named(parser, &parser->token);
-    if (!decl) return parser_at_unknown_type(parser) ? parse_unknown_type(parser) : NULL;
-if (decl->attrs & (ATTR_DEPRECATED | ATTR_UNAVAILABLE))
+    if (!decl)
+        return parser_at_unknown_type(parser) ? parse_unknown_type(parser) : NULL;
+    if (decl->attrs & (ATTR_DEPRECATED | ATTR_UNAVAILABLE))
         warn_deprecated(parser->sema, decl, parser->token.loc);
-    parser_advance(parser); return decl->type;
+    parser_advance(parser);
+    return decl->type;
 }
 
 static const CType *parse_refused_type(Parser *parser, const TypeWords *words) {
@@ -215,7 +219,8 @@ static bool parse_type_specifier(Parser *parser, Specifiers *specifiers, TypeWor
     case KEYWORD_NONE:
         return !specifiers->has_type && (words->named = parse_named_type(parser)) != NULL;
     case KEYWORD_REFUSED_TYPE: words->named = parse_refused_type(parser, words); return true;
-    case KEYWORD_AUTO_TYPE: return specifiers->is_auto_type = parser_accept(parser, TOKEN_IDENTIFIER);
+    case KEYWORD_AUTO_TYPE:
+        return specifiers->is_auto_type = parser_accept(parser, TOKEN_IDENTIFIER);
     case KEYWORD_STRUCT:
     case KEYWORD_UNION:
     case KEYWORD_ENUM: named = parse_tag_specifier(parser, specifiers); break;
@@ -235,7 +240,8 @@ static bool parse_type_specifier(Parser *parser, Specifiers *specifiers, TypeWor
 
 static void set_storage_class(Parser *parser, Declaration *common, StorageClass storage) {
     if (common->storage_class != CLASS_NONE)
-        sema_error(parser->sema, parser->token.loc, "a declaration can have only one storage class");
+        sema_error(parser->sema, parser->token.loc,
+                   "a declaration can have only one storage class");
     else
         common->storage_class = storage;
 }

@@ -54,7 +54,8 @@ static Stmt *parse_if(Parser *parser) {
         Stmt *stmt = *link = stmt_new(sema, STMT_IF, parser->token.loc);
         parser_advance(parser);
         stmt->expr = parse_condition(parser);
-        if (parser_at(parser, TOKEN_SEMICOLON) && token_keyword(parser_peek(parser, 1)) != KEYWORD_ELSE)
+        if (parser_at(parser, TOKEN_SEMICOLON) &&
+            token_keyword(parser_peek(parser, 1)) != KEYWORD_ELSE)
             warn_empty_body(parser, "if");
         stmt->body = parse_substatement(parser);
         bool has_else = parser_accept_keyword(parser, KEYWORD_ELSE);
@@ -228,7 +229,8 @@ static Stmt *parse_structured(Parser *parser) {
     default:
         if (parser_at(parser, TOKEN_LBRACE))
             return parse_nested_block(parser);
-        return parser_accept(parser, TOKEN_SEMICOLON) ? stmt_new(parser->sema, STMT_NULL, loc) : NULL;
+        return parser_accept(parser, TOKEN_SEMICOLON) ? stmt_new(parser->sema, STMT_NULL, loc)
+                                                      : NULL;
     }
 }
 
@@ -327,7 +329,8 @@ static void parse_block_item(Parser *parser, StmtList *list, Expr **result) {
     Attributes attributes = {0};
     bool has_label = parse_prefixes(parser, list, &attributes);
     if (has_label && parser_at(parser, TOKEN_RBRACE))
-        sema_newer_feature(parser->sema, parser->previous, STD_C23, "a label at the end of a block");
+        sema_newer_feature(parser->sema, parser->previous, STD_C23,
+                           "a label at the end of a block");
     else if (parser_accept_keyword(parser, KEYWORD_LABEL))
         parse_local_labels(parser);
     else if (!parse_local_declaration(parser, &attributes, list))

@@ -102,7 +102,7 @@ static bool at_another_type(Parser *parser) {
 const CType *parse_tag_specifier(Parser *parser, Specifiers *specifiers) {
     Sema *sema = parser->sema;
     Keyword keyword = token_keyword(&parser->token);
-    CTypeKind kind = keyword == KEYWORD_STRUCT ? CTYPE_STRUCT
+    CTypeKind kind = keyword == KEYWORD_STRUCT  ? CTYPE_STRUCT
                      : keyword == KEYWORD_UNION ? CTYPE_UNION
                                                 : CTYPE_ENUM;
     Attributes attributes = {0};
@@ -118,7 +118,7 @@ const CType *parse_tag_specifier(Parser *parser, Specifiers *specifiers) {
         parser_advance(parser);
         parse_specifiers(parser, &underlying, NULL);
     }
-    TagUse use = parser_at(parser, TOKEN_LBRACE) ? TAG_DEFINITION
+    TagUse use = parser_at(parser, TOKEN_LBRACE)                              ? TAG_DEFINITION
                  : parser_at(parser, TOKEN_SEMICOLON) && specifiers->is_empty ? TAG_FORWARD
                                                                               : TAG_MENTION;
     if (!name.name && use != TAG_DEFINITION) {

@@ -26,7 +26,8 @@ bool expr_check_modifiable(Sema *sema, const Expr *place, SourceLoc loc) {
     else if (type->kind == CTYPE_ARRAY)
         expr_error(sema, &at, "cannot assign to an array (%s)", sema_type_text(sema, type));
     else if (!ctype_is_complete(type))
-        expr_error(sema, &at, "cannot assign to the incomplete type %s", sema_type_text(sema, type));
+        expr_error(sema, &at, "cannot assign to the incomplete type %s",
+                   sema_type_text(sema, type));
     else if (type->quals & QUAL_CONST)
         report_read_only(sema, place, &at);
     else if (type->tag && type->tag->has_const_member)

@@ -131,7 +131,8 @@ static Expr *build_then_fetch(Atomic *atomic) {
                   : id == BUILTIN_ATOMIC_FETCH_XOR ? EXPR_BIT_XOR
                                                    : EXPR_BIT_AND;
     Expr *value = expr_save(sema, operand(atomic, 1), &atomic->setup);
-    Expr *result = expr_binary(sema, op, operation(atomic, id, atomic->word, value, NULL), value, loc);
+    Expr *result =
+        expr_binary(sema, op, operation(atomic, id, atomic->word, value, NULL), value, loc);
     if (id == BUILTIN_ATOMIC_FETCH_NAND)
         result = expr_unary(sema, EXPR_BIT_NOT, result, loc);
     return deliver(atomic, expr_convert(sema, result, atomic->word), 0);
@@ -158,8 +159,8 @@ static Expr *build_compare_and_swap(Atomic *atomic) {
     Expr *given = operand(atomic, 1);
     if (expr_is_invalid(given))
         return given;
-    Expr *expected = expr_save(sema, expr_node(sema, EXPR_CONVERT, atomic->word, given, NULL),
-                               &atomic->setup);
+    Expr *expected =
+        expr_save(sema, expr_node(sema, EXPR_CONVERT, atomic->word, given, NULL), &atomic->setup);
     Expr *swap = compare_exchange(atomic, expr_unary(sema, EXPR_ADDRESS, expected->a, given->loc));
     if (atomic->row->id == BUILTIN_NONE || expr_is_invalid(swap))
         return swap;
@@ -178,7 +179,8 @@ static Expr *build_is_lock_free(Atomic *atomic) {
         return fail(atomic, 0, "a size");
     Expr *size = expr_save(sema, atomic->arguments.args[0], &atomic->setup), *result = NULL;
     for (uint32_t bytes = 1; bytes <= POINTER_BITS / 8; bytes *= 2) {
-        Expr *is = expr_binary(sema, EXPR_EQ, size, expr_integer(sema, size->type, bytes, loc), loc);
+        Expr *is =
+            expr_binary(sema, EXPR_EQ, size, expr_integer(sema, size->type, bytes, loc), loc);
         result = result ? expr_binary(sema, EXPR_OR, result, is, loc) : is;
     }
     return expr_convert(sema, result, sema_basic(sema, CTYPE_BOOL));
@@ -187,8 +189,9 @@ static Expr *build_is_lock_free(Atomic *atomic) {
 #define FETCH_ROWS(op, id)                                                                         \
     {"__atomic_fetch_" op, build_fetch, 3, 2, id, false},                                          \
         {"__atomic_" op "_fetch", build_then_fetch, 3, 2, id, false},                              \
-        {"__sync_fetch_and_" op, build_fetch, 2, NO_ORDER, id, false},                             \
-        {"__sync_" op "_and_fetch", build_then_fetch, 2, NO_ORDER, id, false}
+        {"__sync_fetch_and_" op, build_fetch, 2, NO_ORDER, id, false}, {                           \
+        "__sync_" op "_and_fetch", build_then_fetch, 2, NO_ORDER, id, false                        \
+    }
 
 static const AtomicRow rows[] = {
     {"__atomic_load_n", build_load, 2, 1, BUILTIN_NONE, false},
@@ -212,7 +215,8 @@ static const AtomicRow rows[] = {
     FETCH_ROWS("xor", BUILTIN_ATOMIC_FETCH_XOR),
     FETCH_ROWS("nand", BUILTIN_ATOMIC_FETCH_NAND),
     {"__sync_bool_compare_and_swap", build_compare_and_swap, 3, NO_ORDER, BUILTIN_NONE, false},
-    {"__sync_val_compare_and_swap", build_compare_and_swap, 3, NO_ORDER, BUILTIN_ATOMIC_LOAD, false},
+    {"__sync_val_compare_and_swap", build_compare_and_swap, 3, NO_ORDER, BUILTIN_ATOMIC_LOAD,
+     false},
     {"__sync_lock_test_and_set", build_fetch, 2, NO_ORDER, BUILTIN_ATOMIC_EXCHANGE, false},
     {"__sync_lock_release", build_clear, 1, NO_ORDER, BUILTIN_NONE, false},
     {"__sync_synchronize", build_fence, 0, NO_ORDER, BUILTIN_ATOMIC_THREAD_FENCE, false},

@@ -133,10 +133,10 @@ static void read_mode(const Reading *reading) {
         const char *name;
         uint8_t size;
         bool is_float;
-    } modes[] = {{"QI", 1, false},   {"HI", 2, false},      {"SI", 4, false},
-                 {"DI", 8, false},   {"byte", 1, false},    {"word", 4, false},
-                 {"HF", 2, true},    {"pointer", 4, false}, {"unwind_word", 4, false},
-                 {"SF", 4, true},    {"DF", 8, true}};
+    } modes[] = {{"QI", 1, false}, {"HI", 2, false},      {"SI", 4, false},
+                 {"DI", 8, false}, {"byte", 1, false},    {"word", 4, false},
+                 {"HF", 2, true},  {"pointer", 4, false}, {"unwind_word", 4, false},
+                 {"SF", 4, true},  {"DF", 8, true}};
     const char *word = reading->arguments->word ? reading->arguments->word->text : "";
     for (unsigned i = 0; i < COUNT_OF(modes); i++) {
         if (is_spelling(word, modes[i].name)) {
@@ -233,8 +233,10 @@ static void read_optimize(const Reading *reading) {
 }
 
 enum { MANY = UINT8_MAX };
-#define FLAG(name, flags) {name, NULL, flags, 0, 0, false, 0}
-#define READ(name, read, flags, least, most) {name, read, flags, least, most, false, 0}
+#define FLAG(name, flags)                                                                          \
+    { name, NULL, flags, 0, 0, false, 0 }
+#define READ(name, read, flags, least, most)                                                       \
+    { name, read, flags, least, most, false, 0 }
 #define IGNORED(name) READ(name, NULL, 0, 0, MANY)
 #define REFUSED(name) READ(name, refuse, 0, 0, MANY)
 
@@ -293,18 +295,43 @@ static const AttributeRow rows[] = {
     {"reproducible", NULL, 0, 0, 0, false, 202207},
     {"unsequenced", NULL, 0, 0, 0, false, 202207},
 
-    IGNORED("alloc_align"), IGNORED("alloc_size"), IGNORED("artificial"),
-    IGNORED("assume_aligned"), IGNORED("designated_init"), IGNORED("error"),
-    IGNORED("externally_visible"), IGNORED("format_arg"), IGNORED("leaf"), IGNORED("no_icf"),
-    IGNORED("no_instrument_function"), IGNORED("no_profile_instrument_function"),
-    IGNORED("no_reorder"), IGNORED("no_sanitize"), IGNORED("no_sanitize_address"),
-    IGNORED("no_sanitize_thread"), IGNORED("no_sanitize_undefined"), IGNORED("no_split_stack"),
-    IGNORED("no_stack_protector"), IGNORED("noclone"), IGNORED("nonstring"), IGNORED("noplt"),
-    IGNORED("returns_nonnull"), IGNORED("sentinel"), IGNORED("short_call"), IGNORED("tls_model"),
-    IGNORED("uninitialized"), IGNORED("warn_if_not_aligned"), IGNORED("warning"),
+    IGNORED("alloc_align"),
+    IGNORED("alloc_size"),
+    IGNORED("artificial"),
+    IGNORED("assume_aligned"),
+    IGNORED("designated_init"),
+    IGNORED("error"),
+    IGNORED("externally_visible"),
+    IGNORED("format_arg"),
+    IGNORED("leaf"),
+    IGNORED("no_icf"),
+    IGNORED("no_instrument_function"),
+    IGNORED("no_profile_instrument_function"),
+    IGNORED("no_reorder"),
+    IGNORED("no_sanitize"),
+    IGNORED("no_sanitize_address"),
+    IGNORED("no_sanitize_thread"),
+    IGNORED("no_sanitize_undefined"),
+    IGNORED("no_split_stack"),
+    IGNORED("no_stack_protector"),
+    IGNORED("noclone"),
+    IGNORED("nonstring"),
+    IGNORED("noplt"),
+    IGNORED("returns_nonnull"),
+    IGNORED("sentinel"),
+    IGNORED("short_call"),
+    IGNORED("tls_model"),
+    IGNORED("uninitialized"),
+    IGNORED("warn_if_not_aligned"),
+    IGNORED("warning"),
 
-    REFUSED("cmse_nonsecure_call"), REFUSED("cmse_nonsecure_entry"), REFUSED("copy"),
-    REFUSED("ifunc"), REFUSED("naked"), REFUSED("scalar_storage_order"), REFUSED("vector_size"),
+    REFUSED("cmse_nonsecure_call"),
+    REFUSED("cmse_nonsecure_entry"),
+    REFUSED("copy"),
+    REFUSED("ifunc"),
+    REFUSED("naked"),
+    REFUSED("scalar_storage_order"),
+    REFUSED("vector_size"),
     REFUSED("zero_call_used_regs"),
 };
 
@@ -357,7 +384,8 @@ void attribute_add(Sema *sema, Attributes *attributes, const AttributeRow *row, 
 void attribute_set_asm_label(Sema *sema, Attributes *attributes, const Expr *string) {
     const char *text = attribute_string(sema, string, "an 'asm' label");
     if (text && *text)
-        attribute_own_extras(sema, &attributes->extras)->asm_label = name_of(sema->ctx->names, text);
+        attribute_own_extras(sema, &attributes->extras)->asm_label =
+            name_of(sema->ctx->names, text);
 }
 
 // ---- Applying them ----
@@ -366,7 +394,9 @@ static const CType *apply_mode(Sema *sema, const Attributes *attributes, const C
     uint32_t size = attributes->mode_size;
     const CType *sized = NULL;
     if (attributes->mode_is_float && ctype_is_float(type))
-        sized = sema_basic(sema, size == 2 ? CTYPE_FLOAT16 : size == 4 ? CTYPE_FLOAT : CTYPE_DOUBLE);
+        sized = sema_basic(sema, size == 2   ? CTYPE_FLOAT16
+                                 : size == 4 ? CTYPE_FLOAT
+                                             : CTYPE_DOUBLE);
     else if (!attributes->mode_is_float && ctype_is_integer(type))
         sized = ctype_integer_of_size(sema->types, size, ctype_is_signed(type));
     else if (type->kind == CTYPE_ERROR || (type->kind == CTYPE_POINTER && type->size == size))
@@ -459,7 +489,8 @@ static void check_placement(Sema *sema, const Attributes *attributes, const Decl
     if (attributes->alignas_bytes && decl->kind != DECL_VARIABLE)
         sema_error(sema, decl->loc, "'_Alignas' is only for variables and members");
     else if (attributes->alignas_bytes && attributes->alignas_bytes < ctype_align(decl->type))
-        sema_error(sema, decl->loc, "'_Alignas' cannot lower the alignment of '%s'", decl->name->text);
+        sema_error(sema, decl->loc, "'_Alignas' cannot lower the alignment of '%s'",
+                   decl->name->text);
 }
 
 void attribute_apply_to_decl(Sema *sema, const Attributes *attributes, Decl *decl) {

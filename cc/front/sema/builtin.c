@@ -24,7 +24,8 @@ static const BuiltinRow intrinsic_rows[] = {
 static const BuiltinRow library_rows[] = {
 #define LIBRARY(id, name, signature) {name, signature, BUILTIN_##id, CTYPE_DOUBLE},
 #define MATH(id, name, signature)                                                                  \
-    {name, signature, BUILTIN_##id, CTYPE_DOUBLE}, {name "f", signature, BUILTIN_##id, CTYPE_FLOAT}, \
+    {name, signature, BUILTIN_##id, CTYPE_DOUBLE},                                                 \
+        {name "f", signature, BUILTIN_##id, CTYPE_FLOAT},                                          \
         {name "l", signature, BUILTIN_##id, CTYPE_LONG_DOUBLE},
 #include "cc/front/builtins.def"
 };
@@ -176,7 +177,8 @@ bool builtin_check_count(Sema *sema, const char *name, Arguments arguments, uint
         at.range = (SourceRange){at.loc, arguments.args[count - 1]->range.last};
     }
     const char *bound = too_few ? "at least " : "at most ";
-    expr_error(sema, &at, "too %s arguments to %s: expected %s%u, have %u", too_few ? "few" : "many",
+    expr_error(sema, &at, "too %s arguments to %s: expected %s%u, have %u",
+               too_few ? "few" : "many",
                name ? arena_printf(sema->arena, "'%s'", name) : "function",
                least == most ? "" : bound, (unsigned)(too_few ? least : most), (unsigned)count);
     return false;
@@ -272,7 +274,8 @@ static Expr *check_constant_p(const Generic *call) {
         return int_result(call, !constant_is_address(&value) || value.base.string);
     if (!ctype_is_real(operand->type) || !call->sema->function.decl)
         return int_result(call, 0);
-    Expr *test = operation(call, BUILTIN_CONSTANT_P, sema_basic(call->sema, CTYPE_INT), &operand, 1);
+    Expr *test =
+        operation(call, BUILTIN_CONSTANT_P, sema_basic(call->sema, CTYPE_INT), &operand, 1);
     test->has_effects = false;
     return test;
 }
@@ -310,7 +313,8 @@ static Expr *check_overflow(const Generic *call) {
             return expr_error(sema, args[2], "'%s' of a bit-field is not supported", call->name);
         effects = args[2]->has_effects ? args[2] : NULL;
         Decl *unused = decl_hidden(sema, STORAGE_AUTO, args[2]->type, args[2]->loc);
-        args[2] = expr_unary(sema, EXPR_ADDRESS, expr_of_decl(sema, unused, unused->loc), unused->loc);
+        args[2] =
+            expr_unary(sema, EXPR_ADDRESS, expr_of_decl(sema, unused, unused->loc), unused->loc);
     }
     const CType *result = args[2]->type->kind == CTYPE_POINTER ? args[2]->type->base : NULL;
     if (!result || !ctype_is_integer(result) || result->kind <= CTYPE_BOOL ||
@@ -352,8 +356,8 @@ static Expr *check_fpclassify(const Generic *call) {
     Expr *result = expr_conditional(sema, is_zero, argument(call, 4), argument(call, 3), loc);
     static const Builtin tests[] = {BUILTIN_ISNAN, BUILTIN_ISINF_SIGN, BUILTIN_ISNORMAL};
     for (uint32_t i = COUNT_OF(tests); i-- > 0;)
-        result = expr_conditional(sema, test_float(call, tests[i], value), argument(call, i), result,
-                                  loc);
+        result = expr_conditional(sema, test_float(call, tests[i], value), argument(call, i),
+                                  result, loc);
     return expr_sequence(sema, setup, result);
 }
 
@@ -457,8 +461,6 @@ static Expr *any_pointer(const Generic *call) {
     return expr_convert(call->sema, argument(call, 0), call->sema->types->void_pointer);
 }
 
-
-
 static Expr *check_prefetch(const Generic *call) {
     Expr *pointer = any_pointer(call);
     if (expr_is_invalid(pointer))
@@ -503,7 +505,8 @@ typedef struct {
 } GenericRow;
 
 #define WITH_KIND(kind, id) ((kind) << KIND_SHIFT | (id))
-#define OVERFLOW_ROW(name, kind, id) {name, check_overflow, 3, 3, WITH_KIND(kind, id)}
+#define OVERFLOW_ROW(name, kind, id)                                                               \
+    { name, check_overflow, 3, 3, WITH_KIND(kind, id) }
 #define OVERFLOW_ROWS(op, id)                                                                      \
     OVERFLOW_ROW(op "_overflow", OVERFLOW_ANY, id),                                                \
         OVERFLOW_ROW(op "_overflow_p", OVERFLOW_TEST_ONLY, id),                                    \
@@ -513,7 +516,8 @@ typedef struct {
         OVERFLOW_ROW("u" op "_overflow", CTYPE_UINT, id),                                          \
         OVERFLOW_ROW("u" op "l_overflow", CTYPE_ULONG, id),                                        \
         OVERFLOW_ROW("u" op "ll_overflow", CTYPE_ULONG_LONG, id)
-#define FLOAT_ROW(name, check, count, kind, id) {name, check, count, count, WITH_KIND(kind, id)}
+#define FLOAT_ROW(name, check, count, kind, id)                                                    \
+    { name, check, count, count, WITH_KIND(kind, id) }
 #define SPECIAL_ROWS(name, count, id)                                                              \
     FLOAT_ROW(name, check_special_float, count, CTYPE_DOUBLE, id),                                 \
         FLOAT_ROW(name "f", check_special_float, count, CTYPE_FLOAT, id),                          \
@@ -583,7 +587,8 @@ bool builtin_exists(const char *name) {
     return builtin_is_intrinsic(name) || find_library_row(plain ? plain : name);
 }
 
-static Expr *call_generic(Sema *sema, const GenericRow *row, const char *name, Arguments arguments) {
+static Expr *call_generic(Sema *sema, const GenericRow *row, const char *name,
+                          Arguments arguments) {
     if (!builtin_check_count(sema, name, arguments, row->least, row->most))
         return expr_invalid(sema, arguments.loc);
     bool takes_places = row->check == check_va_start || row->check == check_va_end;
@@ -609,7 +614,7 @@ Expr *builtin_call(Sema *sema, const Name *name, Arguments arguments) {
         return builtin_atomic_call(sema, name, arguments);
     const BuiltinRow *row = find_row(intrinsic_rows, COUNT_OF(intrinsic_rows), plain);
     Expr *result = row ? call_intrinsic(sema, row, name->text, arguments)
-               : call_generic(sema, find_generic(plain), name->text, arguments);
-result->is_from_builtin = true;
-return result;
+                       : call_generic(sema, find_generic(plain), name->text, arguments);
+    result->is_from_builtin = true;
+    return result;
 }

@@ -13,9 +13,9 @@ static Expr *convert_extra_argument(Sema *sema, Expr *argument) {
 bool expr_convert_arguments(Sema *sema, const CType *function, const char *name,
                             Arguments arguments) {
     uint32_t count = arguments.count;
-    if (function->has_prototype && !builtin_check_count(sema, name, arguments, function->count,
-                                                        function->is_variadic ? UINT32_MAX
-                                                                              : function->count))
+    if (function->has_prototype &&
+        !builtin_check_count(sema, name, arguments, function->count,
+                             function->is_variadic ? UINT32_MAX : function->count))
         return false;
     bool is_valid = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -43,8 +43,8 @@ Expr *expr_call_node(Sema *sema, Expr *callee, Builtin builtin, const CType *res
     }
     CConstant value;
     if (builtin != BUILTIN_NONE && !expr->has_effects && constant_evaluate_pure(expr, &value)) {
-        Expr *folded = expr_leaf(sema, ctype_is_float(result) ? EXPR_FLOAT : EXPR_INT, expr->type,
-                                 expr->loc);
+        Expr *folded =
+            expr_leaf(sema, ctype_is_float(result) ? EXPR_FLOAT : EXPR_INT, expr->type, expr->loc);
         folded->bits = value.bits;
         folded->range = expr->range;
         folded->is_folded = true;

@@ -334,8 +334,9 @@ static bool check_assignable(Sema *sema, Purpose purpose, const Expr *value, con
         check_pointers(sema, purpose, value, type);
     } else if (type->kind != CTYPE_BOOL) {
         warn_mismatch(sema, WARN_INT_CONVERSION, purpose, value, type,
-                      type->kind == CTYPE_POINTER ? "makes a pointer from an integer without a cast"
-                                                  : "makes an integer from a pointer without a cast");
+                      type->kind == CTYPE_POINTER
+                          ? "makes a pointer from an integer without a cast"
+                          : "makes an integer from a pointer without a cast");
     }
     return true;
 }

@@ -29,7 +29,7 @@ static Decl *declared_in_this_scope(const Sema *sema, const Name *name) {
 }
 
 static void note_previous(Sema *sema, const Decl *old) {
-    const char *what = old->is_implicit ? "implicit declaration"
+    const char *what = old->is_implicit                                    ? "implicit declaration"
                        : old->is_defined || old->linkage == C_LINKAGE_NONE ? "definition"
                                                                            : "declaration";
     sema_note(sema, old->loc, "previous %s is here", what);
@@ -276,7 +276,8 @@ static const char *storage_fault(const Sema *sema, const Declaration *declaratio
     if (declaration->type->kind == CTYPE_FUNCTION && storage != CLASS_TYPEDEF) {
         if (storage == CLASS_AUTO && is_local)
             return "nested functions are not supported";
-        if (storage >= CLASS_AUTO || declaration->is_thread || (storage == CLASS_STATIC && is_local))
+        if (storage >= CLASS_AUTO || declaration->is_thread ||
+            (storage == CLASS_STATIC && is_local))
             return "invalid storage class for a function";
     } else if (!is_local && storage == CLASS_REGISTER && declaration->attributes.extras) {
         return "global register variables are not supported";
@@ -373,7 +374,8 @@ Stmt *decl_finish(Sema *sema, Decl *decl, const Declaration *declaration) {
 Decl *decl_parameter(Sema *sema, Declaration *declaration) {
     const CType *type =
         attribute_apply_to_type(sema, &declaration->attributes, declaration->type, false);
-    if ((declaration->storage_class != CLASS_NONE && declaration->storage_class != CLASS_REGISTER) ||
+    if ((declaration->storage_class != CLASS_NONE &&
+         declaration->storage_class != CLASS_REGISTER) ||
         declaration->is_thread)
         sema_error(sema, declaration->loc, "a parameter's only storage class is 'register'");
     Decl *decl = decl_new(sema, DECL_VARIABLE, declaration->name, type, declaration->loc);

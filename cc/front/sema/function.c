@@ -66,9 +66,10 @@ static void add_parameter(Sema *sema, const Parameters *parameters, uint32_t i, 
         sema_newer_feature(sema, parameter->loc, STD_C23, "a definition with an unnamed parameter");
     }
     if (!parameters->is_prototype)
-        parameter = receive_promoted(
-            sema, parameter,
-            i < function->count ? function->params[i] : promoted_type(sema, parameter->type), entry);
+        parameter = receive_promoted(sema, parameter,
+                                     i < function->count ? function->params[i]
+                                                         : promoted_type(sema, parameter->type),
+                                     entry);
     vec_push(sema->arena, &sema->function.body->params, parameter);
 }
 

@@ -34,8 +34,8 @@ static void fail(InitBuilder *builder, SourceLoc loc, const char *message) {
 }
 
 static void push_frame(InitBuilder *builder, Subobject object, bool is_braced) {
-    InitFrame frame = {object.type, object.offset, 0, object.bit_field, is_braced, false,
-                       builder->ranges.count};
+    InitFrame frame = {object.type, object.offset,        0, object.bit_field, is_braced,
+                       false,       builder->ranges.count};
     vec_push(builder->sema->arena, &builder->frames, frame);
 }
 
@@ -151,7 +151,8 @@ static void repeat_range(InitBuilder *builder, InitRange range) {
     for (uint32_t i = range.first_item; i < end; i++) {
         InitItem item = init->items.items[i];
         if (item.value && item.value->has_effects && builder->decl->storage == STORAGE_AUTO)
-            item.value = init->items.items[i].value = expr_save(builder->sema, item.value, &init->before);
+            item.value = init->items.items[i].value =
+                expr_save(builder->sema, item.value, &init->before);
         for (uint32_t copy = 0; copy < range.copies; copy++) {
             item.offset -= range.stride;
             push_item(builder, item);
@@ -269,7 +270,8 @@ void init_designate_index(InitBuilder *builder, Expr *low, Expr *high) {
     if (type->kind != CTYPE_ARRAY) {
         if (type->kind != CTYPE_ERROR)
             expr_error(sema, low, "%s has no elements to designate", sema_type_text(sema, type));
-    } else if (read_index(sema, type, low, &first) && read_index(sema, type, high ? high : low, &last)) {
+    } else if (read_index(sema, type, low, &first) &&
+               read_index(sema, type, high ? high : low, &last)) {
         if (first <= last) {
             top(builder)->index = last;
             InitRange range = {builder->result->items.count, last - first, ctype_size(type->base)};
@@ -393,7 +395,8 @@ void init_bytes(InitBuilder *builder, const uint8_t *bytes, uint32_t count, Sour
     for (uint32_t done = 0; done < count;) {
         uint32_t run = room_for_bytes(builder, count - done);
         if (run == 0) {
-            init_value(builder, expr_integer(sema, sema_basic(sema, CTYPE_INT), bytes[done++], loc));
+            init_value(builder,
+                       expr_integer(sema, sema_basic(sema, CTYPE_INT), bytes[done++], loc));
             continue;
         }
         InitFrame *frame = top(builder);

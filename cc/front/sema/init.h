@@ -26,11 +26,11 @@ typedef struct {
     Initialiser *result;
     VEC(InitFrame) frames;
     VEC(InitRange) ranges;
-    Map union_members; // which member each union was last given
-    uint64_t end_bit;  // of the furthest item
-    uint32_t length;   // of an array of unknown size, so far
+    Map union_members;        // which member each union was last given
+    uint64_t end_bit;         // of the furthest item
+    uint32_t length;          // of an array of unknown size, so far
     uint32_t flexible_stride; // the element size, if that array is a flexible member
-bool is_unordered, is_designated, has_failed;
+    bool is_unordered, is_designated, has_failed;
 } InitBuilder;
 
 void init_begin(InitBuilder *builder, Sema *sema, Decl *decl);

@@ -25,8 +25,8 @@ typedef struct {
     CLabel *label;
     const Member *member;    // the latest of this name, to find duplicates
     const Tag *member_owner; // the outermost struct that `member` was counted in
-uint32_t reported_in; // where it was last found undeclared: 1, or 2 + a function's id
-bool is_unknown_type; // has been reported as one
+    uint32_t reported_in;    // where it was last found undeclared: 1, or 2 + a function's id
+    bool is_unknown_type;    // has been reported as one
 } NameInfo;
 
 // A region that no jump may enter: the scope of a variably modified name, or a statement
@@ -73,11 +73,11 @@ typedef struct {
     Stmt *switch_stmt;
     const Fence *switch_fence;
     VEC(PendingGoto) gotos;
-    CString *name; // __func__
+    CString *name;          // __func__
     uint32_t stmt_count;    // for Stmt.id
     uint32_t entry_count;   // labels so far, and cases of the switches still open
     uint32_t errors_before; // the unit's, when the function began
-bool has_skipped_text; // after a syntax error
+    bool has_skipped_text;  // after a syntax error
 } FunctionState;
 
 // From `#pragma weak` and `#pragma redefine_extname`, which may precede the declaration.

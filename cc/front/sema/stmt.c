@@ -290,11 +290,13 @@ Stmt *stmt_return(Sema *sema, Expr *value, SourceLoc loc) {
     Stmt *stmt = stmt_new(sema, STMT_RETURN, loc);
     stmt->kept_guard = NULL;
     if (function->decl->attrs & ATTR_NORETURN)
-        sema_warning(sema, WARN_GENERAL, loc, "'%s' is declared 'noreturn', but has a 'return'", name);
+        sema_warning(sema, WARN_GENERAL, loc, "'%s' is declared 'noreturn', but has a 'return'",
+                     name);
     if (value)
         stmt->expr = returned_value(sema, value);
     else if (function->result->kind > CTYPE_VOID)
-        sema_warning(sema, sema->options->standard < STD_C99 ? WARN_RETURN_TYPE : WARN_RETURN_MISMATCH,
+        sema_warning(sema,
+                     sema->options->standard < STD_C99 ? WARN_RETURN_TYPE : WARN_RETURN_MISMATCH,
                      loc, "'%s' should return a value", name);
     return stmt;
 }
@@ -336,7 +338,8 @@ void stmt_resolve_labels(Sema *sema) {
             report_undefined_label(sema, label);
             is_sound = false;
         } else if (!label->is_used && is_sound) {
-            sema_warning(sema, WARN_UNUSED_LABEL, label->loc, "unused label '%s'", label->name->text);
+            sema_warning(sema, WARN_UNUSED_LABEL, label->loc, "unused label '%s'",
+                         label->name->text);
         }
     }
 }
@@ -364,7 +367,8 @@ void stmt_add_asm_operand(Sema *sema, CAsm *assembly, CAsmOperand operand, bool 
                    is_output ? "output" : "input", is_output ? "" : "not ");
     if (expr_is_invalid(expr))
         return;
-    if (is_output && !(is_memory && expr->type->kind == CTYPE_ARRAY) && expr->type->kind != CTYPE_VOID)
+    if (is_output && !(is_memory && expr->type->kind == CTYPE_ARRAY) &&
+        expr->type->kind != CTYPE_VOID)
         expr_check_modifiable(sema, expr, expr->loc);
     if (is_memory)
         expr_unary(sema, EXPR_ADDRESS, expr, expr->loc);

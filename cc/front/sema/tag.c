@@ -8,9 +8,10 @@ Tag *tag_declare(Sema *sema, CTypeKind kind, const Name *name, SourceLoc loc, Ta
     const Binding *binding = name ? scope_info(sema, name)->tag : NULL;
     if (binding && (use == TAG_MENTION || binding->depth == sema->scope->depth)) {
         Tag *tag = binding->tag;
-        bool is_redefinition = use == TAG_DEFINITION && (tag->is_being_defined ||
-                                                         (tag->has_fixed_type ? tag->enumerators.count > 0
-                                                                              : tag->is_complete));
+        bool is_redefinition =
+            use == TAG_DEFINITION &&
+            (tag->is_being_defined ||
+             (tag->has_fixed_type ? tag->enumerators.count > 0 : tag->is_complete));
         if (tag->kind == kind && !is_redefinition) {
             if (use == TAG_DEFINITION)
                 tag->loc = loc;
@@ -44,7 +45,8 @@ static bool check_bit_field(Sema *sema, Member *member, Expr *width) {
         return false;
     unsigned widest = type->kind == CTYPE_BOOL ? 1 : ctype_size(type) * 8;
     if (!ctype_is_integer(type) || !ctype_is_complete(type) || (type->quals & QUAL_ATOMIC))
-        sema_error(sema, member->loc, "a bit-field cannot have type %s", sema_type_text(sema, type));
+        sema_error(sema, member->loc, "a bit-field cannot have type %s",
+                   sema_type_text(sema, type));
     else if (ctype_is_signed(width->type) && bits >> 63)
         expr_error(sema, width, "the width of a bit-field cannot be negative");
     else if (bits > widest)
@@ -66,7 +68,8 @@ static bool check_member_type(Sema *sema, const Member *member) {
     const CType *type = member->type;
     const char *name = member->name ? member->name->text : "(unnamed)";
     if (ctype_is_variably_modified(type))
-        sema_error(sema, member->loc, "variable length arrays in a struct or union are not supported");
+        sema_error(sema, member->loc,
+                   "variable length arrays in a struct or union are not supported");
     else if (type->kind == CTYPE_FUNCTION)
         sema_error(sema, member->loc, "member '%s' cannot be a function", name);
     else if (!ctype_is_complete(type) && !is_flexible(type))
@@ -117,8 +120,9 @@ static void check_flexible_members(Sema *sema, const Tag *tag) {
         Member *member = &tag->members.items[i];
         if (is_flexible(member->type) &&
             (tag->kind == CTYPE_UNION || i == 0 || i + 1 < tag->members.count)) {
-            sema_error(sema, member->loc,
-                       "a flexible array must be the last member of a struct, and not the only one");
+            sema_error(
+                sema, member->loc,
+                "a flexible array must be the last member of a struct, and not the only one");
             member->type = sema_basic(sema, CTYPE_ERROR);
         }
     }
@@ -222,7 +226,8 @@ void tag_finish_enum(Sema *sema, Tag *tag, const Attributes *attributes) {
         return;
     bool is_short = sema->types->layout->short_enums || attributes->is_packed;
     uint32_t least_size = is_short ? 1 : sema_basic(sema, CTYPE_INT)->size;
-    complete_enum(tag, fitting_type(sema, tag, attributes->mode_size ? attributes->mode_size : least_size));
+    complete_enum(
+        tag, fitting_type(sema, tag, attributes->mode_size ? attributes->mode_size : least_size));
     for (uint32_t i = 0; i < tag->enumerators.count; i++)
         if (tag->enumerators.items[i]->type != sema_basic(sema, CTYPE_INT))
             tag->enumerators.items[i]->type = tag->type;
