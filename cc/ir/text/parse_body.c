@@ -207,13 +207,13 @@ static const Assembly *read_assembly(BodyReader *b, WrittenInst *written) {
 
 static void read_plain_operands(BodyReader *b, WrittenInst *written, Op op) {
     Reader *r = b->r;
-    int count = op_table[op].arg_count;
-    if (count == ANY_COUNT && r->token->kind != TEXT_NEWLINE && r->token->kind != '}') {
+    const OpInfo *info = &op_table[op];
+    if (info->arg_count == ANY_COUNT && r->token->kind != TEXT_NEWLINE && r->token->kind != '}') {
         do
             read_operand(b, &written->args);
         while (reader_accept(r, ','));
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < info->arg_count; i++) {
         if (i > 0)
             reader_expect(r, ',', "',' and another argument");
         read_operand(b, &written->args);
