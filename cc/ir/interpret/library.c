@@ -22,6 +22,8 @@ typedef struct {
 // clang-format off
 #define SAME(name, op, type) {name, {OP_##op, 0, COND_EQ, TYPE_##type, TYPE_##type}}
 #define CONVERT(name, op, from, to) {"__aeabi_" name, {OP_##op, 0, COND_EQ, TYPE_##to, TYPE_##from}}
+#define HALF(name, op, from, to) \
+    {"__gnu_" name "_ieee", {OP_##op, 0, COND_EQ, TYPE_##to, TYPE_##from}}
 #define COMPARE(name, cond, type) {"__aeabi_" name, {OP_FCMP, 0, COND_##cond, TYPE_I1, TYPE_##type}}
 #define FLOAT_FUNCTIONS(f, suffix, type)                                                           \
     SAME("__aeabi_" f "add", FADD, type), SAME("__aeabi_" f "sub", FSUB, type),                    \
@@ -32,7 +34,7 @@ typedef struct {
     CONVERT(f "2lz", FPTOSI, type, I64), CONVERT(f "2ulz", FPTOUI, type, I64),                     \
     CONVERT("i2" f, SITOFP, I32, type), CONVERT("ui2" f, UITOFP, I32, type),                       \
     CONVERT("l2" f, SITOFP, I64, type), CONVERT("ul2" f, UITOFP, I64, type),                       \
-    CONVERT(f "2h", FPTRUNC, type, F16),                                                           \
+    HALF(f "2h", FPTRUNC, type, F16),                                                              \
     SAME("fma" suffix, FMA, type), SAME("sqrt" suffix, FSQRT, type),                               \
     SAME("fmin" suffix, FMIN, type), SAME("fmax" suffix, FMAX, type),                              \
     SAME("floor" suffix, FFLOOR, type), SAME("ceil" suffix, FCEIL, type),                          \
@@ -41,7 +43,7 @@ typedef struct {
 
 static const Arithmetic arithmetic[] = {
     FLOAT_FUNCTIONS("f", "f", F32), FLOAT_FUNCTIONS("d", "", F64),
-    CONVERT("h2f", FPEXT, F16, F32), CONVERT("f2d", FPEXT, F32, F64),
+    HALF("h2f", FPEXT, F16, F32), CONVERT("f2d", FPEXT, F32, F64),
     CONVERT("d2f", FPTRUNC, F64, F32),
     SAME("__aeabi_ldivmod", SDIV, I64), SAME("__aeabi_uldivmod", UDIV, I64),
     SAME("abs", ABS, I32), SAME("labs", ABS, I32), SAME("llabs", ABS, I64),

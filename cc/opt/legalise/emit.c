@@ -83,7 +83,7 @@ Inst *emit_library_call(Legaliser *l, const char *name, Value *const *args, uint
                         Type result, uint32_t result_count) {
     CHECK(arg_count <= MAX_LIBRARY_VALUES && result_count <= MAX_LIBRARY_VALUES);
     Unit *unit = l->func->unit;
-    bool is_helper = strncmp(name, "__aeabi_", strlen("__aeabi_")) == 0;
+    bool is_helper = strncmp(name, "__", 2) == 0;
     AbiValue *values = NEW_ARRAY(unit->arena, AbiValue, arg_count + result_count);
     for (uint32_t i = 0; i < arg_count + result_count; i++) {
         Type type = values[i].type = i < arg_count ? args[i]->type : result;

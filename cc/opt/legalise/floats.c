@@ -41,11 +41,13 @@ static const char *letter_of(Type type) {
     return type == TYPE_F16 ? "h" : type == TYPE_F32 ? "f" : "d";
 }
 
-// The helper's name is the three parts after "__aeabi_".
+// The three parts make up the helper's name. libgcc has those for halves under GNU names only.
 static Value *call_helper(Legaliser *l, const char *const parts[3], Type result, Value *x,
                           Value *y) {
     char name[32];
-    snprintf(name, sizeof name, "__aeabi_%s%s%s", parts[0], parts[1], parts[2]);
+    bool is_half = parts[0][0] == 'h' || parts[2][0] == 'h';
+    snprintf(name, sizeof name, is_half ? "__gnu_%s%s%s_ieee" : "__aeabi_%s%s%s", parts[0],
+             parts[1], parts[2]);
     return inst_result(emit_library_call(l, name, (Value *[]){x, y}, y ? 2 : 1, result, 1));
 }
 
@@ -56,9 +58,9 @@ static Value *change_format(Legaliser *l, Type to, Value *x) {
     if (from == TYPE_F16 && to == TYPE_F64)
         return change_format(l, to, change_format(l, TYPE_F32, x));
     const char *parts[] = {letter_of(from), "2", letter_of(to)};
-    // To the helpers a half is a `short`.
+    // To the helpers a half is an `unsigned short`.
     if (from == TYPE_F16)
-        x = emit_resize(l, TYPE_I32, emit_convert(l, OP_BITCAST, TYPE_I16, x), true);
+        x = emit_resize(l, TYPE_I32, emit_convert(l, OP_BITCAST, TYPE_I16, x), false);
     if (to != TYPE_F16)
         return call_helper(l, parts, to, x, NULL);
     Value *word = call_helper(l, parts, TYPE_I32, x, NULL);

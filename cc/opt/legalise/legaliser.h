@@ -44,7 +44,8 @@ Value *emit_compare(Legaliser *l, Cond cond, Value *x, Value *y);
 Value *emit_compare_with(Legaliser *l, Cond cond, Value *x, int64_t y);
 Value *emit_select(Legaliser *l, Value *condition, Value *if_true, Value *if_false);
 // Calls a function of the run-time or C library with up to four arguments and results. Floats go in
-// core registers to an __aeabi_ helper, and otherwise where the target's convention puts them.
+// core registers to the former, whose names start with "__", and otherwise where the target's
+// convention puts them.
 Inst *emit_library_call(Legaliser *l, const char *name, Value *const *args, uint32_t arg_count,
                         Type result, uint32_t result_count);
 
