@@ -102,9 +102,8 @@ MemRef mem_ref_of_source(const Inst *inst) {
     return mem_ref(inst_arg(inst, 1), size_touched(inst), inst->access);
 }
 
-// Whether a use keeps the address from everything but the accesses made through it. Adds the
-// pointers that it derives to `pending`.
-static bool use_is_contained(Aliases *aliases, const Use *use, ValueVec *pending) {
+// Adds the pointers that the use derives to `pending`.
+static unsigned classify_use(const Use *use, ValueVec *pending, Arena *arena) {
     const Inst *user = use->user;
     Value *derived = use->edge ? use_param(use) : NULL;
     if (!use->edge && (user->op == OP_PTR_ADD || user->op == OP_SELECT))
@@ -112,26 +111,39 @@ static bool use_is_contained(Aliases *aliases, const Use *use, ValueVec *pending
     if (derived) {
         for (uint32_t i = 0; is_merge(derived) && i < pending->count; i++)
             if (pending->items[i] == derived)
-                return true;
-        vec_push(aliases->arena, pending, derived);
-        return alias_object(derived) == pending->items[0];
+                return 0;
+        vec_push(arena, pending, derived);
+        return same_object(alias_object(derived), pending->items[0]) ? 0 : USE_ESCAPES;
     }
-    if (user->op == OP_ICMP || user->op == OP_SLOT_END || user->op == OP_MEMCPY ||
-        user->op == OP_MEMMOVE)
-        return true;
-    return op_has(user->op, OP_HAS_ACCESS) && use == &user->args[0];
+    if (use->edge || (user->op != OP_ICMP && user->op != OP_SLOT_END && !op_has(user->op, OP_HAS_ACCESS)))
+        return USE_ESCAPES;
+    if (!op_has(user->op, OP_HAS_ACCESS))
+        return 0;
+    unsigned uses = user->access.is_volatile || user->access.ordering ? USE_IS_VOLATILE : 0;
+    if (user->op == OP_MEMCPY || user->op == OP_MEMMOVE)
+        return uses | (use == &user->args[0] ? USE_WRITES : USE_READS);
+    if (use != &user->args[0])
+        return USE_ESCAPES;
+    return uses | (op_has(user->op, OP_MAY_READ) ? USE_READS : 0U) |
+           (op_has(user->op, OP_MAY_WRITE) ? USE_WRITES : 0U);
+}
+
+unsigned alias_pointer_uses(Value *pointer, Arena *arena) {
+    ValueVec pending = {0};
+    vec_push(arena, &pending, pointer);
+    unsigned uses = 0;
+    for (uint32_t i = 0; i < pending.count && !(uses & USE_ESCAPES); i++)
+        for (const Use *use = pending.items[i]->uses; use && !(uses & USE_ESCAPES); use = use->next)
+            uses |= classify_use(use, &pending, arena);
+    return uses;
 }
 
 bool alias_slot_escapes(Aliases *aliases, const Slot *slot) {
     vec_extend(aliases->arena, &aliases->escapes, aliases->func->slots.count);
     uint8_t *known = &aliases->escapes.items[slot->id];
     if (*known == ESCAPE_UNKNOWN) {
-        ValueVec pending = {0};
-        vec_push(aliases->arena, &pending, slot->address);
-        bool escapes = aliases->func->calls_returns_twice;
-        for (uint32_t i = 0; i < pending.count && !escapes; i++)
-            for (const Use *use = pending.items[i]->uses; use && !escapes; use = use->next)
-                escapes = !use_is_contained(aliases, use, &pending);
+        bool escapes = aliases->func->calls_returns_twice ||
+                       (alias_pointer_uses(slot->address, aliases->arena) & USE_ESCAPES);
         *known = escapes ? ESCAPE_YES : ESCAPE_NO;
     }
     return *known == ESCAPE_YES;
@@ -161,7 +173,7 @@ static const Symbol *true_symbol(const Value *object) {
 
 // Whether `other` may be a pointer that `alias_object` gave up on, and so lead to any object.
 static bool is_untraced(const Value *other) {
-    return is_merge(other) || value_match(other, OP_PTR_ADD);
+    return is_merge(other) || value_match(other, OP_PTR_ADD) || value_match(other, OP_INTTOPTR);
 }
 
 static bool distinct_one_way(Aliases *aliases, const Value *a, const Value *b) {
@@ -234,6 +246,19 @@ static bool spreads_are_apart(const MemRef *a, const MemRef *b) {
 static bool same_base(const MemRef *a, const MemRef *b) {
     return a->base == b->base && (a->base || same_object(a->object, b->object) ||
                                   (value_is_number(a->object) && value_is_number(b->object)));
+}
+
+void access_merge(MemAccess *access, MemAccess other) {
+    access->align = MIN(access->align, other.align);
+    if (access->type_class != other.type_class)
+        access->type_class = 0;
+    if (access->scope != other.scope || access->base != other.base)
+        access->scope = access->base = 0;
+}
+
+bool mem_ref_covers(const MemRef *outer, const MemRef *inner) {
+    return same_base(outer, inner) && inner->size != SIZE_UNKNOWN && inner->size <= outer->size &&
+           (uint32_t)inner->offset - (uint32_t)outer->offset <= outer->size - inner->size;
 }
 
 AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {

@@ -39,6 +39,11 @@ MemRef mem_ref_of(const Inst *inst);
 // What a `memcpy` or `memmove` reads.
 MemRef mem_ref_of_source(const Inst *inst);
 
+// Weakens `access` so that it is true of `other` too.
+void access_merge(MemAccess *access, MemAccess other);
+
+// Whether all the bytes of `inner` are surely among those of `outer`.
+bool mem_ref_covers(const MemRef *outer, const MemRef *inner);
 // Compares the two as they are at one moment: a value that both use is taken to be the same.
 AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b);
 // Whether they are apart whatever their offsets, so in any two rounds of a loop as well.
@@ -47,6 +52,11 @@ bool alias_never(Aliases *aliases, const MemRef *a, const MemRef *b);
 bool alias_may_write(Aliases *aliases, const Inst *inst, const MemRef *ref);
 bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref);
 
+enum { USE_READS = 1, USE_WRITES = 2, USE_IS_VOLATILE = 4, USE_ESCAPES = 8 };
+
+// What the function does with a pointer and those derived from it. It escapes if it is stored, passed
+// on, turned into an integer or merged with a pointer to something else; the rest is then unsure.
+unsigned alias_pointer_uses(Value *pointer, Arena *arena);
 // Whether the slot can be reached through a pointer that `alias_object` does not trace to it.
 bool alias_slot_escapes(Aliases *aliases, const Slot *slot);
 // Whether the bytes lie in an object that nothing may write.

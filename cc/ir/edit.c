@@ -9,6 +9,7 @@ void use_set(Use *use, Value *value) {
             use->next->link = use->link;
     }
     use->value = value;
+    use->user->calm = 0;
     if (value) {
         use->next = value->uses;
         use->link = &value->uses;

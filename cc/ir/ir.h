@@ -138,6 +138,7 @@ struct Inst {
     uint16_t flags;
     uint16_t result_count;
     uint32_t arg_count;
+    uint8_t calm; // 0 if it is new or an argument has changed since `simplify` last saw it
     Block *block; // NULL once removed
     Inst *prev, *next;
     Use *args;
@@ -182,6 +183,7 @@ struct Func {
     uint32_t cfg_version;                          // changes whenever an edge or block does
     bool is_closed;                                // the verifier demands closed form
     bool calls_returns_twice; // such as `setjmp`: slots stay in memory, and nothing is inlined
+    uint32_t restrict_scope;  // that of its own parameters; 0 if it has none yet
     Map constants;
     struct Analyses *analyses; // cached in `analysis_arena` by cc/analysis
     Arena analysis_arena;

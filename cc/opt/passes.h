@@ -2,3 +2,22 @@
 #pragma once
 
 #include "cc/ir/pass.h"
+
+extern const Pass promote_pass;  // local variables become SSA values
+extern const Pass simplify_pass; // see simplify.h
+extern const Pass forward_pass;  // the same, and loads take the values of earlier accesses
+extern const Pass cleanup_pass;  // simplifies what `legalise` leaves, and keeps it legal
+extern const Pass restrict_pass;
+extern const Pass if_convert_pass;
+extern const Pass dead_store_pass;
+extern const Pass contract_pass;
+
+extern const Pass rotate_pass;
+extern const Pass hoist_pass; // leaves empty blocks for `simplify`
+extern const Pass unroll_early_pass; // spares the loops that the vectoriser may want
+extern const Pass unroll_pass;
+
+extern const Pass inline_pass;
+extern const Pass force_inline_pass; // only what is `always_inline`
+extern const Pass globals_pass;      // finds the local data that is never written, or never escapes
+extern const Pass unused_pass;

@@ -20,3 +20,5 @@ Value *simplified(Context *ctx, Value *fresh);
 void simplify_function(Context *ctx, Func *func);
 // Removes the instruction if it is unused and has no effect, then its operands likewise.
 void remove_if_dead(Inst *inst);
+// The same, whatever its effect. Its results must be unused.
+void remove_with_operands(Inst *inst);

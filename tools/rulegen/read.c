@@ -118,8 +118,10 @@ static Node *read_operation(Reader *r, const Operation *op, Node *(*read_operand
         } else {
             expect(r, ".");
             const char *suffix = suffix_in_c(op, read_word(r));
-            node->suffixes =
-                node->suffixes ? format_text("%s | %s", node->suffixes, suffix) : suffix;
+            if (strncmp(suffix, "COND", 4) == 0)
+                node->cond = suffix;
+            else
+                node->flags = node->flags ? format_text("%s | %s", node->flags, suffix) : suffix;
         }
     }
     do {

@@ -18,12 +18,12 @@ typedef enum { NODE_OP, NODE_VALUE, NODE_NUMBER, NODE_LITERAL, NODE_EXPRESSION }
 typedef struct Node {
     NodeKind kind;
     const Operation *op;
-    int name;             // index among the rule's names; 0 for none
-    int cond_name;        // likewise, for `icmp[c]`
-    const char *text;     // of a literal or a C expression
-    const char *suffixes; // the flags or the condition after dots, as C
-    const char *detail;   // the C expression in brackets
-    const char *type;     // the text in angle brackets
+    int name;                 // index among the rule's names; 0 for none
+    int cond_name;            // likewise, for `icmp[c]`
+    const char *text;         // of a literal or a C expression
+    const char *flags, *cond; // what follows the dots, as C
+    const char *detail;       // the C expression in brackets
+    const char *type;         // the text in angle brackets
     bool one_use;
     struct Node *operands[MAX_OPERANDS];
     int operand_count;

@@ -115,9 +115,10 @@ static void write_pattern(const Writer *w, const Node *node) {
     if (node->kind == NODE_OP)
         fprintf(w->out, ", .op = %s, .cond_name = %d, .one_use = %d, .can_swap = %d",
                 node->op->constant, node->cond_name, node->one_use, can_swap(node));
-    if (node->suffixes)
-        fprintf(w->out, ", .%s = %s", starts_with(node->suffixes, "COND") ? "cond" : "flags",
-                node->suffixes);
+    if (node->cond)
+        fprintf(w->out, ", .cond = %s", node->cond);
+    if (node->flags)
+        fprintf(w->out, ", .flags = %s", node->flags);
     if (node->kind == NODE_LITERAL)
         fprintf(w->out, ", .literal = %s", node->text);
     if (node->kind == NODE_EXPRESSION)
@@ -190,7 +191,9 @@ static const char *write_result(Writer *w, const Node *node, const char *type) {
         write_alike(w, node, 0, has_shape(node, "INT") || has_shape(node, "FLOAT") ? type : NULL,
                     args);
     }
-    const char *detail = node->detail ? translate(w, node->detail) : node->suffixes;
+    const char *detail = node->detail ? translate(w, node->detail)
+                         : node->cond ? node->cond
+                                      : node->flags;
     fprintf(w->out, "    Value *t%d = rule_build(r, %s, %s, (unsigned)(%s), %s, %s, %s);\n",
             w->temporaries, node->op->constant, has_shape(node, "CONVERT") ? type : "TYPE_VOID",
             detail ? detail : "0", args[0], args[1], args[2]);

@@ -1,0 +1,209 @@
+// Moves what does not change in a loop to its preheader, from the inside out. A place in memory that
+// the loop reaches by one invariant address alone is kept in a fresh slot meanwhile, which
+// `promote_slots` then turns into SSA values.
+#include "cc/analysis/alias.h"
+#include "cc/analysis/analyses.h"
+#include "cc/opt/cost.h"
+#include "cc/opt/passes.h"
+#include "cc/opt/simplify.h"
+#include "cc/opt/slots.h"
+
+enum { MAX_ACCESSES = 96, MAX_PROMOTED = 8 };
+
+typedef struct {
+    Context *ctx;
+    Func *func;
+    const DomTree *tree;
+    Aliases aliases;
+    bool made_slots;
+
+    const Loop *loop;
+    InstVec accesses;   // whatever reads or writes memory in the loop
+    const Block *floor; // blocks that dominate this one run in every round that ends
+    bool may_stop;      // it calls something that need not return
+} Hoister;
+
+static bool may_not_return(const Inst *inst) {
+    return (inst->op == OP_CALL || inst->op == OP_ASM || inst->op == OP_TRAP) && inst_has_effect(inst);
+}
+
+static void survey_loop(Hoister *h, const Loop *loop) {
+    h->loop = loop;
+    h->accesses.count = 0;
+    h->may_stop = false;
+    for (uint32_t i = 0; i < loop->blocks.count && h->accesses.count <= MAX_ACCESSES; i++) {
+        for (Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
+            if (op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT)) {
+                vec_push(h->ctx->scratch, &h->accesses, inst);
+                h->may_stop |= may_not_return(inst);
+            }
+        }
+    }
+    Block *floor = loop->latch;
+    for (uint32_t i = 0; i < loop->exits.count; i++)
+        floor = dom_common(h->tree, floor, loop->exits.items[i]->from);
+    h->floor = floor;
+}
+
+static bool has_invariant_args(const Hoister *h, const Inst *inst) {
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (!loop_is_invariant(h->loop, inst_arg(inst, i)))
+            return false;
+    return true;
+}
+
+static bool is_never_written(Hoister *h, const Inst *load) {
+    MemRef ref = mem_ref_of(load);
+    if (h->accesses.count > MAX_ACCESSES)
+        return mem_ref_is_constant(&ref);
+    for (uint32_t i = 0; i < h->accesses.count; i++)
+        if (h->accesses.items[i]->block && alias_may_write(&h->aliases, h->accesses.items[i], &ref))
+            return false;
+    return true;
+}
+
+static bool writes_nothing(const Hoister *h) {
+    for (uint32_t i = 0; i < h->accesses.count; i++)
+        if (inst_may_write(h->accesses.items[i]))
+            return false;
+    return h->accesses.count <= MAX_ACCESSES;
+}
+
+// `is_sure` says that the instruction runs whenever the loop is entered.
+static bool can_hoist(Hoister *h, const Inst *inst, bool is_sure) {
+    if (!has_invariant_args(h, inst))
+        return false;
+    if (inst_is_speculatable(inst))
+        return true;
+    if (inst_has_effect(inst) || op_has(inst->op, OP_IS_PINNED))
+        return false;
+    if (inst->op == OP_LOAD)
+        return (is_sure || address_is_dereferenceable(inst_arg(inst, 0), type_bytes(inst_result(inst)->type))) &&
+               is_never_written(h, inst);
+    return is_sure && (!inst_may_read(inst) || (inst->op == OP_CALL && writes_nothing(h)));
+}
+
+// What a rare path computes is better left there than kept in a register all along.
+static void hoist_invariants(Hoister *h) {
+    const Loop *loop = h->loop;
+    bool may_have_stopped = false;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        Block *block = loop->blocks.items[i];
+        bool is_own = loop_of(loop->forest, block) == loop;
+        bool is_worthwhile = is_own && (dom_dominates(h->tree, block, loop->latch) ||
+                                        block_frequency(block) * 2ULL >= block_frequency(loop->preheader) * 3ULL);
+        bool always_runs = dom_dominates(h->tree, block, h->floor);
+        FOR_INSTS(inst, block) {
+            if (is_worthwhile && can_hoist(h, inst, always_runs && !may_have_stopped))
+                inst_place(inst, loop->preheader, loop->preheader->last);
+            else
+                may_have_stopped |= op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT) &&
+                                    (may_not_return(inst) || (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile));
+        }
+    }
+}
+
+// All the loop's accesses to one place.
+typedef struct {
+    InstVec members;
+    MemAccess access;
+    Type type;
+    bool is_loaded, is_sure_to_access;
+    bool is_sure_to_store; // before any exit
+    bool others_read;
+} Place;
+
+static Type accessed_type(const Inst *inst) {
+    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
+}
+
+static bool is_plain(const Inst *inst) {
+    return (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst->access.is_volatile && !inst->access.ordering;
+}
+
+static bool gather_place(Hoister *h, const Inst *store, Place *place) {
+    MemRef ref = mem_ref_of(store);
+    *place = (Place){.access = store->access, .type = accessed_type(store)};
+    for (uint32_t i = 0; i < h->accesses.count; i++) {
+        Inst *inst = h->accesses.items[i];
+        if (!inst->block || !loop_contains(h->loop, inst->block))
+            continue;
+        if (!is_plain(inst) || inst_arg(inst, 0) != inst_arg(store, 0) || accessed_type(inst) != place->type ||
+            inst->access.type_class != store->access.type_class) {
+            if (alias_may_write(&h->aliases, inst, &ref))
+                return false;
+            place->others_read |= alias_may_read(&h->aliases, inst, &ref);
+            continue;
+        }
+        bool always_runs = !h->may_stop && dom_dominates(h->tree, inst->block, h->floor);
+        vec_push(h->ctx->scratch, &place->members, inst);
+        access_merge(&place->access, inst->access);
+        place->is_loaded |= inst->op == OP_LOAD;
+        place->is_sure_to_access |= always_runs;
+        place->is_sure_to_store |= always_runs && inst->op == OP_STORE;
+    }
+    return true;
+}
+
+// A store is never added to a path that had none, since an interrupt handler could tell. Where the
+// stores have to stay, the loads can still go.
+static bool promote_place(Hoister *h, const Inst *store) {
+    Value *address = inst_arg(store, 0);
+    Place place;
+    if (!gather_place(h, store, &place))
+        return false;
+    bool can_load = place.is_sure_to_access || address_is_dereferenceable(address, type_bytes(place.type));
+    bool sinks = place.is_sure_to_store && !place.others_read && h->loop->exits.count > 0 &&
+                 (h->loop->exits.count == 1 || !optimising_for_size(h->ctx));
+    if (!sinks && !(place.is_loaded && can_load))
+        return false;
+    Value *slot = slot_new(h->func, type_bytes(place.type), 1, NULL)->address;
+    const MemAccess in_slot = {.align = 1};
+    Builder b = builder_at_end(h->loop->preheader);
+    build_store(&b, slot, build_load(&b, place.type, address, place.access), in_slot);
+    for (uint32_t i = 0; i < place.members.count; i++) {
+        Inst *member = place.members.items[i];
+        b = builder_before(member);
+        if (member->op == OP_STORE && !sinks)
+            build_store(&b, slot, inst_arg(member, 1), in_slot);
+        else
+            inst_set_arg(member, 0, slot);
+    }
+    for (uint32_t i = 0; sinks && i < h->loop->exits.count; i++) {
+        const Edge *exit = h->loop->exits.items[i];
+        b = builder_before(exit->to->first);
+        if (exit->pred_index == 0)
+            build_store(&b, address, build_load(&b, place.type, slot, in_slot), place.access);
+    }
+    return true;
+}
+
+static void promote_places(Hoister *h) {
+    unsigned promoted = 0;
+    uint32_t count = h->accesses.count;
+    for (uint32_t i = 0; count <= MAX_ACCESSES && i < count && promoted < MAX_PROMOTED; i++) {
+        const Inst *store = h->accesses.items[i];
+        const Value *address = store->op == OP_STORE ? inst_arg(store, 0) : NULL;
+        if (address && is_plain(store) && loop_is_invariant(h->loop, address) &&
+            !(address->kind == VALUE_SLOT && slot_scalar_type(address->slot)))
+            promoted += promote_place(h, store);
+    }
+    h->made_slots |= promoted > 0;
+}
+
+static void hoist_run(Context *ctx, Func *func) {
+    if (loop_forest(func)->loops.count == 0 || func->calls_returns_twice)
+        return;
+    analyses_prepare(ctx, func, SIMPLE_LOOPS);
+    const LoopForest *forest = loop_forest(func);
+    Hoister h = {ctx, func, dom_tree(func), .aliases = {.func = func, .arena = ctx->scratch}};
+    for (uint32_t i = 0; i < forest->loops.count; i++) {
+        survey_loop(&h, forest->loops.items[i]);
+        hoist_invariants(&h);
+        promote_places(&h);
+    }
+    if (h.made_slots)
+        promote_slots(ctx, func);
+}
+
+const Pass hoist_pass = {"hoist", .run = hoist_run, .needs = DOMINATORS};

@@ -1,0 +1,182 @@
+// Removes loops that do nothing, and unrolls short ones whose trip count is constant. A hardware
+// loop costs almost nothing a round, so unrolling pays mostly by what then folds.
+//
+// Before the vectoriser, only loops too short to fill a vector are unrolled, or ones that hide an
+// outer loop from it. The rest get their turn afterwards.
+#include "cc/analysis/analyses.h"
+#include "cc/analysis/scev.h"
+#include "cc/ir/close.h"
+#include "cc/opt/clone.h"
+#include "cc/opt/cost.h"
+#include "cc/opt/passes.h"
+#include "cc/opt/simplify.h"
+#include "cc/opt/slots.h"
+
+enum {
+    LOOP_OVERHEAD = 3, // the step, the test and the branch, which unrolling removes
+    MAX_UNROLLED_SIZE = 160,
+    MAX_REQUESTED_SIZE = 8000,
+    SHORT_ROUNDS = 3,
+    MAX_ROUNDS = 16,
+    MAX_NEST = 4,
+};
+
+typedef struct {
+    const Loop *loop;
+    uint32_t rounds; // 0 to remove the loop
+} Choice;
+
+static bool is_used_outside(const Loop *loop, const Value *value) {
+    for (const Use *use = value->uses; use; use = use->next)
+        if (!loop_contains(loop, use->user->block) || (use->edge && !loop_contains(loop, use->edge->to)))
+            return true;
+    return false;
+}
+
+static bool does_nothing(const Loop *loop) {
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        const Block *block = loop->blocks.items[i];
+        for (const Inst *inst = block->first; inst != block->last; inst = inst->next) {
+            if (inst_has_effect(inst))
+                return false;
+            for (uint32_t r = 0; r < inst->result_count; r++)
+                if (is_used_outside(loop, &inst->results[r]))
+                    return false;
+        }
+        for (uint32_t p = 0; p < block->params.count; p++)
+            if (is_used_outside(loop, block->params.items[p]))
+                return false;
+    }
+    return true;
+}
+
+typedef struct {
+    unsigned size;
+    bool is_scalar;      // no vector code, assembly or hardware loop
+    bool has_call;
+    bool steps_through_memory; // it has an access whose address varies, other than in a slot
+} Body;
+
+static Body survey_body(const Loop *loop) {
+    Body body = {blocks_size(&loop->blocks), true, false, false};
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        for (const Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
+            body.has_call |= inst->op == OP_CALL;
+            body.is_scalar &= inst->op != OP_ASM && !op_has(inst->op, OP_IS_PINNED) &&
+                              !(inst->result_count > 0 && type_is_vector(inst_result(inst)->type));
+            body.steps_through_memory |= op_has(inst->op, OP_HAS_ACCESS) && !inst->access.is_volatile &&
+                                         !loop_is_invariant(loop, inst_arg(inst, 0));
+        }
+    }
+    return body;
+}
+
+static bool should_unroll(const Context *ctx, const Loop *loop, uint32_t rounds, bool is_early) {
+    LoopHints hints = loop->header->hints;
+    if (rounds == 1)
+        return true;
+    Body body = survey_body(loop);
+    uint64_t size = (uint64_t)(body.size - MIN(body.size - 1, LOOP_OVERHEAD)) * rounds;
+    if (hints.unroll != 0)
+        return hints.unroll >= rounds && size <= MAX_REQUESTED_SIZE;
+    if (optimising_for_size(ctx) || hints.is_fallback)
+        return size <= body.size + 1;
+    uint64_t limit = ctx->options.level == LEVEL_O3 ? 2 * MAX_UNROLLED_SIZE : MAX_UNROLLED_SIZE;
+    if (rounds > MAX_ROUNDS || size > (body.has_call || loop->blocks.count > 1 ? limit / 4 : limit))
+        return false;
+    bool may_vectorise = ctx->options.vectorise && ctx->target->vector_bits > 0 && !hints.no_vectorise &&
+                         body.steps_through_memory && !body.has_call;
+    bool hides_outer_loop = loop->parent && loop->parent->children.count == 1 && rounds < MAX_ROUNDS;
+    return (body.is_scalar || rounds <= SHORT_ROUNDS + 1) &&
+           (!is_early || !may_vectorise || rounds <= SHORT_ROUNDS || hides_outer_loop);
+}
+
+static bool has_hardware_loop(const Loop *loop) {
+    const Inst *test = value_inst(inst_arg(loop->latch->last, 0));
+    return test && op_has(test->op, OP_IS_PINNED);
+}
+
+static void remove_loop(const Loop *loop) {
+    const Edge *exit = loop->exits.items[0];
+    edge_clear_args(loop->entry_edge);
+    edge_redirect(loop->entry_edge, exit->to);
+    for (uint32_t i = 0; i < exit->args.count; i++)
+        edge_add_arg(loop->entry_edge, edge_arg(exit, i));
+}
+
+// The copies come first, and the original is the last round.
+static void unroll(Context *ctx, const Loop *loop, uint32_t rounds) {
+    unsigned back = loop->latch->succs.items[1] == loop->back_edge;
+    loop->header->hints = (LoopHints){0};
+    Edge *entry = loop->entry_edge;
+    Block *after = loop->header->prev;
+    for (uint32_t round = 1; round < rounds; round++) {
+        Cloner cloner = {.into = after->func, .arena = ctx->scratch};
+        after = clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, after);
+        Block *latch = clone_block(&cloner, loop->latch);
+        edge_redirect(entry, clone_block(&cloner, loop->header));
+        entry = latch->succs.items[back];
+        block_keep_only_edge(latch, entry);
+    }
+    edge_redirect(entry, loop->header);
+    block_keep_only_edge(loop->latch, loop->latch->succs.items[!back]);
+}
+
+static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
+    analyses_prepare(ctx, func, SIMPLE_LOOPS);
+    const LoopForest *forest = loop_forest(func);
+    Scev *scev = scev_new(ctx, func);
+    VEC(Choice) choices = {0};
+    for (uint32_t i = 0; i < forest->loops.count; i++) {
+        const Loop *loop = forest->loops.items[i];
+        if (loop->children.count > 0 || loop->latch->last->op != OP_BRANCH || has_hardware_loop(loop))
+            continue;
+        const TripCount *count = scev_latch_count(scev, loop);
+        if (!count)
+            continue;
+        bool is_constant = count->max_rounds <= UINT16_MAX &&
+                           (count->max_rounds == 1 || poly_is_constant(count->rounds));
+        uint32_t rounds = count->max_rounds == 1 ? 1 : (uint32_t)count->rounds->constant;
+        if (loop->exits.count == 1 && does_nothing(loop))
+            vec_push(ctx->scratch, &choices, (Choice){loop, 0});
+        else if (is_constant && rounds > 0 && should_unroll(ctx, loop, rounds, is_early))
+            vec_push(ctx->scratch, &choices, (Choice){loop, rounds});
+    }
+    for (uint32_t i = 0; i < choices.count; i++) {
+        const BlockVec *blocks = &choices.items[i].loop->blocks;
+        if (choices.items[i].rounds > 1 && !ir_close_exits(blocks->items, blocks->count, ctx->scratch))
+            return false;
+    }
+    for (uint32_t i = 0; i < choices.count; i++) {
+        if (choices.items[i].rounds > 0)
+            unroll(ctx, choices.items[i].loop, choices.items[i].rounds);
+        else
+            remove_loop(choices.items[i].loop);
+    }
+    return choices.count > 0;
+}
+
+static void unroll_function(Context *ctx, Func *func, bool is_early) {
+    bool changed = false;
+    for (unsigned depth = 0; depth < MAX_NEST && loop_forest(func)->loops.count > 0 &&
+                             !func->calls_returns_twice && unroll_innermost(ctx, func, is_early);
+         depth++) {
+        simplify_function(ctx, func);
+        changed = true;
+    }
+    if (changed) {
+        promote_slots(ctx, func);
+        forward_pass.run(ctx, func);
+    }
+}
+
+static void unroll_early_run(Context *ctx, Func *func) {
+    unroll_function(ctx, func, true);
+}
+
+static void unroll_run(Context *ctx, Func *func) {
+    unroll_function(ctx, func, false);
+}
+
+const Pass unroll_early_pass = {"unroll-early", .run = unroll_early_run, .needs = DOMINATORS};
+const Pass unroll_pass = {"unroll", .run = unroll_run, .needs = DOMINATORS};
