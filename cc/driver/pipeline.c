@@ -24,7 +24,20 @@ static const struct {
     const Pass *pass;
     unsigned levels;
 } pipeline[] = {
-    {&legalise_pass, ALWAYS},
+    // Each function is made small before the inliner weighs it.
+    {&promote_pass, OPTIMISING},   {&restrict_pass, FULL},        {&simplify_pass, OG | O1},
+    {&forward_pass, FULL},         {&if_convert_pass, O1 | FULL}, {&force_inline_pass, O0 | OG},
+    {&inline_pass, O1 | FULL},     {&globals_pass, O1 | FULL},
+
+    {&promote_pass, OG},           {&restrict_pass, FULL},        {&forward_pass, OPTIMISING},
+    {&if_convert_pass, O1 | FULL}, {&rotate_pass, O1 | FULL},     {&hoist_pass, O1 | FULL},
+    {&forward_pass, FULL},         {&unroll_early_pass, FULL},    {&dead_store_pass, O1 | FULL},
+    {&if_convert_pass, FULL},      {&contract_pass, O1 | FULL},   {&simplify_pass, O1 | FULL},
+    {&unused_pass, OPTIMISING},
+
+    {&unroll_pass, SPEED},
+
+    {&legalise_pass, ALWAYS},      {&cleanup_pass, OPTIMISING},
 };
 
 PassVec pipeline_for_level(Arena *arena, OptLevel level) {
