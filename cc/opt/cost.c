@@ -7,7 +7,7 @@ static bool is_wide(const Inst *inst) {
            (inst->arg_count > 0 && inst_arg(inst, inst->arg_count - 1)->type == TYPE_I64);
 }
 
-unsigned inst_size(const Inst *inst) {
+unsigned cost_of_inst(const Inst *inst) {
     switch (inst->op) {
     case OP_TRUNC:
     case OP_PTRTOINT:
@@ -34,21 +34,21 @@ unsigned inst_size(const Inst *inst) {
     }
 }
 
-unsigned block_size(const Block *block) {
+unsigned cost_of_block(const Block *block) {
     unsigned size = 0;
     for (const Inst *inst = block->first; inst; inst = inst->next)
-        size += inst_size(inst);
+        size += cost_of_inst(inst);
     return size;
 }
 
-unsigned blocks_size(const BlockVec *blocks) {
+unsigned cost_of_blocks(const BlockVec *blocks) {
     unsigned size = 0;
     for (uint32_t i = 0; i < blocks->count; i++)
-        size += block_size(blocks->items[i]);
+        size += cost_of_block(blocks->items[i]);
     return size;
 }
 
-unsigned inst_time(const Inst *inst) {
+unsigned cost_in_cycles(const Inst *inst) {
     switch (inst->op) {
     case OP_SDIV:
     case OP_UDIV:
@@ -64,6 +64,6 @@ unsigned inst_time(const Inst *inst) {
     case OP_FPTOUI:
     case OP_SITOFP:
     case OP_UITOFP: return is_wide(inst) ? 8 * DIVIDE_TIME : 2;
-    default: return inst_size(inst);
+    default: return cost_of_inst(inst);
     }
 }

@@ -1,6 +1,6 @@
 // Turns small branches into `select`. Where both sides of a branch meet again and do little, both
-// are run, and a select picks each value passed on. Two tests with a common way out become one where
-// that lets them fold, or makes such a diamond. Inner branches go first.
+// are run, and a select picks each value passed on. Two tests with a common way out become one
+// where that lets them fold, or makes such a diamond. Inner branches go first.
 #include "cc/analysis/alias.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/cost.h"
@@ -26,14 +26,15 @@ static Arm arm_of(Edge *edge) {
         block->address_taken)
         return (Arm){NULL, edge, NULL};
     Inst *last = block->last->prev;
-    bool stores = last && last->op == OP_STORE && !last->access.is_volatile && !last->access.ordering;
+    bool stores =
+        last && last->op == OP_STORE && !last->access.is_volatile && !last->access.ordering;
     return (Arm){block, block->succs.items[0], stores ? last : NULL};
 }
 
 static bool same_expression(const Value *a, const Value *b, unsigned depth) {
     const Inst *x = value_inst(a), *y = value_inst(b);
-    if (a == b || !x || !y || depth == 0 || x->flags != y->flags || x->result_count != 1 || !inst_is_speculatable(x) ||
-        !insts_are_alike(x, y))
+    if (a == b || !x || !y || depth == 0 || x->flags != y->flags || x->result_count != 1 ||
+        !inst_is_speculatable(x) || !insts_are_alike(x, y))
         return a == b;
     for (uint32_t i = 0; i < x->arg_count; i++)
         if (!same_expression(inst_arg(x, i), inst_arg(y, i), depth - 1))
@@ -44,7 +45,8 @@ static bool same_expression(const Value *a, const Value *b, unsigned depth) {
 // The instruction of `block` that does what `inst` does, or NULL.
 static Inst *counterpart(const Inst *inst, const Block *block) {
     unsigned seen = 0;
-    for (Inst *other = block ? block->first : NULL; other && seen++ < MAX_ARM_INSTS; other = other->next) {
+    for (Inst *other = block ? block->first : NULL; other && seen++ < MAX_ARM_INSTS;
+         other = other->next) {
         bool same = insts_are_alike(inst, other);
         for (uint32_t i = 0; same && i < inst->arg_count; i++)
             same = same_expression(inst_arg(inst, i), inst_arg(other, i), 4);
@@ -63,15 +65,18 @@ static unsigned speculation_cost(const Block *block, const Inst *end, const Bloc
             return NEVER;
         if (counterpart(inst, other))
             continue;
-        if (is_load && !address_is_dereferenceable(inst_arg(inst, 0), type_bytes(inst_result(inst)->type)))
+        if (is_load &&
+            !address_is_dereferenceable(inst_arg(inst, 0), type_bytes(inst_result(inst)->type)))
             return NEVER;
-        cost += inst_time(inst);
+        cost += cost_in_cycles(inst);
     }
     return cost;
 }
 
 static unsigned arm_cost(Arm arm, Arm other) {
-    return arm.block ? speculation_cost(arm.block, arm.store ? arm.store : arm.block->last, other.block) : 0;
+    return arm.block
+               ? speculation_cost(arm.block, arm.store ? arm.store : arm.block->last, other.block)
+               : 0;
 }
 
 // Without a floating-point unit, arithmetic on floats is a call.
@@ -97,7 +102,8 @@ static unsigned diamond_cost(const Context *ctx, Arm yes, Arm no) {
     for (uint32_t i = 0; i < yes.edge->args.count; i++)
         if (!same_expression(edge_arg(yes.edge, i), edge_arg(no.edge, i), 2))
             cost += edge_arg(yes.edge, i)->type == TYPE_I64 ? 2 : 1;
-    return cost < NEVER && !needs_library(ctx, yes.block) && !needs_library(ctx, no.block) ? cost : NEVER;
+    return cost < NEVER && !needs_library(ctx, yes.block) && !needs_library(ctx, no.block) ? cost
+                                                                                           : NEVER;
 }
 
 static void speculate(Block *from, Block *into) {
@@ -118,9 +124,11 @@ static void flatten(Context *ctx, Block *block, Arm yes, Arm no) {
     speculate(no.block, block);
     Builder b = builder_before(block->last);
     for (uint32_t i = 0; i < yes.edge->args.count; i++)
-        edge_set_arg(yes.edge, i, choose(ctx, &b, condition, edge_arg(yes.edge, i), edge_arg(no.edge, i)));
+        edge_set_arg(yes.edge, i,
+                     choose(ctx, &b, condition, edge_arg(yes.edge, i), edge_arg(no.edge, i)));
     if (yes.store) {
-        inst_set_arg(yes.store, 1, choose(ctx, &b, condition, inst_arg(yes.store, 1), inst_arg(no.store, 1)));
+        inst_set_arg(yes.store, 1,
+                     choose(ctx, &b, condition, inst_arg(yes.store, 1), inst_arg(no.store, 1)));
         access_merge(&yes.store->access, no.store->access);
         inst_place(yes.store, block, block->last);
         inst_remove(no.store);
@@ -146,10 +154,13 @@ static bool convert_diamond(Context *ctx, Block *block, unsigned budget) {
 // that edge in `next`, or -1.
 static int common_way_out(const Block *block, unsigned side) {
     const Block *next = block_succ(block, side);
-    if (next->preds.count > 1 || next->last->op != OP_BRANCH || next->params.count > 0 || next == block)
+    if (next->preds.count > 1 || next->last->op != OP_BRANCH || next->params.count > 0 ||
+        next == block)
         return -1;
     const Edge *out = block->succs.items[!side];
-    return edges_agree(out, next->succs.items[0]) ? 0 : edges_agree(out, next->succs.items[1]) ? 1 : -1;
+    return edges_agree(out, next->succs.items[0])   ? 0
+           : edges_agree(out, next->succs.items[1]) ? 1
+                                                    : -1;
 }
 
 static bool tests_fold(const Block *block, unsigned side, unsigned out) {
@@ -174,7 +185,8 @@ static bool join_tests(Context *ctx, Block *block, unsigned side, unsigned budge
     Value *first = inst_arg(block->last, 0), *second = inst_arg(next->last, 0);
     Builder b = builder_before(next->last);
     Value *leaves = const_bits(b.func, TYPE_I1, out == 0);
-    inst_set_arg(next->last, 0, choose(ctx, &b, first, side == 0 ? second : leaves, side == 0 ? leaves : second));
+    inst_set_arg(next->last, 0,
+                 choose(ctx, &b, first, side == 0 ? second : leaves, side == 0 ? leaves : second));
     for (Inst *inst = next->first; inst; inst = inst->next)
         inst->calm = 0;
     block_keep_only_edge(block, block->succs.items[side]);

@@ -11,7 +11,7 @@ BodySummary inline_summarise(const Func *func) {
     for (const Block *block = func->entry; block; block = block->next) {
         summary.cannot_be_copied |= !block_can_be_cloned(block);
         for (const Inst *inst = block->first; inst; inst = inst->next) {
-            summary.size += inst_size(inst);
+            summary.size += cost_of_inst(inst);
             summary.cannot_be_copied |= inst->op == OP_VA_START ||
                                         (inst->op == OP_CALL && inst_callee(inst) == func->symbol);
             summary.is_awkward |= inst->op == OP_ALLOCA || inst->op == OP_RETURN_ADDRESS ||
@@ -59,12 +59,12 @@ static unsigned estimate_inst(Known *known, const Inst *inst) {
             return 0;
     }
     if (!op_has(inst->op, OP_IS_LANEWISE))
-        return inst_size(inst);
+        return cost_of_inst(inst);
     uint64_t args[3];
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Known arg = known_of(known, inst_arg(inst, i));
         if (arg.holds != HOLDS_NUMBER)
-            return i > 0 && inst->op == OP_SELECT ? 0 : inst_size(inst);
+            return i > 0 && inst->op == OP_SELECT ? 0 : cost_of_inst(inst);
         args[i] = arg.bits;
     }
     Known *result = &known[inst_result(inst)->id];
@@ -91,12 +91,13 @@ uint32_t inline_estimate(Context *ctx, const Inst *call, Func *callee, uint32_t 
             continue;
         for (const Inst *inst = block->first; inst != block->last; inst = inst->next)
             size += estimate_inst(known, inst);
-        Known selector = block->succs.count > 1 ? known_of(known, inst_arg(block->last, 0)) : (Known){0};
+        Known selector =
+            block->succs.count > 1 ? known_of(known, inst_arg(block->last, 0)) : (Known){0};
         if (selector.holds == HOLDS_NUMBER) {
             bitset_add(reached, edge_taken_for(block, selector.bits)->to->id);
             continue;
         }
-        size += inst_size(block->last);
+        size += cost_of_inst(block->last);
         for (uint32_t s = 0; s < block->succs.count; s++)
             bitset_add(reached, block_succ(block, s)->id);
     }
@@ -108,7 +109,8 @@ static Value *pass_argument(Builder *b, const AbiValue *abi, Value *arg) {
         return arg;
     Value *copy = slot_new(b->func, abi->copy_size, MAX(abi->copy_align, 4), NULL)->address;
     Value *size = const_int(b->func, TYPE_I32, abi->copy_size);
-    BUILD(b, OP_MEMCPY, TYPE_VOID, copy, arg, size)->access.align = (uint8_t)MIN(MAX(abi->copy_align, 1), 8);
+    BUILD(b, OP_MEMCPY, TYPE_VOID, copy, arg, size)->access.align =
+        (uint8_t)MIN(MAX(abi->copy_align, 1), 8);
     return copy;
 }
 
@@ -168,9 +170,11 @@ void inline_call(Context *ctx, Inst *call, Func *callee, bool may_repeat) {
 
     Builder b = builder_before(call), after = builder_before(rest->first);
     for (uint32_t i = 0; i < callee->signature->param_count; i++)
-        inst_set_arg(call, i + 1, pass_argument(&b, &callee->signature->params[i], inst_arg(call, i + 1)));
+        inst_set_arg(call, i + 1,
+                     pass_argument(&b, &callee->signature->params[i], inst_arg(call, i + 1)));
     if (allocates)
-        BUILD(&after, OP_STACK_RESTORE, TYPE_VOID, inst_result(build_op(&b, OP_STACK_SAVE, TYPE_PTR, NULL, 0)));
+        BUILD(&after, OP_STACK_RESTORE, TYPE_VOID,
+              inst_result(build_op(&b, OP_STACK_SAVE, TYPE_PTR, NULL, 0)));
     for (uint32_t i = first_slot; i < func->slots.count; i++)
         BUILD(&after, OP_SLOT_END, TYPE_VOID, func->slots.items[i]->address);
     b.before = NULL;

@@ -13,14 +13,16 @@ static bool leaves_loop(const Loop *loop, const Block *block) {
            loop_contains(loop, block_succ(block, 0)) != loop_contains(loop, block_succ(block, 1));
 }
 
-// Whether the test compares a parameter of the header, or a step from one, with something invariant.
+// Whether the test compares a parameter of the header, or a step from one, with something
+// invariant.
 static bool tests_counter(const Loop *loop, const Block *block) {
     const Inst *test = value_match(inst_arg(block->last, 0), OP_ICMP);
     for (uint32_t i = 0; test && i < 2; i++) {
         const Value *x = inst_arg(test, i);
         if (value_match(x, OP_ADD) || value_match(x, OP_PTR_ADD))
             x = inst_arg(x->inst, 0);
-        if (x->kind != VALUE_PARAM || x->block != loop->header || !loop_is_invariant(loop, inst_arg(test, 1 - i)))
+        if (x->kind != VALUE_PARAM || x->block != loop->header ||
+            !loop_is_invariant(loop, inst_arg(test, 1 - i)))
             continue;
         const Inst *step = value_inst(edge_arg(loop->back_edge, x->position));
         if (step && (step->op == OP_ADD || step->op == OP_PTR_ADD) && inst_arg(step, 0) == x)
@@ -43,8 +45,8 @@ static bool should_rotate(const Context *ctx, const Loop *loop) {
     if (leaves_loop(loop, latch) && (tests_counter(loop, latch) || !tests_counter(loop, header)))
         return false;
     if (optimising_for_size(ctx))
-        return block_size(header) <= MAX_HEADER_SIZE_FOR_SIZE && tests_counter(loop, header);
-    return block_size(header) <= MAX_HEADER_SIZE;
+        return cost_of_block(header) <= MAX_HEADER_SIZE_FOR_SIZE && tests_counter(loop, header);
+    return cost_of_block(header) <= MAX_HEADER_SIZE;
 }
 
 static void rotate(Context *ctx, const Loop *loop) {

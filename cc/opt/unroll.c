@@ -28,7 +28,8 @@ typedef struct {
 
 static bool is_used_outside(const Loop *loop, const Value *value) {
     for (const Use *use = value->uses; use; use = use->next)
-        if (!loop_contains(loop, use->user->block) || (use->edge && !loop_contains(loop, use->edge->to)))
+        if (!loop_contains(loop, use->user->block) ||
+            (use->edge && !loop_contains(loop, use->edge->to)))
             return true;
     return false;
 }
@@ -52,19 +53,20 @@ static bool does_nothing(const Loop *loop) {
 
 typedef struct {
     unsigned size;
-    bool is_scalar;      // no vector code, assembly or hardware loop
+    bool is_scalar; // no vector code, assembly or hardware loop
     bool has_call;
     bool steps_through_memory; // it has an access whose address varies, other than in a slot
 } Body;
 
 static Body survey_body(const Loop *loop) {
-    Body body = {blocks_size(&loop->blocks), true, false, false};
+    Body body = {cost_of_blocks(&loop->blocks), true, false, false};
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         for (const Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
             body.has_call |= inst->op == OP_CALL;
             body.is_scalar &= inst->op != OP_ASM && !op_has(inst->op, OP_IS_PINNED) &&
                               !(inst->result_count > 0 && type_is_vector(inst_result(inst)->type));
-            body.steps_through_memory |= op_has(inst->op, OP_HAS_ACCESS) && !inst->access.is_volatile &&
+            body.steps_through_memory |= op_has(inst->op, OP_HAS_ACCESS) &&
+                                         !inst->access.is_volatile &&
                                          !loop_is_invariant(loop, inst_arg(inst, 0));
         }
     }
@@ -84,9 +86,10 @@ static bool should_unroll(const Context *ctx, const Loop *loop, uint32_t rounds,
     uint64_t limit = ctx->options.level == LEVEL_O3 ? 2 * MAX_UNROLLED_SIZE : MAX_UNROLLED_SIZE;
     if (rounds > MAX_ROUNDS || size > (body.has_call || loop->blocks.count > 1 ? limit / 4 : limit))
         return false;
-    bool may_vectorise = ctx->options.vectorise && ctx->target->vector_bits > 0 && !hints.no_vectorise &&
-                         body.steps_through_memory && !body.has_call;
-    bool hides_outer_loop = loop->parent && loop->parent->children.count == 1 && rounds < MAX_ROUNDS;
+    bool may_vectorise = ctx->options.vectorise && ctx->target->vector_bits > 0 &&
+                         !hints.no_vectorise && body.steps_through_memory && !body.has_call;
+    bool hides_outer_loop =
+        loop->parent && loop->parent->children.count == 1 && rounds < MAX_ROUNDS;
     return (body.is_scalar || rounds <= SHORT_ROUNDS + 1) &&
            (!is_early || !may_vectorise || rounds <= SHORT_ROUNDS || hides_outer_loop);
 }
@@ -129,7 +132,8 @@ static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
     VEC(Choice) choices = {0};
     for (uint32_t i = 0; i < forest->loops.count; i++) {
         const Loop *loop = forest->loops.items[i];
-        if (loop->children.count > 0 || loop->latch->last->op != OP_BRANCH || has_hardware_loop(loop))
+        if (loop->children.count > 0 || loop->latch->last->op != OP_BRANCH ||
+            has_hardware_loop(loop))
             continue;
         const TripCount *count = scev_latch_count(scev, loop);
         if (!count)
@@ -144,7 +148,8 @@ static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
     }
     for (uint32_t i = 0; i < choices.count; i++) {
         const BlockVec *blocks = &choices.items[i].loop->blocks;
-        if (choices.items[i].rounds > 1 && !ir_close_exits(blocks->items, blocks->count, ctx->scratch))
+        if (choices.items[i].rounds > 1 &&
+            !ir_close_exits(blocks->items, blocks->count, ctx->scratch))
             return false;
     }
     for (uint32_t i = 0; i < choices.count; i++) {

@@ -164,8 +164,8 @@ static Value *instantiate(Trial *t, Type type);
 static Value *instantiate_op(Trial *t, const PatternNode *node, Type type) {
     Op op = node->op;
     Type from = operand_type(t, op, type);
-    Value *args[3];
-    const PatternNode *nodes[3];
+    Value *args[3] = {0};
+    const PatternNode *nodes[3] = {0};
     uint32_t count = (uint32_t)op_table[op].arg_count;
     for (uint32_t i = 0; i < count; i++) {
         Type wanted = op == OP_SELECT && i == 0    ? TYPE_I1
@@ -348,11 +348,12 @@ int main(void) {
     static const Target target = {
         .float_bits = 64, .vector_bits = 128, .float_vectors = true, .dsp = true};
     Arena arena = {0};
+    unsigned failures = 0;
     Trial t = {.random = 0x2545f4914f6cdd1dU, .ctx.target = &target, .unit.arena = &arena};
     for (size_t i = 0; i < COUNT_OF(rule_sets); i++)
         for (const RuleInfo *rule = rule_sets[i]->rules; rule->name; rule++)
-            EXPECT(rule_is_sound(&t, rule_sets[i], rule));
+            failures += !rule_is_sound(&t, rule_sets[i], rule);
     func_free(t.func);
     arena_free(&arena);
-    return test_status();
+    EXPECT(failures == 0);
 }
