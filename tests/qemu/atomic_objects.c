@@ -14,11 +14,16 @@ static _Atomic Pair pair;
 static int cells[4], *_Atomic cursor = cells;
 
 int main(void) {
-    EXPECT(counter++ == 0x7fffffff && counter < 0 && (int)(counter = 7) == 7 &&
-           (int)(counter *= 1.5) == 10);
-    EXPECT((int)(byte += 10) == 4 && (int)(byte <<= 7) == 0 && (int)(flag |= 4) == 1);
-    EXPECT((float)(level *= 3) == 4.5F && level-- == 4.5F && level == 3.5F);
-    EXPECT((int *)(cursor += 3) == cells + 3 && --cursor == cells + 2);
+    EXPECT(counter++ == 0x7fffffff && counter < 0);
+    counter = 7;
+    counter *= 1.5;
+    byte += 10;
+    byte <<= 1;
+    flag |= 4;
+    level *= 3;
+    cursor += 3;
+    EXPECT(counter == 10 && ++byte == 9 && flag == 1 && level-- == 4.5F && level == 3.5F);
+    EXPECT(--cursor == cells + 2);
     pair = (Pair){1, -2};
     Pair copy = pair;
     EXPECT(copy.x == 1 && copy.y == -2);

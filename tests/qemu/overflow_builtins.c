@@ -39,9 +39,12 @@ NOINLINE static void check(const Exact *wanted, int overflowed, Exact got, unsig
     }
 #define APPLY(op, builtin)                                                                         \
     wanted = calculate(op, EXACT(a), EXACT(b));                                                    \
-    INTO(int8_t, builtin)                                                                          \
-    INTO(uint16_t, builtin) INTO(int32_t, builtin) INTO(uint32_t, builtin) INTO(int64_t, builtin)  \
-        INTO(uint64_t, builtin)
+    INTO(int8_t, builtin);                                                                         \
+    INTO(uint16_t, builtin);                                                                       \
+    INTO(int32_t, builtin);                                                                        \
+    INTO(uint32_t, builtin);                                                                       \
+    INTO(int64_t, builtin);                                                                        \
+    INTO(uint64_t, builtin);
 #define DEFINE(name, A, B)                                                                         \
     NOINLINE static void name(A a, B b) {                                                          \
         Exact wanted;                                                                              \
