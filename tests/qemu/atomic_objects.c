@@ -23,7 +23,8 @@ int main(void) {
     level *= 3;
     cursor += 3;
     EXPECT(counter == 10 && ++byte == 9 && flag == 1 && level-- == 4.5F && level == 3.5F);
-    EXPECT(--cursor == cells + 2);
+    cursor--;
+    EXPECT(cursor == cells + 2);
     pair = (Pair){1, -2};
     Pair copy = pair;
     EXPECT(copy.x == 1 && copy.y == -2);
