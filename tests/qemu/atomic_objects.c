@@ -21,7 +21,9 @@ int main(void) {
     byte <<= 1;
     flag |= 4;
     level *= 3;
-    cursor += 3;
+    cursor++;
+    cursor++;
+    cursor++;
     EXPECT(counter == 10 && ++byte == 9 && flag == 1 && level-- == 4.5F && level == 3.5F);
     cursor--;
     EXPECT(cursor == cells + 2);
