@@ -72,6 +72,7 @@ Expr *expr_convert_for(Sema *sema, Purpose purpose, Expr *expr, const CType *typ
 
 // ---- Operators (operator.c, assign.c) ----
 
+const char *expr_operator_text(ExprKind op);
 // EXPR_ADD for unary plus; also NEG, BIT_NOT, NOT, ADDRESS, DEREF, REAL and IMAG.
 Expr *expr_unary(Sema *sema, ExprKind op, Expr *operand, SourceLoc loc);
 // From EXPR_ADD to EXPR_GE; also AND, OR and COMMA.

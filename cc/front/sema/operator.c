@@ -2,7 +2,7 @@
 #include "cc/front/sema/arithmetic.h"
 #include "cc/front/sema/warn.h"
 
-static const char *operator_text(ExprKind op) {
+const char *expr_operator_text(ExprKind op) {
     static const char *const texts[] = {
         [EXPR_REAL] = "__real__", [EXPR_IMAG] = "__imag__", [EXPR_NEG] = "-",
         [EXPR_BIT_NOT] = "~",     [EXPR_NOT] = "!",         [EXPR_ADD] = "+",
@@ -83,8 +83,8 @@ static Expr *build_unary(Sema *sema, ExprKind op, Expr *operand, SourceLoc loc) 
     if (op == EXPR_ADDRESS || op == EXPR_DEREF)
         return op == EXPR_ADDRESS ? take_address(sema, operand) : dereference(sema, operand);
     if (!suits_unary(op, operand->type))
-        return expr_error(sema, operand, "invalid operand to unary '%s' (%s)", operator_text(op),
-                          sema_type_text(sema, operand->type));
+        return expr_error(sema, operand, "invalid operand to unary '%s' (%s)",
+                          expr_operator_text(op), sema_type_text(sema, operand->type));
     if (keeps_place)
         return complex_part(sema, op, operand);
     if (op == EXPR_NOT)
@@ -119,7 +119,7 @@ static Expr whole(const Binary *binary) {
 static Expr *invalid_operands(const Binary *binary) {
     Expr at = whole(binary);
     return expr_error(binary->sema, &at, "invalid operands to binary '%s' (%s and %s)",
-                      operator_text(binary->op), sema_type_text(binary->sema, binary->a->type),
+                      expr_operator_text(binary->op), sema_type_text(binary->sema, binary->a->type),
                       sema_type_text(binary->sema, binary->b->type));
 }
 
@@ -219,12 +219,12 @@ static Expr *number_operator(Binary *binary) {
     ExprKind op = binary->op;
     if (!suits_binary(op, binary->a->type) || !suits_binary(op, binary->b->type))
         return invalid_operands(binary);
-    binary->a = expr_promote(sema, binary->a);
-    binary->b = expr_promote(sema, binary->b);
+    const Expr *a = binary->a = expr_promote(sema, binary->a);
+    const Expr *b = binary->b = expr_promote(sema, binary->b);
     const CType *type =
         op == EXPR_SHL || op == EXPR_SHR ? binary->a->type : balance_operands(binary);
     Expr *node = binary_node(binary, op, op >= EXPR_EQ ? sema_basic(sema, CTYPE_INT) : type);
-    warn_operands(sema, node);
+    warn_operands(sema, node, a, b);
     return expr_limit_precision(sema, expr_fold(sema, node));
 }
 

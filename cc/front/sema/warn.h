@@ -14,8 +14,8 @@ void warn_unused_value(Sema *sema, const Expr *expr);
 void warn_condition(Sema *sema, const Expr *condition);
 // `a` and `b` are as written.
 void warn_precedence(Sema *sema, ExprKind op, const Expr *a, const Expr *b);
-// `node` is a binary operator on numbers, with converted operands, before it is folded.
-void warn_operands(Sema *sema, const Expr *node);
+// `node` is a binary operator on numbers, not yet folded; `a` and `b` are only promoted.
+void warn_operands(Sema *sema, const Expr *node, const Expr *a, const Expr *b);
 // An implicit conversion of the value to an arithmetic type.
 void warn_conversion(Sema *sema, const Expr *value, const CType *type);
 void warn_bit_field_value(Sema *sema, const Expr *value, const Member *field);

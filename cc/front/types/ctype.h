@@ -55,6 +55,8 @@ struct CType {
     bool is_nullptr;   // C23's nullptr_t
     uint8_t precision; // the checker's own: of a value from a bit-field of 33 to 63 bits, else 0
 
+    bool is_maybe_unused; // a typedef has the attribute `unused`
+
     bool has_prototype, is_variadic, is_noreturn;
     bool base_pcs;      // pcs("aapcs"): core registers only, even under the hard-float ABI
     bool value_in_regs; // a struct result of up to four words comes back in r0-r3
