@@ -49,12 +49,7 @@ $(MCC): $(MAIN) $(CORE)
 	@mkdir -p $(@D)
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC) $^ -lm -o $@ 2>/dev/null || \
-	    $(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@ 2>$@.log || $(LINK_UNFINISHED)
-
-# TODO: remove this, and the log above, once every stage exists. Calling a missing one crashes.
-LINK_UNFINISHED = { grep -o 'undefined reference to .*' $@.log | cut -d' ' -f4 | sort -u | \
-    tr -d '\140\047' | xargs echo 'Not written yet:'; \
-    $(CC) $(CFLAGS) $(LDFLAGS) $(STATIC) -no-pie -Wl,--unresolved-symbols=ignore-all $^ -lm -o $@; }
+	    $(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 $(BUILD)/lib/mcc/include/%.h: lib/include/%.h
 	@mkdir -p $(@D)

@@ -155,3 +155,9 @@ const char *arm_cond_name(ArmCond cond) {
                                     "vc", "hi", "ls", "ge", "lt", "gt", "le"};
     return names[cond];
 }
+
+Reg reg_part(Reg whole, RegClass part_class, unsigned index) {
+    unsigned words = part_class == CLASS_S ? 1 : part_class == CLASS_D ? 2 : 4;
+    unsigned first_word = trailing_zeros(reg_units(whole)) - UNIT_S0;
+    return reg_classes[part_class].first + first_word / words + index;
+}

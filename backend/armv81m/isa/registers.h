@@ -101,6 +101,9 @@ RegClass class_intersect(RegClass a, RegClass b);
 // The largest allocatable class that holds `reg`; CLASS_GPR_SP for sp; else CLASS_NONE.
 RegClass class_of_reg(Reg reg);
 
+// The `index`th register of `part_class`, which is CLASS_S, CLASS_D or CLASS_Q, within `whole`.
+Reg reg_part(Reg whole, RegClass part_class, unsigned index);
+
 // What a class is like in one hardware mode. All zero if the mode lacks it.
 typedef struct {
     uint8_t size, spill_size, spill_alignment; // in bytes

@@ -40,8 +40,7 @@ static void emit_copy(MBuilder *b, Reg to, Reg from) {
 
 // Part `index` of `whole`, of the same size as `like`.
 static Reg part_of(Reg whole, Reg like, unsigned index) {
-    unsigned words = word_count(like);
-    return (words == 1 ? REG_S0 : words == 2 ? REG_D0 : REG_Q0) + first_word(whole) / words + index;
+    return reg_part(whole, class_of_reg(like), index);
 }
 
 static void emit_transfer(MBuilder *b, const MInst *inst) {

@@ -108,7 +108,7 @@ void select_terminator(Selector *s, Inst *inst) {
     case OP_JUMP_INDIRECT:
         MIR(&s->b, PSEUDO_JUMP_INDIRECT, use_of(s, inst_arg(inst, 0)));
         for (uint32_t i = 0; i < s->block->succs.count; i++)
-            mir_add_edge(s->b.block, s->blocks[block_succ(s->block, i)->id]);
+            mir_add_edge(s->b.block, s->landings[block_succ(s->block, i)->id]);
         break;
     default: mir_build(&s->b, PSEUDO_UNREACHABLE, NULL, 0);
     }

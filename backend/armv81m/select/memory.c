@@ -19,7 +19,7 @@ void emit_address_constant(Selector *s, Reg result, const Value *constant) {
     if (constant->kind == VALUE_SLOT)
         emit_slot_address(s, result, constant->slot);
     else if (constant->kind == VALUE_BLOCK)
-        MIR(&s->b, PSEUDO_CONSTANT, mo_def(result), mo_block(s->blocks[constant->block->id]));
+        MIR(&s->b, PSEUDO_CONSTANT, mo_def(result), mo_block(s->landings[constant->block->id]));
     else
         MIR(&s->b, PSEUDO_CONSTANT, mo_def(result), mo_symbol(constant->symbol, constant->offset));
 }

@@ -86,19 +86,32 @@ static void select_block(Selector *s, Block *block) {
     }
 }
 
+// An indirect jump's edges can't be split, so each leads to a block that nothing else does.
+static void finish_landing(Selector *s, MBlock *landing, MBlock *block) {
+    s->landings[landing->source->id] = landing;
+    landing->frequency = block->frequency;
+    landing->loop_depth = block->loop_depth;
+    MBuilder b = {s->func, landing, NULL, 0};
+    MIR(&b, INST_B, mo_block(block));
+    mir_add_edge(landing, block);
+}
+
 static void make_blocks(Selector *s, Func *source) {
     BlockVec order = order_blocks(s->ctx, source);
     const LoopForest *forest = loop_forest(source);
     for (uint32_t i = 0; i < order.count; i++) {
         Block *block = order.items[i];
         const Loop *loop = loop_of(forest, block);
+        MBlock *landing = block->address_taken ? mblock_new(s->func, NULL) : NULL;
         MBlock *made = s->blocks[block->id] = mblock_new(s->func, NULL);
-        made->source = block;
+        (landing ? landing : made)->source = block;
         made->frequency = block_frequency(block);
         made->loop_depth = (uint16_t)loop_depth(forest, block);
         made->is_loop_header = loop && loop->header == block;
         for (uint32_t k = 0; block != source->entry && k < block->params.count; k++)
             vec_push(s->func->arena, &made->params, result_reg(s, block->params.items[k]));
+        if (landing)
+            finish_landing(s, landing, made);
         if (!dom_is_reachable(dom_tree(source), block))
             mir_build(&(MBuilder){s->func, made, NULL, 0}, PSEUDO_UNREACHABLE, NULL, 0);
     }
@@ -109,6 +122,7 @@ void select_function(Context *ctx, MFunc *func, const DataPlan *data) {
     analyses_prepare(ctx, source, DOMINATORS | LOOPS);
     Selector s = {.ctx = ctx, .machine = func->machine, .data = data, .func = func};
     s.blocks = NEW_ARRAY(ctx->scratch, MBlock *, source->block_count);
+    s.landings = NEW_ARRAY(ctx->scratch, MBlock *, source->block_count);
     s.regs = NEW_ARRAY(ctx->scratch, Reg, source->value_count);
     s.slots = NEW_ARRAY(ctx->scratch, uint32_t, source->slots.count);
     make_blocks(&s, source);

@@ -18,10 +18,11 @@ typedef struct {
     const DataPlan *data;
     MFunc *func;
     MBuilder b;
-    Block *block;    // that is being selected
-    MBlock **blocks; // by IR block id
-    Reg *regs;       // by value id; REG_NONE until it is asked for
-    uint32_t *slots; // by slot id: one more than its frame object, or 0
+    Block *block;      // that is being selected
+    MBlock **blocks;   // by IR block id
+    MBlock **landings; // by IR block id: where a jump to its address arrives
+    Reg *regs;         // by value id; REG_NONE until it is asked for
+    uint32_t *slots;   // by slot id: one more than its frame object, or 0
     Reg return_address;
     int32_t varargs_offset; // from sp at the call
 } Selector;

@@ -1,0 +1,88 @@
+// A local search over a finished assignment. A piece moves to a register that suits it better, if
+// the few pieces in its way can go elsewhere and the total cost falls.
+#include "backend/armv81m/regalloc/allocator.h"
+
+enum { MOST_DISPLACED = 3, MOST_TRIES = 3, LONGEST_DISPLACED = 4000 };
+
+typedef struct {
+    Allocator *a;
+    PieceVec rivals;
+} Improver;
+
+static int64_t cost_in(const Costs *costs, Reg reg) {
+    return (int64_t)costs->of[reg - costs->first];
+}
+
+// Finds the rivals other registers, and gives what that adds to their cost; INT64_MAX if it can't.
+static int64_t rehouse(Improver *im, const Reg *old) {
+    int64_t added = 0;
+    for (uint32_t i = 0; i < im->rivals.count; i++) {
+        Piece *rival = im->rivals.items[i];
+        Costs costs;
+        price_registers(im->a, rival, &costs);
+        Reg reg = cheapest_register(&costs, units_taken_during(im->a, rival));
+        if (reg == REG_NONE)
+            return INT64_MAX;
+        added += cost_in(&costs, reg) - cost_in(&costs, old[i]);
+        occupy(im->a, rival, reg);
+    }
+    return added;
+}
+
+// `piece` has been vacated. On failure, everything is as it was.
+static bool try_register(Improver *im, Piece *piece, Reg reg, int64_t gain) {
+    Allocator *a = im->a;
+    Reg old[MOST_DISPLACED];
+    uint64_t used = a->used_units;
+    if (!find_rivals(a, piece, reg, UINT64_MAX, MOST_DISPLACED, &im->rivals))
+        return false;
+    for (uint32_t i = 0; i < im->rivals.count; i++)
+        if (im->rivals.items[i]->length > LONGEST_DISPLACED)
+            return false;
+    for (uint32_t i = 0; i < im->rivals.count; i++) {
+        old[i] = im->rivals.items[i]->reg;
+        vacate(a, im->rivals.items[i]);
+    }
+    occupy(a, piece, reg);
+    if (rehouse(im, old) < gain)
+        return true;
+    vacate(a, piece);
+    for (uint32_t i = 0; i < im->rivals.count; i++)
+        if (im->rivals.items[i]->reg)
+            vacate(a, im->rivals.items[i]);
+    for (uint32_t i = 0; i < im->rivals.count; i++)
+        occupy(a, im->rivals.items[i], old[i]);
+    a->used_units = used;
+    return false;
+}
+
+static void improve_piece(Improver *im, Piece *piece) {
+    Costs costs;
+    price_registers(im->a, piece, &costs);
+    Reg old = piece->reg;
+    uint64_t tried = im->a->func->reserved_units;
+    if (cost_in(&costs, cheapest_register(&costs, tried)) >= cost_in(&costs, old))
+        return;
+    vacate(im->a, piece);
+    uint64_t taken = units_taken_during(im->a, piece);
+    for (unsigned tries = 0; tries < MOST_TRIES;) {
+        Reg reg = cheapest_register(&costs, tried);
+        int64_t gain = reg ? cost_in(&costs, old) - cost_in(&costs, reg) : 0;
+        if (gain <= 0)
+            break;
+        if (try_register(im, piece, reg, gain))
+            return;
+        tried |= reg_units(reg);
+        tries += im->rivals.count > 0;
+    }
+    occupy(im->a, piece, cheapest_register(&costs, taken));
+}
+
+void improve_assignment(Allocator *a) {
+    Improver im = {.a = a};
+    for (uint32_t i = 0; i < a->pieces.count; i++) {
+        Piece *piece = a->pieces.items[i];
+        if (piece->reg && !piece->is_pinned && piece->length <= LONGEST_DISPLACED)
+            improve_piece(&im, piece);
+    }
+}
