@@ -7,7 +7,8 @@
 // enumerators, compound assignment, casts to unions, transparent unions, `mode`, the promoted
 // parameters of old-style definitions, __func__, and most builtins. Operators on integer and float
 // constants are folded. A node may be shared only if it has no side effects.
-// No path through the tree is deeper than MAX_TREE_DEPTH, so it is safe to recurse.
+// No path through the tree is deeper than MAX_TREE_DEPTH, so it is safe to recurse, but for
+// chains of `else if`, which may be of any length.
 #pragma once
 
 #include "cc/front/types/ctype.h"

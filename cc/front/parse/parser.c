@@ -213,6 +213,7 @@ void parser_enter(Parser *parser) {
 static void parse_external_declaration(Parser *parser) {
     Sema *sema = parser->sema;
     uint32_t extension = sema->extension;
+    sema->function.errors_before = sema->diag->error_count;
     while (parser_accept_keyword(parser, KEYWORD_EXTENSION))
         sema->extension++;
     if (parser_accept(parser, TOKEN_SEMICOLON))

@@ -1,20 +1,8 @@
 // Statements and blocks (C17 6.8), and GNU's statement expressions.
 #include "cc/front/parse/parser.h"
 
-// A chain of `else if` is read in a loop, but still deepens the tree.
-enum { MAX_STATEMENT_DEPTH = 1500 };
-
 static Stmt *parse_substatement(Parser *parser);
 static Stmt *parse_block(Parser *parser, Stmt *first, bool has_value);
-
-static void deepen(Parser *parser) {
-    Sema *sema = parser->sema;
-    sema->stmt_depth += 2; // a statement, and the block that may be put around it
-    sema->deepest = MAX(sema->deepest, sema->stmt_depth);
-    if (sema->stmt_depth > 2 * MAX_STATEMENT_DEPTH && !sema->diag->stopped)
-        diag_fatal(sema->diag, parser->token.loc, "statements are nested more than %d deep",
-                   MAX_STATEMENT_DEPTH);
-}
 
 // C99 gives each selection and loop, and each of their bodies, a scope.
 static void enter_implicit_scope(Sema *sema, Scope *scope) {
@@ -45,9 +33,9 @@ static void warn_empty_body(Parser *parser, const char *after) {
                      "the body of this '%s' is only a ';'", after);
 }
 
+// Reads a chain of `else if` in a loop, so that it may be of any length.
 static Stmt *parse_if(Parser *parser) {
     Sema *sema = parser->sema;
-    uint32_t depth = sema->stmt_depth;
     Stmt *first = NULL, **link = &first, *last_with_label = NULL;
     for (;;) {
         uint32_t entries = sema->function.entry_count;
@@ -69,11 +57,9 @@ static Stmt *parse_if(Parser *parser) {
         if (!continues)
             break;
         link = &stmt->otherwise;
-        deepen(parser);
     }
     for (Stmt *stmt = first; last_with_label && !last_with_label->has_label; stmt = stmt->otherwise)
         stmt->has_label = true;
-    sema->stmt_depth = depth;
     return first;
 }
 
@@ -240,7 +226,8 @@ static void parse_unlabelled(Parser *parser, StmtList *list, Expr **result) {
     uint32_t entries = sema->function.entry_count, depth = sema->stmt_depth;
     Scope scope;
     parser_enter(parser);
-    deepen(parser);
+    sema->stmt_depth += 2; // a statement, and the block that may be put around it
+    sema->deepest = MAX(sema->deepest, sema->stmt_depth);
     Keyword keyword = token_keyword(&parser->token);
     if (keyword >= KEYWORD_IF && keyword <= KEYWORD_SWITCH)
         enter_implicit_scope(sema, &scope);

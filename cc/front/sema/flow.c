@@ -11,7 +11,7 @@
 #include "cc/front/sema/warn.h"
 #include "cc/support/bitset.h"
 
-enum { MAX_FOLLOWED = 64 };
+enum { MAX_FOLLOWED = 64, MAX_NESTED_IFS = 1024 };
 
 typedef struct {
     bool is_reachable;
@@ -34,7 +34,7 @@ typedef struct {
     uint64_t assigned; // since the outermost loop began
     uint64_t deferred; // read in this loop, and unset at least the first time round
     const Expr *deferred_reads[MAX_FOLLOWED];
-    uint32_t loop_depth;
+    uint32_t loop_depth, if_depth;
     bool is_in_doubt;      // the current point of a loop might be skipped the first time round
     bool has_jumped;       // within the outermost loop
     BitSet reached_labels; // by a `goto` so far
@@ -257,6 +257,16 @@ static void walk_switch(Flow *flow, const Stmt *stmt) {
     flow->open_switch = outer;
 }
 
+// Nothing is said of what lies in or after the tail of a very long chain of `else if`.
+static void walk_if(Flow *flow, const Stmt *stmt) {
+    if (flow->if_depth++ < MAX_NESTED_IFS)
+        walk_choice(flow, stmt->expr, (Arm){stmt->body, NULL}, (Arm){stmt->otherwise, NULL});
+    else
+        flow->state = (FlowState){0};
+    flow->reported |= flow->if_depth > MAX_NESTED_IFS ? UINT64_MAX : 0;
+    flow->if_depth--;
+}
+
 static void walk_asm(Flow *flow, const CAsm *assembly) {
     for (uint32_t i = 0; i < assembly->inputs.count; i++)
         walk_expr(flow, assembly->inputs.items[i].expr);
@@ -287,9 +297,7 @@ static void walk_stmt(Flow *flow, const Stmt *stmt) {
             walk_stmt(flow, inner);
         walk_expr(flow, stmt->result);
         break;
-    case STMT_IF:
-        walk_choice(flow, stmt->expr, (Arm){stmt->body, NULL}, (Arm){stmt->otherwise, NULL});
-        break;
+    case STMT_IF: walk_if(flow, stmt); break;
     case STMT_WHILE:
     case STMT_DO: walk_loop(flow, stmt); break;
     case STMT_SWITCH: walk_switch(flow, stmt); break;

@@ -83,7 +83,7 @@ static const CType *checked_result(Sema *sema, const Decl *decl) {
 }
 
 Stmt *function_begin(Sema *sema, Declaration *declaration, Parameters *parameters, Scope *scope) {
-    uint32_t errors_before = sema->diag->error_count;
+    uint32_t errors_before = sema->function.errors_before;
     const Decl *old = scope_info(sema, declaration->name)->linked;
     bool had_prototype = old && !old->is_implicit && old->type->has_prototype;
     if (!parameters->is_prototype)

@@ -76,7 +76,7 @@ typedef struct {
     CString *name;          // __func__
     uint32_t stmt_count;    // for Stmt.id
     uint32_t entry_count;   // labels so far, and cases of the switches still open
-    uint32_t errors_before; // the unit's, when the function began
+    uint32_t errors_before; // the unit's, when the declaration began
     bool has_skipped_text;  // after a syntax error
 } FunctionState;
 

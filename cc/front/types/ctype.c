@@ -167,8 +167,8 @@ bool ctype_is_variably_modified(const CType *type) {
 }
 
 uint32_t ctype_own_align(const CType *type) {
-    if (type->kind == CTYPE_ARRAY)
-        return ctype_align(type->base);
+    if (type->kind == CTYPE_ARRAY) // in GCC, `_Atomic` elements do not raise it
+        return ctype_align(type->base->plain);
     return type->tag ? MAX(type->tag->align, 1) : type->own_align;
 }
 

@@ -29,7 +29,12 @@ static uint64_t place_bit_field(Member *member, uint64_t next, uint32_t pack_lim
     member->align = limited(MAX(asked, member->is_packed && !pack_limit ? 1 : unit), pack_limit);
     member->is_packed |= pack_limit != 0;
     uint64_t end_in_unit = next % ((uint64_t)unit * 8) + member->bit_width;
-    if (!member->is_packed && round_to_bytes(end_in_unit, unit) / 8 > ctype_size(member->type))
+    // GCC makes a plain member of one that is a whole aligned integer already.
+    bool is_whole = member->bit_width >= 8 && is_power_of_two(member->bit_width) &&
+                    next % member->bit_width == 0;
+    if (is_whole && !member->is_packed)
+        member->align = MAX(member->align, member->bit_width / 8U);
+    else if (!member->is_packed && round_to_bytes(end_in_unit, unit) / 8 > ctype_size(member->type))
         next = round_to_bytes(next, unit);
     return next;
 }
