@@ -1,5 +1,7 @@
 // Structs keep their values through calls, assignments and initialisers.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 #include <stdarg.h>

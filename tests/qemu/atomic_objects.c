@@ -1,5 +1,7 @@
 // Atomic objects and builtins of up to a word read, modify and write as they should.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 typedef struct {

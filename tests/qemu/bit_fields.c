@@ -1,5 +1,7 @@
 // A bit-field holds its own bits, and leaves its neighbours alone.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 #include <string.h>

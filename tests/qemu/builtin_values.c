@@ -1,5 +1,7 @@
 // Bit counting, float classification and the library calls made in line give the right values.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 // Branches, loops, switches and gotos reach the right statements, however oddly they nest.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 int never_defined(void);

@@ -1,5 +1,7 @@
 // The overflow builtins agree with exact arithmetic, for each mix of types.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 #include <stdint.h>

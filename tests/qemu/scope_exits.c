@@ -1,5 +1,7 @@
 // Every way out of a scope runs its cleanups, innermost first, and frees its variable arrays.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 #include <stdint.h>

@@ -1,5 +1,7 @@
 // Aliases, weak symbols, constructors, inline definitions and thread-locals link and work.
 // RUN: mcc --interpret %s
+// RUN: mcc run -O0 %s
+// RUN: mcc run -O2 %s
 #include "Inputs/expect.h"
 
 static int order;
