@@ -243,7 +243,7 @@ static bool spreads_are_apart(const MemRef *a, const MemRef *b) {
     return gap >= a->size && stride - gap >= b->size;
 }
 
-static bool same_base(const MemRef *a, const MemRef *b) {
+bool mem_refs_share_base(const MemRef *a, const MemRef *b) {
     return a->base == b->base && (a->base || same_object(a->object, b->object) ||
                                   (value_is_number(a->object) && value_is_number(b->object)));
 }
@@ -257,13 +257,13 @@ void access_merge(MemAccess *access, MemAccess other) {
 }
 
 bool mem_ref_covers(const MemRef *outer, const MemRef *inner) {
-    return same_base(outer, inner) && inner->size != SIZE_UNKNOWN && inner->size <= outer->size &&
+    return mem_refs_share_base(outer, inner) && inner->size != SIZE_UNKNOWN && inner->size <= outer->size &&
            (uint32_t)inner->offset - (uint32_t)outer->offset <= outer->size - inner->size;
 }
 
 AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {
     bool sized = a->size != SIZE_UNKNOWN && b->size != SIZE_UNKNOWN;
-    if (sized && same_base(a, b)) {
+    if (sized && mem_refs_share_base(a, b)) {
         uint32_t gap = (uint32_t)b->offset - (uint32_t)a->offset;
         if (gap == 0 && a->size == b->size)
             return ALIAS_MUST;

@@ -42,6 +42,8 @@ MemRef mem_ref_of_source(const Inst *inst);
 // Weakens `access` so that it is true of `other` too.
 void access_merge(MemAccess *access, MemAccess other);
 
+// Whether their offsets count from the same address.
+bool mem_refs_share_base(const MemRef *a, const MemRef *b);
 // Whether all the bytes of `inner` are surely among those of `outer`.
 bool mem_ref_covers(const MemRef *outer, const MemRef *inner);
 // Compares the two as they are at one moment: a value that both use is taken to be the same.
