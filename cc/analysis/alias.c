@@ -115,7 +115,8 @@ static unsigned classify_use(const Use *use, ValueVec *pending, Arena *arena) {
         vec_push(arena, pending, derived);
         return same_object(alias_object(derived), pending->items[0]) ? 0 : USE_ESCAPES;
     }
-    if (use->edge || (user->op != OP_ICMP && user->op != OP_SLOT_END && !op_has(user->op, OP_HAS_ACCESS)))
+    if (use->edge ||
+        (user->op != OP_ICMP && user->op != OP_SLOT_END && !op_has(user->op, OP_HAS_ACCESS)))
         return USE_ESCAPES;
     if (!op_has(user->op, OP_HAS_ACCESS))
         return 0;
@@ -257,7 +258,8 @@ void access_merge(MemAccess *access, MemAccess other) {
 }
 
 bool mem_ref_covers(const MemRef *outer, const MemRef *inner) {
-    return mem_refs_share_base(outer, inner) && inner->size != SIZE_UNKNOWN && inner->size <= outer->size &&
+    return mem_refs_share_base(outer, inner) && inner->size != SIZE_UNKNOWN &&
+           inner->size <= outer->size &&
            (uint32_t)inner->offset - (uint32_t)outer->offset <= outer->size - inner->size;
 }
 

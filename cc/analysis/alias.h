@@ -56,8 +56,9 @@ bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref);
 
 enum { USE_READS = 1, USE_WRITES = 2, USE_IS_VOLATILE = 4, USE_ESCAPES = 8 };
 
-// What the function does with a pointer and those derived from it. It escapes if it is stored, passed
-// on, turned into an integer or merged with a pointer to something else; the rest is then unsure.
+// What the function does with a pointer and those derived from it. It escapes if it is stored,
+// passed on, turned into an integer or merged with a pointer to something else; the rest is then
+// unsure.
 unsigned alias_pointer_uses(Value *pointer, Arena *arena);
 // Whether the slot can be reached through a pointer that `alias_object` does not trace to it.
 bool alias_slot_escapes(Aliases *aliases, const Slot *slot);

@@ -24,20 +24,50 @@ static const struct {
     const Pass *pass;
     unsigned levels;
 } pipeline[] = {
+    // clang-format off
     // Each function is made small before the inliner weighs it.
-    {&promote_pass, OPTIMISING},   {&restrict_pass, FULL},        {&simplify_pass, OG | O1},
-    {&forward_pass, FULL},         {&if_convert_pass, O1 | FULL}, {&force_inline_pass, O0 | OG},
-    {&inline_pass, O1 | FULL},     {&globals_pass, O1 | FULL},
+    {&promote_pass,        OPTIMISING},
+    {&restrict_pass,       FULL},
+    {&simplify_pass,       OG | O1},
+    {&forward_pass,        FULL},
+    {&tail_recursion_pass, FULL},
+    {&if_convert_pass,     O1 | FULL},
+    {&force_inline_pass,   O0 | OG},
+    {&inline_pass,         O1 | FULL},
+    {&globals_pass,        O1 | FULL},
 
-    {&promote_pass, OG},           {&restrict_pass, FULL},        {&forward_pass, OPTIMISING},
-    {&if_convert_pass, O1 | FULL}, {&rotate_pass, O1 | FULL},     {&hoist_pass, O1 | FULL},
-    {&forward_pass, FULL},         {&unroll_early_pass, FULL},    {&dead_store_pass, O1 | FULL},
-    {&if_convert_pass, FULL},      {&contract_pass, O1 | FULL},   {&simplify_pass, O1 | FULL},
-    {&unused_pass, OPTIMISING},
+    {&promote_pass,        OG},
+    {&restrict_pass,       FULL},
+    {&forward_pass,        OPTIMISING},
+    {&if_convert_pass,     O1 | FULL},
+    {&thread_pass,         FULL},
+    {&byte_swaps_pass,     FULL},
+    {&rotate_pass,         O1 | FULL},
+    {&hoist_pass,          O1 | FULL},
+    {&demand_pass,         O1 | FULL},
+    {&forward_pass,        FULL},
+    {&unswitch_pass,       SPEED},
+    {&unroll_early_pass,   FULL},
+    {&dead_store_pass,     O1 | FULL},
+    {&if_convert_pass,     FULL},
+    {&thread_pass,         FULL},
+    {&switch_pass,         O1 | FULL},
+    {&contract_pass,       O1 | FULL},
+    {&simplify_pass,       O1 | FULL},
+    {&unused_pass,         OPTIMISING},
 
-    {&unroll_pass, SPEED},
+    // What would hide a loop's meaning from the vectoriser comes after it.
+    {&unroll_pass,         SPEED},
+    {&divide_pass,         O1 | FULL},
+    {&widen_accesses_pass, FULL},
+    {&simplify_pass,       O1 | FULL},
 
-    {&legalise_pass, ALWAYS},      {&cleanup_pass, OPTIMISING},
+    {&thread_states_pass,  SPEED},
+    {&legalise_pass,       ALWAYS},
+    {&cleanup_pass,        OPTIMISING},
+    {&sink_pass,           O1 | FULL},
+    {&tail_calls_pass,     FULL},
+    // clang-format on
 };
 
 PassVec pipeline_for_level(Arena *arena, OptLevel level) {

@@ -1,6 +1,6 @@
 // Follows each byte of an integer back through shifts, masks and `or`. Bytes that come in order, or
-// in reverse, from one value or from neighbouring memory become one operation: a byte swap or a wide
-// load. Neighbouring narrow stores of such bytes, or of constants, likewise become one.
+// in reverse, from one value or from neighbouring memory become one operation: a byte swap or a
+// wide load. Neighbouring narrow stores of such bytes, or of constants, likewise become one.
 #include "cc/analysis/alias.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -67,7 +67,8 @@ static Bytes trace_union(Value *value, unsigned depth, unsigned *steps) {
 
 static Bytes trace(Value *value, unsigned depth, unsigned *steps) {
     const Inst *inst = value_inst(value);
-    if (!inst || depth-- == 0 || ++*steps > MAX_STEPS || inst->arg_count == 0 || !is_word_or_less(inst_arg(inst, 0)->type))
+    if (!inst || depth-- == 0 || ++*steps > MAX_STEPS || inst->arg_count == 0 ||
+        !is_word_or_less(inst_arg(inst, 0)->type))
         return own_bytes(value);
     const Value *last = inst_arg(inst, inst->arg_count - 1);
     uint32_t size = type_bytes(value->type);
@@ -75,7 +76,9 @@ static Bytes trace(Value *value, unsigned depth, unsigned *steps) {
     case OP_OR:
     case OP_XOR:
     case OP_ADD: return value_is_number(last) ? own_bytes(value) : trace_union(value, depth, steps);
-    case OP_AND: return value_is_number(last) ? trace_mask(value, last->bits, depth, steps) : own_bytes(value);
+    case OP_AND:
+        return value_is_number(last) ? trace_mask(value, last->bits, depth, steps)
+                                     : own_bytes(value);
     case OP_ZEXT:
     case OP_TRUNC:
     case OP_BSWAP: return shifted(trace(inst_arg(inst, 0), depth, steps), inst->op, 0, size);
@@ -86,11 +89,14 @@ static Bytes trace(Value *value, unsigned depth, unsigned *steps) {
     case OP_ROTR: break;
     default: return own_bytes(value);
     }
-    if (inst->op != OP_SEXT && (!value_is_number(last) || last->bits % 8 != 0 || last->bits >= size * 8))
+    if (inst->op != OP_SEXT &&
+        (!value_is_number(last) || last->bits % 8 != 0 || last->bits >= size * 8))
         return own_bytes(value);
     uint32_t count = inst->op == OP_SEXT ? 0 : (uint32_t)last->bits / 8;
     Bytes bytes = shifted(trace(inst_arg(inst, 0), depth, steps), inst->op, count, size);
-    uint32_t first_sign = inst->op == OP_SEXT ? type_bytes(last->type) : inst->op == OP_ASHR ? size - count : size;
+    uint32_t first_sign = inst->op == OP_SEXT   ? type_bytes(last->type)
+                          : inst->op == OP_ASHR ? size - count
+                                                : size;
     for (uint32_t i = first_sign; i < size; i++)
         bytes.at[i] = (Byte){value, i};
     return bytes;
@@ -128,14 +134,16 @@ static Value *from_one_value(Builder *b, const Byte *bytes, uint32_t count) {
     if (direction == 0)
         return NULL;
     Value *word = build_resize(b, TYPE_I32, bytes[0].source, false);
-    return in_order(b, build_with_int(b, OP_LSHR, word, MIN(places[0], places[count - 1]) * 8), count, direction);
+    return in_order(b, build_with_int(b, OP_LSHR, word, MIN(places[0], places[count - 1]) * 8),
+                    count, direction);
 }
 
 // The latest of the loads, if they are near each other in one block with no write among them.
 static Inst *last_of_loads(const Byte *bytes, uint32_t count, Inst *from) {
     Inst *last = NULL;
     uint32_t found = 0;
-    for (unsigned distance = 0; from && found < count && distance < MAX_DISTANCE; distance++, from = from->prev) {
+    for (unsigned distance = 0; from && found < count && distance < MAX_DISTANCE;
+         distance++, from = from->prev) {
         if (last && inst_has_effect(from))
             return NULL;
         for (uint32_t i = 0; i < count; i++)
@@ -179,7 +187,8 @@ static bool is_joining(const Inst *inst) {
 static void join_bytes(const Context *ctx, Inst *inst, bool with_memory) {
     Bytes bytes = bytes_of(inst_result(inst));
     const Use *use = inst_result(inst)->uses;
-    bool is_cut = use && !use->next && use->user->op == OP_TRUNC && inst_result(use->user)->type == TYPE_I16;
+    bool is_cut =
+        use && !use->next && use->user->op == OP_TRUNC && inst_result(use->user)->type == TYPE_I16;
     uint32_t count = is_cut || (!bytes.at[2].source && !bytes.at[3].source) ? 2 : WORD;
     for (uint32_t i = 0; i < count; i++)
         if (!bytes.at[i].source || bytes.at[i].source == inst_result(inst))
@@ -201,7 +210,8 @@ typedef struct {
     uint32_t count;
 } Run;
 
-static Value *joined_data(Builder *b, const Target *target, Inst *const *stores, uint32_t store_count) {
+static Value *joined_data(Builder *b, const Target *target, Inst *const *stores,
+                          uint32_t store_count) {
     Byte bytes[WORD] = {{0}};
     uint64_t number = 0;
     uint32_t count = 0, numbers = 0, zeros = 0;
@@ -241,14 +251,16 @@ static void merge_stores(const Context *ctx, Run *run, uint32_t first, uint32_t 
         members[count] = i;
         stores[count++] = run->stores[i];
     }
-    if (filled != size || count < 2 || (stores[0]->access.align < size && !ctx->target->unaligned_access))
+    if (filled != size || count < 2 ||
+        (stores[0]->access.align < size && !ctx->target->unaligned_access))
         return;
     Builder b = builder_before(run->stores[latest]);
     Value *word = joined_data(&b, ctx->target, stores, count);
     if (!word)
         return;
     MemAccess access = {.align = stores[0]->access.align};
-    build_store(&b, inst_arg(stores[0], 0), build_resize(&b, type_int(size * 8), word, false), access);
+    build_store(&b, inst_arg(stores[0], 0), build_resize(&b, type_int(size * 8), word, false),
+                access);
     for (uint32_t i = 0; i < count; i++) {
         remove_with_operands(stores[i]);
         run->stores[members[i]] = NULL;
@@ -267,7 +279,8 @@ static void finish_run(const Context *ctx, Run *run) {
 static bool fits_run(const Run *run, const MemRef *ref) {
     for (uint32_t i = 0; i < run->count; i++) {
         uint32_t gap = (uint32_t)ref->offset - (uint32_t)run->refs[i].offset;
-        if (!mem_refs_share_base(ref, &run->refs[i]) || gap < run->refs[i].size || 0 - gap < ref->size)
+        if (!mem_refs_share_base(ref, &run->refs[i]) || gap < run->refs[i].size ||
+            0 - gap < ref->size)
             return false;
     }
     return run->count < MAX_RUN;

@@ -1,5 +1,5 @@
-// Works out, backwards and through block parameters, which bits of each integer anything depends on.
-// A mask or an extension that changes none of those is then dropped.
+// Works out, backwards and through block parameters, which bits of each integer anything depends
+// on. A mask or an extension that changes none of those is then dropped.
 #include "cc/analysis/analyses.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -48,12 +48,16 @@ static uint64_t needed_of_arg(const Inst *inst, uint32_t index, uint64_t wanted)
     case OP_TRUNC:
     case OP_ZEXT: return wanted;
     case OP_SEXT: return wanted & ~low_bits(width) ? wanted | sign : wanted;
-    case OP_SHL: return by_count ? wanted >> second->bits : second ? low_bits(bit_length(wanted)) : UINT64_MAX;
+    case OP_SHL:
+        return by_count ? wanted >> second->bits
+               : second ? low_bits(bit_length(wanted))
+                        : UINT64_MAX;
     case OP_LSHR: return by_count ? wanted << second->bits : UINT64_MAX;
     case OP_ASHR:
         if (!by_count)
             return UINT64_MAX;
-        return wanted << second->bits | (wanted & ~low_bits(width - (unsigned)second->bits) ? sign : 0);
+        return wanted << second->bits |
+               (wanted & ~low_bits(width - (unsigned)second->bits) ? sign : 0);
     default: return UINT64_MAX;
     }
 }
@@ -82,7 +86,8 @@ static Value *shortcut(const Inst *inst, uint64_t wanted) {
     case OP_SEXT:
     case OP_ZEXT: {
         Value *wide = value_match(x, OP_TRUNC) ? inst_arg(x->inst, 0) : NULL;
-        bool fits = wide && wide->type == inst_result(inst)->type && wanted <= low_bits(type_bits(x->type));
+        bool fits =
+            wide && wide->type == inst_result(inst)->type && wanted <= low_bits(type_bits(x->type));
         return fits ? wide : NULL;
     }
     default: return NULL;
@@ -98,7 +103,8 @@ static void drop_promises(Demand *d, Value *changed) {
                 continue;
             Value *next = use->edge ? use_param(use) : inst_result(use->user);
             use->user->flags &= (uint16_t)~FLAGS_POISON;
-            if (d->demanded[next->id] != low_bits(type_bits(next->type)) && !bitset_has(d->disturbed, next->id)) {
+            if (d->demanded[next->id] != low_bits(type_bits(next->type)) &&
+                !bitset_has(d->disturbed, next->id)) {
                 bitset_add(d->disturbed, next->id);
                 vec_push(d->arena, &d->pending, next);
             }
@@ -107,7 +113,9 @@ static void drop_promises(Demand *d, Value *changed) {
 }
 
 static void demand_run(Context *ctx, Func *func) {
-    Demand d = {ctx->scratch, NEW_ARRAY(ctx->scratch, uint64_t, func->value_count), {0},
+    Demand d = {ctx->scratch,
+                NEW_ARRAY(ctx->scratch, uint64_t, func->value_count),
+                {0},
                 bitset_new(ctx->scratch, func->value_count)};
     InstVec candidates = {0};
     FOR_BLOCKS(block, func)

@@ -1,6 +1,7 @@
 // Division by a constant as a multiplication by its reciprocal, after Granlund and Montgomery,
-// "Division by Invariant Integers using Multiplication". A remainder is worked out from the quotient,
-// which it may then share. When size matters, the divide instruction is shorter and stays.
+// "Division by Invariant Integers using Multiplication". A remainder is worked out from the
+// quotient, which it may then share. When size matters, the divide instruction is shorter and
+// stays.
 #include "cc/analysis/range.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -34,7 +35,8 @@ static Value *small_quotient(Builder *b, Value *x, uint64_t divisor, uint64_t mo
     for (unsigned shift = bit_length(divisor); shift < 32 && most <= UINT16_MAX; shift++) {
         uint64_t power = (uint64_t)1 << shift, multiplier = (power + divisor - 1) / divisor;
         if ((multiplier * divisor - power) * most < power && multiplier * most <= UINT32_MAX)
-            return build_with_int(b, OP_LSHR, build_with_int(b, OP_MUL, x, (int64_t)multiplier), shift);
+            return build_with_int(b, OP_LSHR, build_with_int(b, OP_MUL, x, (int64_t)multiplier),
+                                  shift);
     }
     return NULL;
 }
@@ -42,7 +44,8 @@ static Value *small_quotient(Builder *b, Value *x, uint64_t divisor, uint64_t mo
 static Value *unsigned_quotient(Builder *b, Value *x, uint64_t divisor) {
     unsigned width = type_bits(x->type);
     if (divisor >> (width - 1))
-        return build_convert(b, OP_ZEXT, x->type, build_compare(b, COND_UGE, x, const_bits(b->func, x->type, divisor)));
+        return build_convert(b, OP_ZEXT, x->type,
+                             build_compare(b, COND_UGE, x, const_bits(b->func, x->type, divisor)));
     uint64_t most = range_at(x, b->block).umax;
     Value *small = small_quotient(b, x, divisor, most);
     if (small)
@@ -64,7 +67,8 @@ static Value *unsigned_quotient(Builder *b, Value *x, uint64_t divisor) {
 static Value *signed_quotient(Builder *b, Value *x, uint64_t magnitude) {
     unsigned width = type_bits(x->type), twos = trailing_zeros(magnitude);
     if (is_power_of_two(magnitude)) {
-        Value *bias = build_with_int(b, OP_LSHR, build_with_int(b, OP_ASHR, x, width - 1), width - twos);
+        Value *bias =
+            build_with_int(b, OP_LSHR, build_with_int(b, OP_ASHR, x, width - 1), width - twos);
         return build_with_int(b, OP_ASHR, build_binary(b, OP_ADD, x, bias), twos);
     }
     Magic magic = find_magic(magnitude, width, width - 1);
@@ -78,26 +82,33 @@ static Value *signed_quotient(Builder *b, Value *x, uint64_t magnitude) {
 // With no remainder, the odd part of the divisor has an inverse, which Newton's method finds.
 static Value *exact_quotient(Builder *b, Value *x, const Value *divisor, bool is_signed) {
     unsigned twos = trailing_zeros(divisor->bits);
-    uint64_t odd = is_signed ? (uint64_t)sign_extend(divisor->bits >> twos, type_bits(x->type) - twos) : divisor->bits >> twos;
+    uint64_t odd = is_signed
+                       ? (uint64_t)sign_extend(divisor->bits >> twos, type_bits(x->type) - twos)
+                       : divisor->bits >> twos;
     uint64_t inverse = odd;
     while (odd * inverse != 1)
         inverse *= 2 - odd * inverse;
-    return build_with_int(b, OP_MUL, build_with_int(b, is_signed ? OP_ASHR : OP_LSHR, x, twos), (int64_t)inverse);
+    return build_with_int(b, OP_MUL, build_with_int(b, is_signed ? OP_ASHR : OP_LSHR, x, twos),
+                          (int64_t)inverse);
 }
 
 // NULL if the division is best left as it is.
 static Value *constant_quotient(const Context *ctx, Builder *b, const Inst *inst, bool is_signed) {
     Value *x = inst_arg(inst, 0), *y = inst_arg(inst, 1);
     bool is_negative = is_signed && value_is_number(y) && value_signed(y) < 0;
-    uint64_t magnitude = !value_is_number(y) ? 0 : is_negative ? 0 - (uint64_t)value_signed(y) : y->bits;
+    uint64_t magnitude = !value_is_number(y) ? 0
+                         : is_negative       ? 0 - (uint64_t)value_signed(y)
+                                             : y->bits;
     bool is_shift = is_power_of_two(magnitude);
     if (magnitude < 2 || (is_shift && !is_signed) ||
         (optimising_for_size(ctx) && !(is_shift && (x->type == TYPE_I64 || magnitude == 2))))
         return NULL;
     if (inst->flags & FLAG_EXACT)
         return exact_quotient(b, x, y, is_signed);
-    Value *quotient = is_signed ? signed_quotient(b, x, magnitude) : unsigned_quotient(b, x, magnitude);
-    return is_negative ? build_binary(b, OP_SUB, const_bits(b->func, x->type, 0), quotient) : quotient;
+    Value *quotient =
+        is_signed ? signed_quotient(b, x, magnitude) : unsigned_quotient(b, x, magnitude);
+    return is_negative ? build_binary(b, OP_SUB, const_bits(b->func, x->type, 0), quotient)
+                       : quotient;
 }
 
 static void rewrite_division(const Context *ctx, Inst *inst) {
@@ -111,13 +122,16 @@ static void rewrite_division(const Context *ctx, Inst *inst) {
     if (!quotient && is_remainder && x->type == TYPE_I32)
         quotient = build_binary(&b, is_signed ? OP_SDIV : OP_UDIV, x, y);
     if (quotient)
-        inst_replace(inst, is_remainder ? build_binary(&b, OP_SUB, x, build_binary(&b, OP_MUL, quotient, y)) : quotient);
+        inst_replace(inst, is_remainder
+                               ? build_binary(&b, OP_SUB, x, build_binary(&b, OP_MUL, quotient, y))
+                               : quotient);
 }
 
 static void divide_run(Context *ctx, Func *func) {
     FOR_BLOCKS(block, func)
         FOR_INSTS(inst, block)
-            if (inst->op == OP_SDIV || inst->op == OP_UDIV || inst->op == OP_SREM || inst->op == OP_UREM)
+            if (inst->op == OP_SDIV || inst->op == OP_UDIV || inst->op == OP_SREM ||
+                inst->op == OP_UREM)
                 rewrite_division(ctx, inst);
 }
 

@@ -13,7 +13,7 @@ extern const Pass dead_store_pass;
 extern const Pass contract_pass;
 
 extern const Pass rotate_pass;
-extern const Pass hoist_pass; // leaves empty blocks for `simplify`
+extern const Pass hoist_pass;        // leaves empty blocks for `simplify`
 extern const Pass unroll_early_pass; // spares the loops that the vectoriser may want
 extern const Pass unroll_pass;
 
@@ -21,3 +21,15 @@ extern const Pass inline_pass;
 extern const Pass force_inline_pass; // only what is `always_inline`
 extern const Pass globals_pass;      // finds the local data that is never written, or never escapes
 extern const Pass unused_pass;
+
+extern const Pass demand_pass;
+extern const Pass thread_pass;
+extern const Pass thread_states_pass; // also goes round a loop's header, to a state machine's case
+extern const Pass switch_pass;
+extern const Pass unswitch_pass;
+extern const Pass divide_pass;
+extern const Pass byte_swaps_pass;
+extern const Pass widen_accesses_pass;
+extern const Pass tail_recursion_pass;
+extern const Pass tail_calls_pass;
+extern const Pass sink_pass;

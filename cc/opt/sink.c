@@ -1,7 +1,7 @@
 // Moves each computation down to the block that dominates its uses, so that paths which don't need
-// it don't pay, though never into a loop. What its user gets for free, such as a constant offset or a
-// comparison, is repeated inside the loop instead of holding a register. It runs last, since value
-// numbering would undo it.
+// it don't pay, though never into a loop. What its user gets for free, such as a constant offset or
+// a comparison, is repeated inside the loop instead of holding a register. It runs last, since
+// value numbering would undo it.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
 #include "cc/opt/passes.h"
@@ -22,11 +22,15 @@ static bool folds_into(const Inst *inst, const Use *use) {
     switch (inst->op) {
     case OP_PTR_ADD: {
         const Value *offset = inst_arg(inst, 1);
-        return (user->op == OP_LOAD || user->op == OP_STORE) && use == &user->args[0] && value_is_number(offset) &&
-               value_signed(offset) >= LEAST_OFFSET && value_signed(offset) <= GREATEST_OFFSET &&
-               !type_is_vector(user->op == OP_LOAD ? inst_result(user)->type : inst_arg(user, 1)->type);
+        return (user->op == OP_LOAD || user->op == OP_STORE) && use == &user->args[0] &&
+               value_is_number(offset) && value_signed(offset) >= LEAST_OFFSET &&
+               value_signed(offset) <= GREATEST_OFFSET &&
+               !type_is_vector(user->op == OP_LOAD ? inst_result(user)->type
+                                                   : inst_arg(user, 1)->type);
     }
-    case OP_ICMP: return inst_result(inst)->type == TYPE_I1 && value_is_number(inst_arg(inst, 1)) && inst_arg(inst, 1)->bits < 256;
+    case OP_ICMP:
+        return inst_result(inst)->type == TYPE_I1 && value_is_number(inst_arg(inst, 1)) &&
+               inst_arg(inst, 1)->bits < 256;
     case OP_FNEG: return user->op == OP_FMA;
     default: return false;
     }
@@ -37,7 +41,8 @@ static void repeat_in_loops(const Sinker *s, Inst *inst) {
         return;
     FOR_USES(use, inst_result(inst)) {
         if (loop_of(s->forest, use->user->block) != loop_of(s->forest, inst->block) &&
-            loop_depth(s->forest, use->user->block) > loop_depth(s->forest, inst->block) && folds_into(inst, use)) {
+            loop_depth(s->forest, use->user->block) > loop_depth(s->forest, inst->block) &&
+            folds_into(inst, use)) {
             Builder b = builder_before(use->user);
             Value *args[] = {inst_arg(inst, 0), inst_arg(inst, inst->arg_count - 1)};
             use_set(use, inst_result(build_like(&b, inst, args)));
@@ -81,8 +86,9 @@ static bool load_may_move(Sinker *s, const Inst *load, const Block *place) {
 }
 
 static bool is_movable(const Inst *inst) {
-    if (inst->result_count == 0 || type_is_vector(inst_result(inst)->type) || inst_has_effect(inst) ||
-        op_has(inst->op, OP_IS_PINNED | OP_IS_REDUCTION) || inst->op == OP_ASM || inst->op == OP_CALL)
+    if (inst->result_count == 0 || type_is_vector(inst_result(inst)->type) ||
+        inst_has_effect(inst) || op_has(inst->op, OP_IS_PINNED | OP_IS_REDUCTION) ||
+        inst->op == OP_ASM || inst->op == OP_CALL)
         return false;
     return !type_is_vector(inst->arg_count ? inst_arg(inst, 0)->type : TYPE_VOID) &&
            (inst->op == OP_LOAD || !inst_may_read(inst));
@@ -95,7 +101,8 @@ static void sink_inst(Sinker *s, Inst *inst) {
         return;
     }
     Block *place = lowest_place(s, inst);
-    if (place == inst->block || block_frequency(place) * 8ULL > block_frequency(inst->block) * 7ULL ||
+    if (place == inst->block ||
+        block_frequency(place) * 8ULL > block_frequency(inst->block) * 7ULL ||
         (inst->op == OP_LOAD && !load_may_move(s, inst, place)))
         return;
     inst_place(inst, place, place->first);

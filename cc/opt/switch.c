@@ -25,7 +25,8 @@ typedef struct {
 
 static bool link_of(const Block *block, Link *link) {
     for (unsigned side = 0; side < 2 && block->last->op == OP_BRANCH; side++) {
-        if (interval_of(inst_arg(block->last, 0), side == 0, &link->values) && link->values.span < MAX_TEST_SPAN) {
+        if (interval_of(inst_arg(block->last, 0), side == 0, &link->values) &&
+            link->values.span < MAX_TEST_SPAN) {
             link->matched = block->succs.items[side];
             link->rest = block->succs.items[!side];
             return link->values.x->type == TYPE_I32;
@@ -59,8 +60,10 @@ static Builder retire_terminator(Block *block) {
 static bool gather_chain(Block *block) {
     Link links[MAX_CHAIN_CASES];
     uint32_t count = 0, case_count = 0;
-    for (const Block *at = block; case_count + MAX_TEST_SPAN <= MAX_CHAIN_CASES && link_of(at, &links[count]) &&
-                                  (count == 0 || (at != block && only_tests(at) && links[count].values.x == links[0].values.x));
+    for (const Block *at = block;
+         case_count + MAX_TEST_SPAN <= MAX_CHAIN_CASES && link_of(at, &links[count]) &&
+         (count == 0 ||
+          (at != block && only_tests(at) && links[count].values.x == links[0].values.x));
          at = links[count++].rest->to)
         case_count += (uint32_t)links[count].values.span + 1;
     if (count < FEWEST_CHAIN_TESTS)
@@ -103,11 +106,19 @@ static bool spread_cases(Context *ctx, Block *block, Cases *c) {
         high = MAX(high, range.smax);
     }
     Edge *otherwise = block->succs.items[0];
-    *c = (Cases){ctx, block, otherwise, NULL, block->succs.count - 1, (uint32_t)(high - low + 1), low,
-                 (range.smin >= low && range.smax <= high) || otherwise->to->first->op == OP_UNREACHABLE};
+    *c = (Cases){ctx,
+                 block,
+                 otherwise,
+                 NULL,
+                 block->succs.count - 1,
+                 (uint32_t)(high - low + 1),
+                 low,
+                 (range.smin >= low && range.smax <= high) ||
+                     otherwise->to->first->op == OP_UNREACHABLE};
     c->edges = NEW_ARRAY(ctx->scratch, Edge *, c->count);
     for (uint32_t i = 0; i < c->count; i++)
-        c->edges[i] = otherwise->to->first->op == OP_UNREACHABLE ? block->succs.items[1] : otherwise;
+        c->edges[i] =
+            otherwise->to->first->op == OP_UNREACHABLE ? block->succs.items[1] : otherwise;
     for (uint32_t i = 1; i < block->succs.count; i++)
         c->edges[(int32_t)block->succs.items[i]->case_value - low] = block->succs.items[i];
     return true;
@@ -148,7 +159,8 @@ static bool chooses_constants(const Cases *c) {
                 return false;
         }
     }
-    return tables <= MAX_TABLES && c->count <= c->case_count * (optimising_for_size(c->ctx) ? 4 : 8);
+    return tables <= MAX_TABLES &&
+           c->count <= c->case_count * (optimising_for_size(c->ctx) ? 4 : 8);
 }
 
 static Value *build_linear(const Cases *c, Builder *b, uint32_t position, Value *index) {
@@ -159,11 +171,13 @@ static Value *build_linear(const Cases *c, Builder *b, uint32_t position, Value 
     for (uint32_t i = 0; i < c->count; i++)
         if (!value_equals(edge_arg(c->edges[i], position), (int64_t)(first->bits + i * step)))
             return NULL;
-    return build_with_int(b, OP_ADD, build_with_int(b, OP_MUL, index, (int64_t)step), (int64_t)first->bits);
+    return build_with_int(b, OP_ADD, build_with_int(b, OP_MUL, index, (int64_t)step),
+                          (int64_t)first->bits);
 }
 
 static Value *build_mask_bit(Builder *b, uint32_t mask, Value *index) {
-    return build_with_int(b, OP_AND, build_binary(b, OP_LSHR, const_bits(b->func, TYPE_I32, mask), index), 1);
+    return build_with_int(b, OP_AND,
+                          build_binary(b, OP_LSHR, const_bits(b->func, TYPE_I32, mask), index), 1);
 }
 
 static Symbol *make_table(const Cases *c, uint32_t position, uint32_t entry_bytes) {
@@ -180,7 +194,8 @@ static Symbol *make_table(const Cases *c, uint32_t position, uint32_t entry_byte
             bytes[i * entry_bytes + k] = (uint8_t)(arg->bits >> 8 * k);
         if (arg->kind == VALUE_SYMBOL) {
             arg->symbol->flags &= ~(uint32_t)SYMBOL_ADDRESS_HIDDEN;
-            vec_push(unit->arena, &table->addresses, (DataAddress){i * 4, arg->symbol, NULL, arg->offset});
+            vec_push(unit->arena, &table->addresses,
+                     (DataAddress){i * 4, arg->symbol, NULL, arg->offset});
         }
     }
     return table;
@@ -199,14 +214,18 @@ static Value *build_lookup(const Cases *c, Builder *b, uint32_t position, Value 
         }
         if (range.umax <= 1 && c->count <= MASK_BITS)
             return build_resize(b, type, build_mask_bit(b, mask, index), false);
-        for (stored = TYPE_I8; !range_fits_unsigned(range, type_bits(stored)) && !range_fits_signed(range, type_bits(stored));)
+        for (stored = TYPE_I8; !range_fits_unsigned(range, type_bits(stored)) &&
+                               !range_fits_signed(range, type_bits(stored));)
             stored++;
         is_signed = !range_fits_unsigned(range, type_bits(stored));
     }
     uint32_t entry_bytes = type_bytes(stored);
     Value *table = const_symbol(b->func, make_table(c, position, entry_bytes), 0);
-    Value *address = build_flagged(b, OP_PTR_ADD, FLAG_INBOUNDS, table, build_with_int(b, OP_MUL, index, entry_bytes));
-    return build_resize(b, type, build_load(b, stored, address, (MemAccess){.align = (uint8_t)entry_bytes}), is_signed);
+    Value *address = build_flagged(b, OP_PTR_ADD, FLAG_INBOUNDS, table,
+                                   build_with_int(b, OP_MUL, index, entry_bytes));
+    return build_resize(b, type,
+                        build_load(b, stored, address, (MemAccess){.align = (uint8_t)entry_bytes}),
+                        is_signed);
 }
 
 static void replace_by_lookup(const Cases *c) {
@@ -241,7 +260,8 @@ static bool replace_by_bit_tests(const Cases *c) {
     Builder b;
     Value *index = build_index(c, &b), *zero = const_bits(b.func, TYPE_I32, 0);
     for (unsigned place = 0; place < 2 && places[place]; place++) {
-        Value *is_member = build_compare(&b, COND_NE, build_mask_bit(&b, masks[place], index), zero);
+        Value *is_member =
+            build_compare(&b, COND_NE, build_mask_bit(&b, masks[place], index), zero);
         BUILD(&b, OP_BRANCH, TYPE_VOID, is_member);
         copy_edge(b.block, places[place]);
         b.block = edge_new(b.block, block_new(b.func, b.block))->to;
@@ -258,7 +278,8 @@ static void switch_run(Context *ctx, Func *func) {
         Block *block = tree->order[i];
         changed |= gather_chain(block);
         Cases cases;
-        if (block->last->op != OP_SWITCH || inst_arg(block->last, 0)->type != TYPE_I32 || !spread_cases(ctx, block, &cases))
+        if (block->last->op != OP_SWITCH || inst_arg(block->last, 0)->type != TYPE_I32 ||
+            !spread_cases(ctx, block, &cases))
             continue;
         bool is_lookup = chooses_constants(&cases);
         if (is_lookup)

@@ -35,8 +35,8 @@ static Inst *tail_call_of(const Block *block) {
         const Value *value = inst_arg(exit, i);
         if (edge && value->kind == VALUE_PARAM && value->block == edge->to)
             value = edge_arg(edge, value->position);
-        if (value != &call->results[i] ||
-            call->signature->results[i].in_fp_registers != block->func->signature->results[i].in_fp_registers)
+        if (value != &call->results[i] || call->signature->results[i].in_fp_registers !=
+                                              block->func->signature->results[i].in_fp_registers)
             return NULL;
     }
     for (uint32_t i = 0; i < call->signature->param_count; i++)
@@ -49,7 +49,8 @@ static InstVec find_tail_calls(Context *ctx, const Func *func, bool only_recursi
     InstVec calls = {0};
     for (const Block *block = func->entry; block; block = block->next) {
         Inst *call = tail_call_of(block);
-        if (call && (!only_recursive || (inst_callee(call) == func->symbol && inline_signatures_match(call, func))))
+        if (call && (!only_recursive ||
+                     (inst_callee(call) == func->symbol && inline_signatures_match(call, func))))
             vec_push(ctx->scratch, &calls, call);
     }
     if (calls.count > 0 && !frame_is_private(ctx, func))

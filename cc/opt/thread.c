@@ -61,7 +61,8 @@ static Operand resolve_compare(const Threader *t, Cond cond, Operand x, Operand 
         return (Operand){0};
     Func *func = entry->from->func;
     Truth truth = range_decide_on_edge(cond, x.value ? x.value : const_bits(func, type, x.bits),
-                                       y.value ? y.value : const_bits(func, type, y.bits), entry, RANGE_QUICK / 2);
+                                       y.value ? y.value : const_bits(func, type, y.bits), entry,
+                                       RANGE_QUICK / 2);
     return (Operand){NULL, truth != UNKNOWN, truth};
 }
 
@@ -77,7 +78,8 @@ static Operand resolve_inst(const Threader *t, const Inst *inst, uint32_t at, un
         all_numbers &= args[i].is_number;
         if (inst->op == OP_SELECT && all_numbers)
             return resolve(t, inst_arg(inst, bits[0] ? 1 : 2), at, depth - 1);
-        bool is_logic = inst_result(inst)->type == TYPE_I1 && (inst->op == OP_AND || inst->op == OP_OR);
+        bool is_logic =
+            inst_result(inst)->type == TYPE_I1 && (inst->op == OP_AND || inst->op == OP_OR);
         if (is_logic && args[i].is_number && bits[i] == (inst->op == OP_OR))
             return args[i];
     }
@@ -135,7 +137,8 @@ static unsigned copy_cost(const Block *block, bool is_last, unsigned limit) {
             op_has(inst->op, OP_IS_LANEWISE) && value_has_one_use(inst_result(inst)))
             folded = inst;
         else
-            cost += inst->op == OP_ASM || op_has(inst->op, OP_IS_PINNED) ? limit + 1 : cost_of_inst(inst);
+            cost += inst->op == OP_ASM || op_has(inst->op, OP_IS_PINNED) ? limit + 1
+                                                                         : cost_of_inst(inst);
     }
     for (uint32_t i = 0; i < block->succs.count; i++)
         if (block_succ(block, i) == block)
@@ -152,7 +155,8 @@ static bool same_path(const Path *a, const Path *b) {
 
 static void add_plan(Threader *t, Edge *entry, Edge *taken, unsigned cost) {
     uint32_t i = t->first_plan;
-    while (i < t->plans.count && !(t->plans.items[i].taken == taken && same_path(&t->plans.items[i].path, &t->path)))
+    while (i < t->plans.count &&
+           !(t->plans.items[i].taken == taken && same_path(&t->plans.items[i].path, &t->path)))
         i++;
     if (i == t->plans.count) {
         if (t->growth + cost > MAX_GROWTH && cost > 0)
@@ -214,8 +218,10 @@ static bool fold_by_dominators(Block *block) {
     if (value_block(selector) == block || value_is_constant(selector) || selector->type != TYPE_I1)
         return false;
     const Inst *test = value_match(selector, OP_ICMP);
-    Truth truth = test ? range_decide(test->cond, inst_arg(test, 0), inst_arg(test, 1), block, RANGE_QUICK)
-                       : range_decide(COND_NE, selector, const_bits(block->func, TYPE_I1, 0), block, RANGE_QUICK);
+    Truth truth =
+        test ? range_decide(test->cond, inst_arg(test, 0), inst_arg(test, 1), block, RANGE_QUICK)
+             : range_decide(COND_NE, selector, const_bits(block->func, TYPE_I1, 0), block,
+                            RANGE_QUICK);
     if (truth != UNKNOWN)
         inst_set_arg(block->last, 0, const_bits(block->func, TYPE_I1, truth));
     return truth != UNKNOWN;
@@ -243,7 +249,8 @@ static void carry_out(Context *ctx, const Plan *plan) {
         for (uint32_t i = 0; i < entries.count; i++)
             if (entries.items[i]->to == block)
                 edge_redirect(entries.items[i], copy);
-        entries.items[0] = copy->succs.items[succ_index(at > 0 ? path->links[at - 1] : plan->taken)];
+        entries.items[0] =
+            copy->succs.items[succ_index(at > 0 ? path->links[at - 1] : plan->taken)];
         entries.count = 1;
         if (at == 0)
             block_keep_only_edge(copy, entries.items[0]);
@@ -261,7 +268,9 @@ static bool thread_round(Threader *t, Func *func) {
         if (block->last->op != OP_BRANCH && block->last->op != OP_SWITCH)
             continue;
         bool is_state = t->threads_states && block->last->op == OP_SWITCH;
-        t->budget = optimising_for_size(t->ctx) ? SIZE_BUDGET : is_state ? STATE_BUDGET : USUAL_BUDGET;
+        t->budget = optimising_for_size(t->ctx) ? SIZE_BUDGET
+                    : is_state                  ? STATE_BUDGET
+                                                : USUAL_BUDGET;
         t->first_plan = t->plans.count;
         t->tries = 0;
         if (fold_by_dominators(block))
@@ -276,7 +285,8 @@ static bool thread_round(Threader *t, Func *func) {
 
 static void thread_jumps(Context *ctx, Func *func, bool threads_states) {
     Threader t = {.ctx = ctx, .threads_states = threads_states};
-    for (unsigned round = 0; round < MAX_ROUNDS && !func->calls_returns_twice && thread_round(&t, func); round++)
+    for (unsigned round = 0;
+         round < MAX_ROUNDS && !func->calls_returns_twice && thread_round(&t, func); round++)
         simplify_function(ctx, func);
 }
 

@@ -1,5 +1,5 @@
-// Unswitching. A small innermost loop that branches on something invariant becomes two loops, one for
-// each outcome, and the test is made once in front.
+// Unswitching. A small innermost loop that branches on something invariant becomes two loops, one
+// for each outcome, and the test is made once in front.
 #include "cc/analysis/analyses.h"
 #include "cc/ir/close.h"
 #include "cc/opt/clone.h"
@@ -38,14 +38,17 @@ static void unswitch(Context *ctx, const Loop *loop, Block *fork) {
         if (loop_contains(loop, use->user->block))
             use_set(use, const_bits(func, TYPE_I1, 1));
 
-    Block *when_true = block_split_before(loop->preheader->last), *when_false = block_new(func, when_true);
+    Block *when_true = block_split_before(loop->preheader->last),
+          *when_false = block_new(func, when_true);
     Builder b = {func, when_false, NULL, fork->last->loc};
     build_op(&b, OP_JUMP, TYPE_VOID, NULL, 0);
     Cloner same_arguments = {.into = func, .arena = ctx->scratch};
-    edge_redirect(clone_edge(&same_arguments, when_false, loop->entry_edge), clone_block(&cloner, loop->header));
+    edge_redirect(clone_edge(&same_arguments, when_false, loop->entry_edge),
+                  clone_block(&cloner, loop->header));
     // The loop might never have reached the test, and then the condition may be poison.
     b.block = loop->preheader;
-    build_branch(&b, fork == loop->header ? condition : build_unary(&b, OP_FREEZE, condition), when_true, when_false);
+    build_branch(&b, fork == loop->header ? condition : build_unary(&b, OP_FREEZE, condition),
+                 when_true, when_false);
 }
 
 static bool unswitch_round(Context *ctx, Func *func, unsigned *growth) {
@@ -53,7 +56,8 @@ static bool unswitch_round(Context *ctx, Func *func, unsigned *growth) {
     const LoopForest *forest = loop_forest(func);
     bool any = false;
     for (uint32_t i = 0; i < forest->loops.count; i++)
-        any |= forest->loops.items[i]->children.count == 0 && invariant_branch(forest->loops.items[i]);
+        any |=
+            forest->loops.items[i]->children.count == 0 && invariant_branch(forest->loops.items[i]);
     if (!any)
         return false;
     analyses_prepare(ctx, func, SIMPLE_LOOPS);
@@ -78,7 +82,9 @@ static bool unswitch_round(Context *ctx, Func *func, unsigned *growth) {
 
 static void unswitch_run(Context *ctx, Func *func) {
     unsigned growth = 0;
-    for (unsigned round = 0; round < MAX_ROUNDS && !func->calls_returns_twice && unswitch_round(ctx, func, &growth); round++)
+    for (unsigned round = 0;
+         round < MAX_ROUNDS && !func->calls_returns_twice && unswitch_round(ctx, func, &growth);
+         round++)
         continue;
 }
 
