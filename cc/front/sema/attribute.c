@@ -484,7 +484,9 @@ static void check_placement(Sema *sema, const Attributes *attributes, const Decl
         sema_error(sema, loc, "an automatic variable cannot have a 'section'");
     if (attributes->extras && attributes->extras->alias && decl->linkage == C_LINKAGE_NONE)
         sema_error(sema, loc, "only a function or a global variable can be an 'alias'");
-    if ((attributes->flags & ATTR_WEAK) && decl->linkage != C_LINKAGE_EXTERNAL)
+    if ((attributes->flags & ATTR_WEAK) && decl->kind > DECL_FUNCTION)
+        sema_warning(sema, WARN_ATTRIBUTES, loc, "'weak' is only for functions and variables");
+    else if ((attributes->flags & ATTR_WEAK) && decl->linkage != C_LINKAGE_EXTERNAL)
         sema_error(sema, loc, "'%s' cannot be weak, since it is not external", decl->name->text);
     if (attributes->alignas_bytes && decl->kind != DECL_VARIABLE)
         sema_error(sema, decl->loc, "'_Alignas' is only for variables and members");

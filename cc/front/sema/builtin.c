@@ -134,7 +134,8 @@ static void learn_format(Sema *sema, Decl *function, const CType *known) {
     extras->format_first = (uint8_t)(known->count + 1);
 }
 
-Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, const CType **type) {
+Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, uint32_t argument_count,
+                          const CType **type) {
     bool may_be_library = sema->ctx->options.builtins && !function->body &&
                           function->linkage == C_LINKAGE_EXTERNAL && !function->extras->asm_label;
     if (!by_prefix && !may_be_library)
@@ -146,7 +147,9 @@ Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, const CTyp
     if (!function->library)
         return BUILTIN_NONE;
     const CType *known = row_type(sema, function->library);
-    if (!matches_library(*type, known))
+    bool has_enough =
+        known->is_variadic ? argument_count >= known->count : argument_count == known->count;
+    if (!has_enough || !matches_library(*type, known))
         return BUILTIN_NONE;
     if (!(*type)->has_prototype)
         *type = known;
@@ -493,6 +496,12 @@ static Expr *check_line(const Generic *call) {
     return int_result(call, source_position(call->sema->diag->sources, call->arguments.loc).line);
 }
 
+static Expr *check_file(const Generic *call) {
+    Sema *sema = call->sema;
+    const char *path = source_position(sema->diag->sources, call->arguments.loc).path;
+    return expr_value(sema, expr_text(sema, path, call->arguments.loc));
+}
+
 static Expr *check_function(const Generic *call) {
     return expr_value(call->sema, expr_function_name(call->sema, call->arguments.loc));
 }
@@ -565,6 +574,7 @@ static const GenericRow generic_rows[] = {
     {"return_address", check_frame_query, 1, 1, BUILTIN_RETURN_ADDRESS},
     {"frame_address", check_frame_query, 1, 1, BUILTIN_FRAME_ADDRESS},
     {"LINE", check_line, 0, 0, 0},
+    {"FILE", check_file, 0, 0, 0},
     {"FUNCTION", check_function, 0, 0, 0},
 };
 

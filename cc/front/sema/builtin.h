@@ -14,7 +14,8 @@ const CType *builtin_library_type(Sema *sema, const char *name);
 // The library function that __builtin_NAME stands for, or NULL.
 Expr *builtin_library_function(Sema *sema, const Name *name, SourceLoc loc);
 // What a direct call of `function` as `*type` is known to do. May give `*type` a prototype.
-Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, const CType **type);
+Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, uint32_t argument_count,
+                          const CType **type);
 
 Expr *builtin_va_arg(Sema *sema, Expr *list, TypeName type, SourceLoc loc);
 // `place` is a part of an object at address zero.

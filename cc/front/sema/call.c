@@ -74,7 +74,8 @@ Expr *expr_call(Sema *sema, Expr *callee, Arguments arguments) {
     const char *name = direct && direct->name ? direct->name->text : NULL;
     Builtin builtin = BUILTIN_NONE;
     if (direct && direct->kind == DECL_FUNCTION)
-        builtin = builtin_recognise(sema, direct, callee->is_explicit, &callee->type);
+        builtin =
+            builtin_recognise(sema, direct, callee->is_explicit, arguments.count, &callee->type);
     callee = expr_value(sema, callee);
     if (expr_is_invalid(callee))
         return callee;

@@ -90,6 +90,8 @@ bool expr_check_modifiable(Sema *sema, const Expr *place, SourceLoc loc);
 Expr *expr_number(Sema *sema, const Token *token);
 Expr *expr_character(Sema *sema, const Token *token);
 Expr *expr_string(Sema *sema, const Token *tokens, uint32_t count);
+// A string literal of const characters.
+Expr *expr_text(Sema *sema, const char *text, SourceLoc loc);
 Expr *expr_function_name(Sema *sema, SourceLoc loc);
 // An undeclared name that `is_called` gets an implicit declaration.
 Expr *expr_identifier(Sema *sema, const Name *name, SourceLoc loc, bool is_called);

@@ -123,15 +123,25 @@ static bool find_room(InitBuilder *builder, SourceLoc loc) {
     return true;
 }
 
+static bool is_at_end(const InitBuilder *builder) {
+    for (uint32_t i = 1; i < builder->frames.count; i++) {
+        const InitFrame *frame = &builder->frames.items[i];
+        if (frame->type->kind == CTYPE_ARRAY ||
+            (frame->type->kind == CTYPE_STRUCT &&
+             frame->index + 1 < frame->type->tag->members.count))
+            return false;
+    }
+    return true;
+}
+
 static void check_flexible(InitBuilder *builder, Subobject object, SourceLoc loc) {
     if (object.type->bound != ARRAY_UNBOUNDED || builder->frames.count == 1)
         return;
     if (builder->decl->storage == STORAGE_AUTO)
         fail(builder, loc, "only a static object's flexible array member can be initialised");
-    else if (builder->frames.count > 2 &&
-             (builder->frames.items[1].type->kind == CTYPE_ARRAY ||
-              object.offset < ctype_size(builder->decl->type) - ctype_align(builder->decl->type)))
-        fail(builder, loc, "a nested flexible array member cannot be initialised");
+    else if (!is_at_end(builder))
+        fail(builder, loc,
+             "a flexible array member can be initialised only at the end of its object");
     builder->flexible_stride = ctype_size(object.type->base);
 }
 
@@ -336,8 +346,10 @@ static void store_value(InitBuilder *builder, Subobject object, Expr *value) {
 
 static bool fills_whole(const InitBuilder *builder, const CType *type, const Expr *value) {
     if (type->kind == CTYPE_ARRAY)
-        return builder->decl->storage != STORAGE_AUTO && value->kind == EXPR_DECL &&
-               !value->decl->name && ctype_compatible_unqualified(type, value->type);
+        return builder->decl->storage != STORAGE_AUTO &&
+               (value->kind == EXPR_COMPOUND_LITERAL ||
+                (value->kind == EXPR_DECL && !value->decl->name)) &&
+               ctype_compatible_unqualified(type, value->type);
     return !is_aggregate(type) || type->tag == value->type->tag || builder->frames.count == 1;
 }
 

@@ -82,22 +82,29 @@ Expr *expr_string(Sema *sema, const Token *tokens, uint32_t count) {
     return expr;
 }
 
-// It is a string literal of const characters, so that it may be merged with others.
+Expr *expr_text(Sema *sema, const char *text, SourceLoc loc) {
+    CString *string = NEW(sema->arena, CString);
+    *string =
+        (CString){(const uint8_t *)text, (uint32_t)strlen(text) + 1, 1, sema->unit->string_count++};
+    const CType *element = ctype_qualified(sema->types, sema_basic(sema, CTYPE_CHAR), QUAL_CONST);
+    const CType *type = ctype_array(sema->types, element, ARRAY_FIXED, string->size);
+    Expr *expr = expr_leaf(sema, EXPR_STRING, type, loc);
+    expr->string = string;
+    expr->is_lvalue = true;
+    return expr;
+}
+
+// Every use within a function is the same object.
 Expr *expr_function_name(Sema *sema, SourceLoc loc) {
     FunctionState *function = &sema->function;
-    if (!function->decl)
+    if (!function->decl) {
         sema_warning(sema, WARN_NONCONFORMING, loc, "'__func__' is empty outside a function");
-    if (!function->name) {
-        const char *text = function->decl ? function->decl->name->text : "";
-        function->name = NEW(sema->arena, CString);
-        *function->name = (CString){(const uint8_t *)text, (uint32_t)strlen(text) + 1, 1,
-                                    sema->unit->string_count++};
+        return expr_text(sema, "", loc);
     }
-    const CType *element = ctype_qualified(sema->types, sema_basic(sema, CTYPE_CHAR), QUAL_CONST);
-    const CType *type = ctype_array(sema->types, element, ARRAY_FIXED, function->name->size);
-    Expr *expr = expr_leaf(sema, EXPR_STRING, type, loc);
+    Expr *expr = expr_text(sema, function->decl->name->text, loc);
+    if (!function->name)
+        function->name = expr->string;
     expr->string = function->name;
-    expr->is_lvalue = true;
     return expr;
 }
 

@@ -73,7 +73,7 @@ typedef struct {
     Stmt *switch_stmt;
     const Fence *switch_fence;
     VEC(PendingGoto) gotos;
-    CString *name;          // __func__
+    const CString *name;    // __func__
     uint32_t stmt_count;    // for Stmt.id
     uint32_t entry_count;   // labels so far, and cases of the switches still open
     uint32_t errors_before; // the unit's, when the declaration began
