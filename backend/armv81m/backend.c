@@ -1,5 +1,6 @@
 #include "backend/armv81m/backend.h"
 
+#include "backend/armv81m/mir/loops.h"
 #include "backend/armv81m/mir/print.h"
 #include "backend/armv81m/mir/verify.h"
 #include "backend/armv81m/output.h"
@@ -58,21 +59,17 @@ MFunc *backend_select(Backend *backend, Func *func) {
 
 const Pass *const *backend_passes(OptLevel level) {
     static const Pass *const plain[] = {
-        &allocate_pass,        &expand_pass,    &frame_pass, &tidy_branches_pass,
-        &finish_branches_pass, &it_blocks_pass, NULL,
+        &settle_loops_pass,    &allocate_pass,
+        &expand_pass,          &expand_loops_pass,
+        &frame_pass,           &tidy_branches_pass,
+        &finish_branches_pass, &it_blocks_pass,
+        &vpt_blocks_pass,      NULL,
     };
     static const Pass *const optimising[] = {
-        &share_constants_pass,
-        &reuse_flags_pass,
-        &machine_dce_pass,
-        &write_back_pass,
-        &allocate_pass,
-        &expand_pass,
-        &frame_pass,
-        &tidy_branches_pass,
-        &finish_branches_pass,
-        &it_blocks_pass,
-        NULL,
+        &share_constants_pass, &vector_setup_pass, &reuse_flags_pass, &machine_dce_pass,
+        &write_back_pass,      &settle_loops_pass, &share_masks_pass, &allocate_pass,
+        &expand_pass,          &expand_loops_pass, &frame_pass,       &tidy_branches_pass,
+        &finish_branches_pass, &it_blocks_pass,    &vpt_blocks_pass,  NULL,
     };
     return level == LEVEL_O0 ? plain : optimising;
 }
@@ -85,23 +82,25 @@ void backend_verify(Context *ctx, MFunc *code) {
     mir_verify(ctx, code);
 }
 
-// Gives up a little more of every loop in the function.
-static bool retreat(Backend *backend, const Func *func) {
-    bool changed = false;
-    for (uint32_t i = 0; i < func->block_count; i++) {
-        if (backend->retreats[i] < LOOPS_PLAIN) {
-            backend->retreats[i]++;
-            changed = true;
-        }
+// Gives up what it takes for the loop of `unreached` to do without that instruction.
+static bool retreat(Backend *backend, const MInst *unreached) {
+    LoopRetreat needed;
+    switch (unreached->kind) {
+    case INST_WLS:
+    case INST_WLSTP: needed = LOOPS_WITHOUT_WHILE; break;
+    case INST_LETP: needed = LOOPS_WITHOUT_TAILS; break;
+    case INST_LE: needed = LOOPS_PLAIN; break;
+    default: return false;
     }
-    return changed;
+    backend->retreats[minst_loop_number(unreached)] = (uint8_t)needed;
+    return true;
 }
 
 bool backend_emit(Backend *backend, MFunc *code) {
     const MInst *unreached = output_function(backend->ctx, code, backend->object, backend->data);
     if (!unreached)
         return true;
-    if (retreat(backend, code->source))
+    if (retreat(backend, unreached))
         return false;
     diag_error(backend->ctx->diag, code->source->symbol->loc,
                "function '%s' is too large: a branch can't go further than 16 MB",

@@ -4,6 +4,8 @@
     [INST_##name##_IMM] = {INST_##name##_IMM, INST_##name##_REG, INST_##name##_PRE,                \
                            INST_##name##_POST, bytes}
 #define FLOAT(name, post, bytes) [INST_##name] = {INST_##name, INST_NONE, INST_NONE, post, bytes}
+#define VECTOR(name)                                                                               \
+    [INST_##name##_IMM] = {INST_##name##_IMM, INST_NONE, INST_##name##_PRE, INST_##name##_POST, 0}
 
 static const AccessForms forms[INST_COUNT] = {
     CORE(LDR, 4),
@@ -20,6 +22,12 @@ static const AccessForms forms[INST_COUNT] = {
     FLOAT(VSTR_H, INST_NONE, 2),
     FLOAT(VSTR_S, INST_VSTR_POST_S, 4),
     FLOAT(VSTR_D, INST_NONE, 8),
+    VECTOR(VLDR),
+    VECTOR(VLDRB),
+    VECTOR(VLDRH),
+    VECTOR(VSTR),
+    VECTOR(VSTRB),
+    VECTOR(VSTRH),
 };
 
 const AccessForms *access_forms(MKind kind) {

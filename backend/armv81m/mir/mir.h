@@ -165,6 +165,7 @@ struct MFunc {
     Frame frame;
     uint64_t reserved_units; // never to be allocated
     bool is_allocated;
+    bool has_vectors, has_hardware_loops; // so that the passes on those can skip other functions
     // A LoopRetreat for each IR block, by id: that of the loop that it heads. `backend_emit` raises
     // it when that loop's start or end can't reach.
     const uint8_t *loop_retreats;

@@ -11,18 +11,23 @@ static unsigned word_count(Reg reg) {
     return count_ones(reg_units(reg));
 }
 
-static void copy_fp_words(MBuilder *b, unsigned to, unsigned from, unsigned words) {
+// With `whole`, vectors go as D registers, which no mask affects.
+static void copy_fp_words(MBuilder *b, unsigned to, unsigned from, unsigned words, bool whole) {
     if (words == 1) {
         MIR(b, INST_VMOV_S, mo_def(REG_S0 + to), mo_use(REG_S0 + from));
         return;
     }
     // Pairs and quads may overlap, so the copy runs away from the overlap.
-    for (unsigned done = 0; done < words; done += 2) {
-        unsigned at = to < from ? done : words - 2 - done;
-        MIR(b, INST_VMOV_D, mo_def(REG_D0 + (to + at) / 2), mo_use(REG_D0 + (from + at) / 2));
+    unsigned step = words == 2 || whole ? 2 : 4;
+    Reg first = step == 2 ? REG_D0 : REG_Q0;
+    for (unsigned done = 0; done < words; done += step) {
+        unsigned at = to < from ? done : words - step - done;
+        MIR(b, step == 2 ? INST_VMOV_D : INST_VMOV_Q, mo_def(first + (to + at) / step),
+            mo_use(first + (from + at) / step));
     }
 }
 
+// The builder stands before the pseudo that is being expanded.
 static void emit_copy(MBuilder *b, Reg to, Reg from) {
     if (to == from)
         return;
@@ -35,7 +40,7 @@ static void emit_copy(MBuilder *b, Reg to, Reg from) {
     else if (reg_is_core(to) || reg_is_core(from))
         MIR(b, reg_is_core(to) ? INST_VMOV_R_S : INST_VMOV_S_R, mo_def(to), mo_use(from));
     else
-        copy_fp_words(b, first_word(to), first_word(from), word_count(to));
+        copy_fp_words(b, first_word(to), first_word(from), word_count(to), b->before->whole);
 }
 
 // Part `index` of `whole`, of the same size as `like`.
@@ -55,6 +60,14 @@ static void emit_transfer(MBuilder *b, const MInst *inst) {
         InstKind row = reg_is_core(reg) ? (is_store ? INST_STR_IMM : INST_LDR_IMM)
                                         : (is_store ? INST_VSTR_S : INST_VLDR_S);
         MIR(b, row, mo_use(reg), object, mo_imm(0))->access = access;
+    } else if (word_count(reg) >= 4 && !inst->whole) {
+        for (unsigned done = 0; done < word_count(reg); done += 4) {
+            MInst *made =
+                MIR(b, is_store ? INST_VSTR_IMM : INST_VLDR_IMM,
+                    mo_use(REG_Q0 + (first_word(reg) + done) / 4), object, mo_imm(4 * done));
+            made->size = 2;
+            made->access = access;
+        }
     } else {
         for (unsigned done = 0; done < word_count(reg); done += 2)
             MIR(b, is_store ? INST_VSTR_D : INST_VLDR_D,

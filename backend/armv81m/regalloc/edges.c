@@ -64,7 +64,7 @@ static uint64_t units_at_end(const Allocator *a, const MBlock *block) {
 static void emit_at_end(Allocator *a, MBlock *from, const MBlock *to, MoveVec *moves) {
     MBuilder b = mbuilder_before(mblock_tail(from));
     uint64_t busy = units_at_end(a, from) | a->occupancy.units[a->blocks[to->id].from];
-    emit_moves(a, &b, moves, busy, from->is_tail_predicated || to->is_tail_predicated);
+    emit_moves(a, &b, moves, busy, from->is_tail_predicated);
 }
 
 static void emit_on_edge(Allocator *a, MBlock *from, MBlock *to, MoveVec *moves) {
@@ -88,7 +88,7 @@ static void emit_on_edge(Allocator *a, MBlock *from, MBlock *to, MoveVec *moves)
             mblock_move_after(block, from->func->last_block);
     }
     MBuilder b = mbuilder_before(block->first);
-    emit_moves(a, &b, moves, busy, may_be_masked(block));
+    emit_moves(a, &b, moves, busy, block->is_tail_predicated);
 }
 
 static bool writes_over(const MoveVec *moves, Place place) {

@@ -33,11 +33,6 @@ void add_own_move(const Allocator *a, MoveVec *moves, uint32_t value, Place to, 
         vec_push(a->arena, moves, (Move){to, from, value});
 }
 
-bool may_be_masked(const MBlock *block) {
-    return block->is_tail_predicated ||
-           (block->succs.count == 1 && block->succs.items[0]->is_tail_predicated);
-}
-
 static int compare_stays(const void *left, const void *right) {
     const Stay *x = left, *y = right;
     return (x->from > y->from) - (x->from < y->from);

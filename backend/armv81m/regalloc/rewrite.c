@@ -30,7 +30,7 @@ static MBuilder in_front_of(MInst *inst) {
 static void flush(const Rewriter *r, MBuilder b, MoveVec *moves, uint32_t first, uint32_t last) {
     if (moves->count > 0)
         emit_moves(r->a, &b, moves, units_taken_between(r->a, first, last + 1),
-                   may_be_masked(b.block));
+                   b.block->is_tail_predicated);
 }
 
 static void note_definition(Rewriter *r, uint32_t index) {

@@ -90,6 +90,8 @@ static void branch_on(Selector *s, Value *condition, Destination if_true, Destin
 
 static void select_branch(Selector *s, const Inst *inst) {
     enum { DEEPEST_CONNECTIVE = 6 };
+    if (select_loop_branch(s, inst))
+        return;
     Edge *yes = s->block->succs.items[0], *no = s->block->succs.items[1];
     Destination if_true = edge_destination(s, yes, yes->to == no->to);
     Destination if_false = edge_destination(s, no, false);

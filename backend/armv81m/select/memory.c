@@ -111,6 +111,8 @@ static Address select_address(Selector *s, Value *pointer, const AccessForms *fo
 InstKind plain_access_row(RegClass reg_class, bool is_store) {
     if (class_is_core(reg_class))
         return is_store ? INST_STR_IMM : INST_LDR_IMM;
+    if (reg_class == CLASS_Q)
+        return is_store ? INST_VSTR_IMM : INST_VLDR_IMM;
     CHECK(reg_class == CLASS_S || reg_class == CLASS_D);
     return reg_class == CLASS_S ? (is_store ? INST_VSTR_S : INST_VLDR_S)
                                 : (is_store ? INST_VSTR_D : INST_VLDR_D);
@@ -154,6 +156,16 @@ static MInst *select_store(Selector *s, const Inst *store) {
     return emit_access(s, access_row(type, true, false), source, inst_arg(store, 0));
 }
 
+// A float's user may have asked for it in a core register.
+static MInst *select_load(Selector *s, const Inst *load) {
+    Reg result = result_reg(s, inst_result(load));
+    Type type = inst_result(load)->type;
+    if (type_is_float(type) && class_is_core(mir_reg_class(s->func, result)))
+        type = type_int(type_bits(type));
+    return emit_access(s, access_row(type, false, load_extends_sign(load)), mo_def(result),
+                       inst_arg(load, 0));
+}
+
 // The exclusive, acquire and release forms take no offset, but for the word-sized LDREX and STREX.
 static MInst *select_synchronising(Selector *s, const Inst *inst) {
     static const InstKind rows[][3] = {
@@ -181,7 +193,6 @@ void select_memory(Selector *s, Inst *inst) {
     else if (inst->op == OP_STORE)
         made = select_store(s, inst);
     else
-        made = emit_access(s, access_row(inst_result(inst)->type, false, load_extends_sign(inst)),
-                           mo_def(result_reg(s, inst_result(inst))), inst_arg(inst, 0));
+        made = select_load(s, inst);
     made->access = inst->access;
 }

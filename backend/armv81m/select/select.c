@@ -49,6 +49,9 @@ static void select_inst(Selector *s, Inst *inst) {
     case OP_RETURN_ADDRESS:
     case OP_FRAME_ADDRESS:
     case OP_THREAD_ADDRESS: select_stack(s, inst); break;
+    case OP_LOOP_ITERATIONS:
+    case OP_LOOP_ELEMENTS:
+    case OP_LOOP_END: select_loop_op(s, inst); break;
     case OP_CALL: select_call(s, inst); break;
     case OP_ASM: select_assembly(s, inst); break;
     case OP_PAIR_ADD:
@@ -81,7 +84,10 @@ static void select_block(Selector *s, Block *block) {
     FOR_INSTS_BACKWARDS(inst, block) {
         if (is_wanted(s, inst)) {
             start_before_the_rest(s, inst->loc);
-            select_inst(s, inst);
+            if (is_vector_inst(inst))
+                select_vector(s, inst);
+            else
+                select_inst(s, inst);
         }
     }
 }

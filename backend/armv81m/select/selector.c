@@ -23,15 +23,15 @@ static bool is_extending_load(const Value *value, bool is_signed) {
 }
 
 static bool changes_no_bit(const Inst *inst) {
+    if (type_is_vector(inst_result(inst)->type))
+        return vector_cast_is_free(inst);
     switch (inst->op) {
     case OP_PTRTOINT:
     case OP_INTTOPTR: return true;
     case OP_FREEZE: return inst_arg(inst, 0)->kind != VALUE_UNDEF;
     case OP_TRUNC: return inst_result(inst)->type == TYPE_I8 || inst_result(inst)->type == TYPE_I16;
     case OP_ZEXT:
-    case OP_SEXT:
-        return !type_is_vector(inst_result(inst)->type) &&
-               is_extending_load(inst_arg(inst, 0), inst->op == OP_SEXT);
+    case OP_SEXT: return is_extending_load(inst_arg(inst, 0), inst->op == OP_SEXT);
     default: return false;
     }
 }
@@ -59,7 +59,8 @@ Reg temp_reg(Selector *s, RegClass reg_class) {
 }
 
 static Reg reg_for_type(Selector *s, Type type) {
-    RegClass reg_class = class_for_type(s->machine, type);
+    bool is_narrow = type_is_vector(type) && !type_is_mask(type) && type_bytes(type) < 16;
+    RegClass reg_class = is_narrow ? CLASS_Q : class_for_type(s->machine, type);
     CHECK(reg_class != CLASS_NONE);
     return temp_reg(s, reg_class);
 }
@@ -85,6 +86,8 @@ Reg select_reg(Selector *s, Value *value) {
         MIR(&s->b, PSEUDO_UNDEF, mo_def(reg));
     else if (value->kind != VALUE_NUMBER)
         emit_address_constant(s, reg, value);
+    else if (type_is_vector(value->type))
+        emit_vector_constant(s, reg, value);
     else if (type_is_float(value->type))
         emit_float_constant(s, reg, value);
     else

@@ -142,5 +142,17 @@ void continue_in(Selector *s, MBlock *block);
 void select_terminator(Selector *s, Inst *inst);
 void select_switch(Selector *s, Inst *inst);
 
+// loops.c
+void select_loop_op(Selector *s, const Inst *inst);
+// False, with nothing emitted, unless the branch is that of a `loop.end`.
+bool select_loop_branch(Selector *s, const Inst *branch);
+
+// vector.c; see also vector.h
+bool is_vector_inst(const Inst *inst);
+// Whether an instruction with a vector result changes no bit that matters.
+bool vector_cast_is_free(const Inst *inst);
+void emit_vector_constant(Selector *s, Reg result, const Value *number);
+void select_vector(Selector *s, const Inst *inst);
+
 // order.c: the reachable blocks, and those whose address is taken, in the order of their code.
 BlockVec order_blocks(Context *ctx, Func *func);
