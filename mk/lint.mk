@@ -6,13 +6,13 @@ CLANG_TIDY ?= clang-tidy-14
 files_in = $(sort $(shell find $(wildcard $(1)) -name Inputs -prune -o -name '$(2)' -print))
 scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' $(wildcard .ci bench scripts tests tools)))
 
-FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/qemu tests/unit,*.[ch])
-TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/qemu,*.c)
+FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/cases tests/qemu tests/unit,*.[ch])
+TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/cases tests/qemu,*.c)
 SHELL_SCRIPTS = $(call scripts_for,sh|bash)
 PYTHON_FILES = $(call scripts_for,python3) $(call files_in,bench scripts tests tools,*.py)
 TYPED_FILES = $(filter-out bench/% tests/%,$(PYTHON_FILES))
 
-TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. -Ibench/harness -w \
+TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. -Ibench/harness -isystem /usr/include/stb -w \
     -idirafter "$$($(MCC) -print-sysroot)/include"
 
 LINTERS := lint-format lint-includes lint-shell lint-python lint-tidy

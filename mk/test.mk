@@ -18,3 +18,11 @@ $(BUILD)/tests/unit/%: tests/unit/%.c $(CORE)
 	@$(CC) $(HOST_FLAGS) $(LDFLAGS) -MMD -MP $< $(CORE) -lm -o $@
 
 -include $(UNIT_SOURCES:%.c=$(BUILD)/%.d)
+
+# Random programs against GCC, for as long as you like.
+SEEDS ?= 1-100
+.PHONY: csmith
+csmith:
+	@scripts/install-packages test
+	@$(MAKE) $(IN_PARALLEL) all
+	scripts/csmith-campaign --mcc $(MCC) --work $(BUILD)/csmith --jobs $(JOBS) $(SEEDS)
