@@ -2,6 +2,7 @@
 // Floats are worked in double and rounded once more; NaNs are made here, never by the host.
 #include "cc/front/sema/arithmetic.h"
 
+#include "cc/front/sema/elementary.h"
 #include "cc/support/floats.h"
 
 static unsigned width_of(const CType *type) {
@@ -307,6 +308,16 @@ static bool integer_builtin(Builtin builtin, const CType *type, uint64_t *bits) 
     }
 }
 
+// A result that overflows or underflows is left to the library, which may set `errno`.
+static bool elementary_builtin(Builtin builtin, const CType *type, uint64_t *a, uint64_t b) {
+    double result;
+    if (!elementary_evaluate(builtin, arithmetic_real(type, *a), arithmetic_real(type, b), &result))
+        return false;
+    *a = round_result(type, result);
+    uint64_t exponent = *a & infinity_bits(type);
+    return exponent != infinity_bits(type) && (exponent != 0 || result == 0);
+}
+
 static bool float_builtin(Builtin builtin, const CType *type, uint64_t *a, uint64_t b) {
     uint64_t magnitude = magnitude_bits(type, *a), infinity = infinity_bits(type);
     bool negative = magnitude != *a, unordered = is_nan(type, *a) || is_nan(type, b);
@@ -322,7 +333,7 @@ static bool float_builtin(Builtin builtin, const CType *type, uint64_t *a, uint6
     case BUILTIN_ISLESSGREATER: *a = !unordered && compare(EXPR_NE, type, *a, b); return true;
     case BUILTIN_FABS: *a = magnitude; return true;
     case BUILTIN_COPYSIGN: *a = magnitude | (b & sign_bit(type)); return true;
-    default: return false;
+    default: return elementary_builtin(builtin, type, a, b);
     }
 }
 

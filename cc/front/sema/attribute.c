@@ -95,6 +95,11 @@ static void refuse(const Reading *reading) {
                reading->row->name);
 }
 
+static void refuse_type(const Reading *reading) {
+    refuse(reading);
+    reading->into->has_refused_type = true;
+}
+
 static void read_aligned(const Reading *reading) {
     uint32_t largest = reading->sema->types->layout->max_align;
     uint32_t align = number_argument(reading, 0, largest, MAX_ALIGNMENT);
@@ -146,6 +151,7 @@ static void read_mode(const Reading *reading) {
         }
     }
     refuse_argument(reading, word);
+    reading->into->has_refused_type = true;
 }
 
 static void read_section(const Reading *reading) {
@@ -331,7 +337,7 @@ static const AttributeRow rows[] = {
     REFUSED("ifunc"),
     REFUSED("naked"),
     REFUSED("scalar_storage_order"),
-    REFUSED("vector_size"),
+    READ("vector_size", refuse_type, 0, 0, MANY),
     REFUSED("zero_call_used_regs"),
 };
 
@@ -346,7 +352,7 @@ static const AttributeRow *find_row(const char *scope, const char *name, bool is
 
 uint32_t attribute_version(const char *scope, const char *name, bool is_standard_syntax) {
     const AttributeRow *row = find_row(scope, name, is_standard_syntax);
-    if (!row || row->read == refuse)
+    if (!row || row->read == refuse || row->read == refuse_type)
         return 0;
     return !scope && row->standard_version ? row->standard_version : 1;
 }
@@ -427,6 +433,8 @@ static const CType *apply_to_function(Sema *sema, const Attributes *attributes, 
 
 const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, const CType *type,
                                      bool names_type) {
+    if (attributes->has_refused_type && type->kind != CTYPE_FUNCTION)
+        return sema_basic(sema, CTYPE_ERROR);
     if (attributes->mode_size)
         type = apply_mode(sema, attributes, type);
     if (attributes->base_pcs || attributes->value_in_regs || (attributes->flags & ATTR_NORETURN))

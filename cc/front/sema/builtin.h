@@ -21,6 +21,10 @@ Expr *builtin_va_arg(Sema *sema, Expr *list, TypeName type, SourceLoc loc);
 // `place` is a part of an object at address zero.
 Expr *builtin_offsetof(Sema *sema, Expr *place, SourceLoc loc);
 
+// Those with no fixed signature (generic.c). `plain` is the name without "__builtin_".
+bool builtin_is_generic(const char *plain);
+Expr *builtin_generic_call(Sema *sema, const char *name, const char *plain, Arguments arguments);
+
 // __atomic_* and __sync_* (atomic.c).
 bool builtin_is_atomic(const char *name);
 Expr *builtin_atomic_call(Sema *sema, const Name *name, Arguments arguments);

@@ -1,0 +1,8 @@
+// <math.h> on constants, with no use of the host's library, so that every host gets the same bits.
+#pragma once
+
+#include "cc/front/tree.h"
+
+// The function of one or two finite arguments, rounded to double. False if it is not one of those
+// known here, or an argument is outside its domain or so extreme that precision could be lost.
+bool elementary_evaluate(Builtin function, double x, double y, double *result);
