@@ -146,6 +146,7 @@ struct Expr {
     // The checker's own.
     bool is_lvalue : 1, is_parenthesised : 1, is_explicit : 1, is_folded : 1, has_label : 1;
     bool has_overflowed : 1, is_from_builtin : 1;
+    uint8_t folded_from; // the ExprKind of the operator that a constant was folded from
     uint16_t depth;
     SourceLoc loc; // of the operator
     SourceRange range;

@@ -69,6 +69,7 @@ Expr *expr_fold(Sema *sema, Expr *expr) {
         expr_warning(sema, WARN_OVERFLOW, expr, "overflow in expression of type %s; result is %lld",
                      sema_type_text(sema, expr->type), (long long)value.bits);
     }
+    expr->folded_from = (uint8_t)expr->kind;
     expr->kind = ctype_is_float(expr->type) ? EXPR_FLOAT : EXPR_INT;
     expr->is_folded = true;
     expr->depth = 0;

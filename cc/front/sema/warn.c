@@ -149,10 +149,11 @@ void warn_precedence(Sema *sema, ExprKind op, const Expr *a, const Expr *b) {
     const Expr *operands[] = {a, b};
     for (unsigned i = 0; i < COUNT_OF(operands); i++) {
         const Expr *inner = operands[i];
-        if (!inner->is_parenthesised && !inner->type->precision && is_surprising(op, inner->kind))
+        ExprKind kind = inner->kind == EXPR_INT ? (ExprKind)inner->folded_from : inner->kind;
+        if (!inner->is_parenthesised && !inner->type->precision && is_surprising(op, kind))
             expr_warning(sema, WARN_PARENTHESES, inner,
                          "'%s' is evaluated before the '%s'; add parentheses to make that clear",
-                         expr_operator_text(inner->kind), expr_operator_text(op));
+                         expr_operator_text(kind), expr_operator_text(op));
     }
 }
 

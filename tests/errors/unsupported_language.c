@@ -1,0 +1,28 @@
+// What is left out of the language is refused by name.
+// RUN: not mcc -fsyntax-only -fmax-errors=0 %s 2>&1 \
+// RUN:   | FileCheck --implicit-check-not=error: --implicit-check-not=warning: %s
+// clang-format off
+__int128 huge;
+// CHECK: :[[#@LINE-1]]:1: error: the type '__int128' is not supported
+_Decimal64 money;
+// CHECK: :[[#@LINE-1]]:1: error: the type '_Decimal64' is not supported
+unsigned short _Fract fraction;
+// CHECK: :[[#@LINE-1]]:16: error: the type '_Fract' is not supported
+struct __attribute__((scalar_storage_order("big-endian"))) header { int length; };
+// CHECK: :[[#@LINE-1]]:23: error: the 'scalar_storage_order' attribute is not supported
+register int reserved __asm__("r9");
+// CHECK: :[[#@LINE-1]]:14: error: global register variables are not supported
+int outer(int n) {
+    int inner(void) { return n; }
+    // CHECK: :[[#@LINE-1]]:9: error: nested functions are not supported
+    struct { char bytes[n]; } varying;
+    // CHECK: :[[#@LINE-1]]:19: error: variable length arrays in a struct or union are not supported
+    static int offsets[] = {&&second - &&first};
+    // CHECK: :[[#@LINE-1]]:38: error: the difference of two labels is not supported in a static initialiser
+first:
+    __builtin_apply_args();
+    // CHECK: :[[#@LINE-1]]:5: error: the builtin '__builtin_apply_args' is not supported
+second:
+    return inner() + (int)__builtin_return_address(1);
+    // CHECK: :[[#@LINE-1]]:52: error: '__builtin_return_address' is supported only for level 0
+}
