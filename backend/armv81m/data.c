@@ -33,6 +33,7 @@ struct DataPlan {
     SymbolVec anchored[HOME_COUNT]; // in order of address, each group behind its anchor
     Map block_labels;               // by function and block
     Map address_labels;             // by variable and offset
+    Map retained_sections;          // by the id of the name that the program gave
 };
 
 static uint64_t pair_key(uint32_t high, uint32_t low) {
@@ -100,7 +101,7 @@ static void plan_anchors(DataPlan *plan) {
     for (uint32_t i = 0; i < plan->unit->symbols.count; i++) {
         Symbol *symbol = plan->unit->symbols.items[i];
         if (is_variable(symbol) && symbol_is_final(symbol) && !symbol->section &&
-            !(symbol->flags & (SYMBOL_READ_ONLY | SYMBOL_THREAD_LOCAL)) &&
+            !(symbol->flags & (SYMBOL_READ_ONLY | SYMBOL_THREAD_LOCAL | SYMBOL_RETAIN)) &&
             symbol->size <= LARGEST_ANCHORED && symbol->align <= 8)
             vec_push(plan->ctx->scratch, &members[home_of(symbol)], symbol);
     }
@@ -129,11 +130,19 @@ static void label_block_addresses(DataPlan *plan, const Symbol *symbol) {
     }
 }
 
+static uint64_t section_key(const DataPlan *plan, const Symbol *symbol) {
+    return name_of(plan->ctx->names, symbol->section)->id;
+}
+
 DataPlan *data_plan(Context *ctx, Unit *unit, Object *object) {
     DataPlan *plan = NEW(ctx->arena, DataPlan);
     *plan = (DataPlan){.ctx = ctx, .unit = unit, .object = object};
-    for (uint32_t i = 0; i < unit->symbols.count; i++)
-        label_block_addresses(plan, unit->symbols.items[i]);
+    for (uint32_t i = 0; i < unit->symbols.count; i++) {
+        const Symbol *symbol = unit->symbols.items[i];
+        label_block_addresses(plan, symbol);
+        if (symbol->section && (symbol->flags & SYMBOL_RETAIN))
+            map_slot(ctx->arena, &plan->retained_sections, section_key(plan, symbol));
+    }
     if (ctx->options.level != LEVEL_O0 && !ctx->options.data_sections)
         plan_anchors(plan);
     return plan;
@@ -198,12 +207,18 @@ static bool is_plain_string(const Symbol *symbol) {
 
 static SectionId own_section(DataPlan *plan, const char *stem, bool is_apart, const Symbol *symbol,
                              SectionSpec spec) {
+    if (symbol->flags & SYMBOL_RETAIN) {
+        is_apart = true;
+        spec.flags |= SECTION_RETAIN;
+    }
     const char *name =
         is_apart ? arena_printf(plan->ctx->scratch, "%s.%s", stem, symbol->name->text) : stem;
     return object_section(plan->object, name, spec);
 }
 
 static SectionId named_section(DataPlan *plan, const Symbol *symbol, SectionSpec spec) {
+    if (map_find(&plan->retained_sections, section_key(plan, symbol)))
+        spec.flags |= SECTION_RETAIN;
     SectionId section = object_section(plan->object, symbol->section, spec);
     SectionSpec actual = object_section_spec(plan->object, section);
     if (spec.flags & ~actual.flags)

@@ -173,6 +173,8 @@ static const TargetMacro constant_macros[] = {
     {"__THUMB_INTERWORK__", "1"},
     {"__APCS_32__", "1"},
     {"__ELF__", "1"},
+    {"__ILP32__", "1"},
+    {"_ILP32", "1"},
     {"__ARM_EABI__", "1"},
     {"__VFP_FP__", "1"},
     {"__ARM_32BIT_STATE", "1"},

@@ -80,6 +80,7 @@ enum {
     SYMBOL_CONSTRUCTOR = 1 << 15,
     SYMBOL_DESTRUCTOR = 1 << 16,
     SYMBOL_MALLOC = 1 << 17, // its result points to no other object
+    SYMBOL_RETAIN = 1 << 23, // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,
 };

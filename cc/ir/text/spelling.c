@@ -17,6 +17,7 @@ const Spelling flag_spellings[] = {
 const Spelling symbol_flag_spellings[] = {
     {"defined", SYMBOL_DEFINED},
     {"used", SYMBOL_USED},
+    {"retain", SYMBOL_RETAIN},
     {"read_only", SYMBOL_READ_ONLY},
     {"thread_local", SYMBOL_THREAD_LOCAL},
     {"string", SYMBOL_STRING},
