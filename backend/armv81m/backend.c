@@ -15,6 +15,7 @@ struct Backend {
     Arena code_arena;     // holds one MFunc at a time
     const Func *retrying; // the function that `retreats` belongs to
     uint8_t *retreats;
+    Map known_clobbers;
 };
 
 static ObjectGoal goal_of(const Context *ctx) {
@@ -52,25 +53,31 @@ MFunc *backend_select(Backend *backend, Func *func) {
     code->arena = &backend->code_arena;
     code->machine = backend->ctx->target->machine;
     code->source = func;
+    code->known_clobbers = &backend->known_clobbers;
     code->loop_retreats = backend->retreats;
     select_function(backend->ctx, code, backend->data);
     return code;
 }
 
 const Pass *const *backend_passes(OptLevel level) {
+    // clang-format off
     static const Pass *const plain[] = {
-        &settle_loops_pass,    &allocate_pass,
-        &expand_pass,          &expand_loops_pass,
-        &frame_pass,           &tidy_branches_pass,
-        &finish_branches_pass, &it_blocks_pass,
-        &vpt_blocks_pass,      NULL,
+        &settle_loops_pass,
+        &allocate_pass,
+        &expand_pass, &expand_loops_pass, &frame_pass, &tidy_branches_pass,
+        &finish_branches_pass, &it_blocks_pass, &vpt_blocks_pass,
+        NULL,
     };
     static const Pass *const optimising[] = {
         &share_constants_pass, &vector_setup_pass, &reuse_flags_pass, &machine_dce_pass,
-        &write_back_pass,      &settle_loops_pass, &share_masks_pass, &allocate_pass,
-        &expand_pass,          &expand_loops_pass, &frame_pass,       &tidy_branches_pass,
-        &finish_branches_pass, &it_blocks_pass,    &vpt_blocks_pass,  NULL,
+        &write_back_pass, &settle_loops_pass, &share_masks_pass,
+        &allocate_pass,
+        &expand_pass, &expand_loops_pass, &copies_pass, &frame_pass, &pair_accesses_pass,
+        &tidy_branches_pass, &merge_tails_pass, &predicate_pass,
+        &finish_branches_pass, &it_blocks_pass, &vpt_blocks_pass,
+        NULL,
     };
+    // clang-format on
     return level == LEVEL_O0 ? plain : optimising;
 }
 
@@ -96,10 +103,34 @@ static bool retreat(Backend *backend, const MInst *unreached) {
     return true;
 }
 
+// Callers may keep values in the registers that a local function leaves alone. A veneer on the way
+// to it may use r12.
+static void record_clobbers(Backend *backend, const MFunc *code) {
+    const Symbol *symbol = code->source->symbol;
+    if (!symbol_is_local(symbol) || backend->ctx->options.level < LEVEL_O1 ||
+        code->frame.returns_twice)
+        return;
+    uint64_t units = reg_units(REG_R12) | reg_units(REG_LR) | ~low_bits(UNIT_P0);
+    FOR_MBLOCKS(block, code) {
+        FOR_EVERY_MINST(inst, block) {
+            if (inst->kind == PSEUDO_ASM)
+                return;
+            const MOperand *callee = inst->kind == PSEUDO_TAIL_CALL ? inst->operands : NULL;
+            if (callee)
+                units |= call_clobbers(code, callee->kind == MO_SYMBOL ? callee->symbol : NULL);
+            units |= inst->kind == PSEUDO_ENTRY ? 0 : minst_effects(inst).defs;
+        }
+    }
+    map_slot(backend->ctx->arena, &backend->known_clobbers, symbol->id)->number =
+        units & UNITS_CALLER_SAVED;
+}
+
 bool backend_emit(Backend *backend, MFunc *code) {
     const MInst *unreached = output_function(backend->ctx, code, backend->object, backend->data);
-    if (!unreached)
+    if (!unreached) {
+        record_clobbers(backend, code);
         return true;
+    }
     if (retreat(backend, unreached))
         return false;
     diag_error(backend->ctx->diag, code->source->symbol->loc,

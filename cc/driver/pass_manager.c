@@ -8,6 +8,7 @@
 #include "cc/driver/pipeline.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
+#include "cc/support/bitset.h"
 
 // Steps that are not passes, but that can be dumped after.
 static const Pass input_step = {.name = "input", .required = true};
@@ -195,23 +196,56 @@ static bool try_back_end(Manager *manager, Backend *backend, Func *func) {
     return emitted;
 }
 
+static bool run_function_passes(Manager *manager, const Pass *const *passes, uint32_t count,
+                                Func *func) {
+    const Diagnostics *diag = manager->ctx->diag;
+    uint32_t errors_before = diag->error_count;
+    for (uint32_t i = 0; i < count && diag->error_count == errors_before; i++)
+        run_function_pass(manager, passes[i], func);
+    return diag->error_count == errors_before;
+}
+
+// The last passes on functions, and the back end that follows them.
+typedef struct {
+    const Pass *const *passes;
+    uint32_t count;
+    Backend *backend;
+    BitSet started; // by symbol id
+} LastStage;
+
+// Its local callees go first, so that the back end knows which registers they use.
+static void compile_function(Manager *manager, LastStage *stage, Func *func, unsigned depth) {
+    enum { DEEPEST_CALLEE = 32 };
+    if (func->symbol->id < stage->started.size)
+        bitset_add(stage->started, func->symbol->id);
+    bool done = !run_function_passes(manager, stage->passes, stage->count, func);
+    if (manager->ctx->options.level >= LEVEL_O1 && depth < DEEPEST_CALLEE) {
+        FOR_BLOCKS(block, func) {
+            FOR_INSTS(inst, block) {
+                const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
+                if (callee && callee->body && symbol_is_local(callee) &&
+                    !bitset_has(stage->started, callee->id))
+                    compile_function(manager, stage, callee->body, depth + 1);
+            }
+        }
+    }
+    while (!done)
+        done = try_back_end(manager, stage->backend, func);
+    func_free(func);
+}
+
 // Runs function passes on each function and then, if there is a `backend`, compiles and frees it.
 static void run_stage(Manager *manager, const Pass *const *passes, uint32_t count,
                       Backend *backend) {
     const Unit *unit = manager->unit;
-    const Diagnostics *diag = manager->ctx->diag;
-    for (uint32_t s = 0; s < unit->symbols.count && !diag->stopped; s++) {
+    LastStage stage = {passes, count, backend,
+                       bitset_new(manager->ctx->arena, unit->symbol_id_count)};
+    for (uint32_t s = 0; s < unit->symbols.count && !manager->ctx->diag->stopped; s++) {
         Func *func = unit->symbols.items[s]->body;
-        if (!func || (backend && func->symbol->linkage == LINKAGE_INLINE))
-            continue;
-        uint32_t errors_before = diag->error_count;
-        for (uint32_t i = 0; i < count && diag->error_count == errors_before; i++)
-            run_function_pass(manager, passes[i], func);
-        if (!backend)
-            continue;
-        for (bool done = diag->error_count != errors_before; !done;)
-            done = try_back_end(manager, backend, func);
-        func_free(func);
+        if (func && !backend)
+            run_function_passes(manager, passes, count, func);
+        else if (func && func->symbol->linkage != LINKAGE_INLINE)
+            compile_function(manager, &stage, func, 0);
     }
 }
 

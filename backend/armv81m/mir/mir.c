@@ -1,6 +1,8 @@
 // Questions about machine instructions and blocks.
 #include "backend/armv81m/mir/mir.h"
 
+#include <string.h>
+
 static const struct {
     char text[16];
     uint32_t flags;
@@ -16,6 +18,21 @@ const char *pseudo_text(MKind kind) {
 
 uint32_t pseudo_flags(MKind kind) {
     return pseudo_table[kind - INST_COUNT].flags;
+}
+
+bool moperand_equal(const MOperand *a, const MOperand *b) {
+    if (a->kind != b->kind || a->part != b->part)
+        return false;
+    switch (a->kind) {
+    case MO_REG: return a->reg == b->reg;
+    case MO_SYMBOL: return a->symbol == b->symbol && a->offset == b->offset;
+    case MO_BLOCK: return a->block == b->block;
+    case MO_FRAME: return a->frame_object == b->frame_object;
+    case MO_LITERAL:
+        return a->literal_size == b->literal_size &&
+               memcmp(a->bytes, b->bytes, a->literal_size) == 0;
+    default: return a->imm == b->imm;
+    }
 }
 
 bool minst_input_stays_apart(const MInst *inst, uint32_t index) {
@@ -127,6 +144,11 @@ MInst *mblock_succ_args(const MBlock *block, const MBlock *to) {
         if (inst->operands[0].block == to)
             return inst;
     return NULL;
+}
+
+uint64_t call_clobbers(const MFunc *caller, const Symbol *callee) {
+    const MapValue *known = callee ? map_find(caller->known_clobbers, callee->id) : NULL;
+    return known ? known->number : UNITS_CALLER_SAVED;
 }
 
 void mir_scan_vregs(MFunc *func) {

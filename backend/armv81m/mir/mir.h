@@ -165,6 +165,7 @@ struct MFunc {
     Frame frame;
     uint64_t reserved_units; // never to be allocated
     bool is_allocated;
+    const Map *known_clobbers; // by symbol id: what the local functions emitted so far destroy
     bool has_vectors, has_hardware_loops; // so that the passes on those can skip other functions
     // A LoopRetreat for each IR block, by id: that of the loop that it heads. `backend_emit` raises
     // it when that loop's start or end can't reach.
@@ -255,6 +256,7 @@ static inline MInst *minst_bundle_start(MInst *inst) {
     for (MOperand * (operand) = (inst)->operands;                                                  \
          (operand) < (inst)->operands + (inst)->operand_count; (operand)++)
 
+bool moperand_equal(const MOperand *a, const MOperand *b);
 // Whether input `index` may overlap none of the results.
 bool minst_input_stays_apart(const MInst *inst, uint32_t index);
 // Whether it must stay even if its results are unused.
@@ -273,6 +275,9 @@ MInst *mblock_first_terminator(const MBlock *block);
 MInst *mblock_tail(const MBlock *block);
 // NULL if `to` has no parameters.
 MInst *mblock_succ_args(const MBlock *block, const MBlock *to);
+
+// The units that a call of `callee`, which may be NULL, destroys.
+uint64_t call_clobbers(const MFunc *caller, const Symbol *callee);
 
 // Fills in `def` and `use_count` of every virtual register.
 void mir_scan_vregs(MFunc *func);

@@ -67,3 +67,21 @@ bool is_short_if_low(const MInst *inst) {
     default: return is_short_if_updating(inst);
     }
 }
+
+unsigned guess_size(const MInst *inst) {
+    bool is_low = true;
+    FOR_OPERANDS(operand, inst) {
+        is_low &= operand->kind != MO_REG || reg_is_low(operand->reg) || operand->reg == REG_SP;
+        if (operand->kind == MO_LIST)
+            return operand->units & ~(uint64_t)0xc0ff ? 4 : 2;
+    }
+    switch (inst->kind) {
+    case INST_B:
+    case INST_B_COND:
+    case INST_MOV_REG:
+    case INST_CMP_REG:
+    case PSEUDO_RETURN: return 2;
+    case INST_LDR_LIT: return is_low ? 2 : 4;
+    default: return is_low && is_short_if_low(inst) ? 2 : 4;
+    }
+}

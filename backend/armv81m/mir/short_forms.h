@@ -8,3 +8,5 @@
 bool is_short_if_low(const MInst *inst);
 // Whether that form also needs the result in the first input's register.
 bool is_short_if_updating(const MInst *inst);
+// In bytes, once the registers are real.
+unsigned guess_size(const MInst *inst);

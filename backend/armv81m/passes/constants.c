@@ -1,6 +1,5 @@
 // Selection makes a constant beside each use. This pass takes them out of loops, and lets uses
 // share one where that saves time or bytes. If registers run short, the allocator makes them again.
-#include <string.h>
 
 #include "backend/armv81m/mir/dom.h"
 #include "backend/armv81m/passes/passes.h"
@@ -31,20 +30,6 @@ static uint64_t operand_key(const MOperand *operand) {
     }
 }
 
-static bool same_operand(const MOperand *a, const MOperand *b) {
-    if (a->kind != b->kind || a->part != b->part)
-        return false;
-    switch (a->kind) {
-    case MO_SYMBOL: return a->symbol == b->symbol && a->offset == b->offset;
-    case MO_BLOCK: return a->block == b->block;
-    case MO_FRAME: return a->frame_object == b->frame_object;
-    case MO_LITERAL:
-        return a->literal_size == b->literal_size &&
-               memcmp(a->bytes, b->bytes, a->literal_size) == 0;
-    default: return a->imm == b->imm;
-    }
-}
-
 static uint64_t constant_key(const MInst *inst) {
     uint64_t key = hash_mix(inst->kind, (uint64_t)inst->size << 32);
     for (uint32_t i = 1; i < inst->operand_count; i++)
@@ -56,7 +41,7 @@ static bool same_constant(const MInst *a, const MInst *b) {
     if (a->kind != b->kind || a->size != b->size)
         return false;
     for (uint32_t i = 1; i < a->operand_count; i++)
-        if (!same_operand(&a->operands[i], &b->operands[i]))
+        if (!moperand_equal(&a->operands[i], &b->operands[i]))
             return false;
     return true;
 }

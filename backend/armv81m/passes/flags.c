@@ -11,11 +11,9 @@ static bool is_plain_compare(const MInst *inst) {
 }
 
 static bool same_inputs(const MInst *a, uint32_t a_first, const MInst *b, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        const MOperand *x = &a->operands[a_first + i], *y = &b->operands[i];
-        if (x->kind != y->kind || (x->kind == MO_REG ? x->reg != y->reg : x->imm != y->imm))
+    for (uint32_t i = 0; i < count; i++)
+        if (!moperand_equal(&a->operands[a_first + i], &b->operands[i]))
             return false;
-    }
     return true;
 }
 
@@ -110,6 +108,32 @@ static void try_remove_float(MInst *transfer) {
     }
 }
 
+static bool flags_are_read_after(const MInst *inst) {
+    for (unsigned steps = 0; inst->next && steps < LONGEST_SEARCH; steps++) {
+        inst = inst->next;
+        if (minst_reads_flags(inst) || minst_writes_flags(inst))
+            return minst_reads_flags(inst);
+    }
+    return false;
+}
+
+// A small constant has a 16-bit form only where it may set the flags, so it moves above their
+// setter.
+static void lift_constants(MBlock *block) {
+    MInst *setter = NULL;
+    unsigned distance = 0;
+    FOR_MINSTS(inst, block) {
+        distance++;
+        if (minst_writes_flags(inst) && !minst_reads_flags(inst)) {
+            setter = inst->kind == PSEUDO_CALL || inst->kind == INST_VMRS_FLAGS ? NULL : inst;
+            distance = 0;
+        } else if (setter && distance < 4 && inst->kind == PSEUDO_CONSTANT &&
+                   flags_are_read_after(inst)) {
+            minst_place(inst, block, setter);
+        }
+    }
+}
+
 static void reuse_flags(Context *ctx, MFunc *func) {
     (void)ctx;
     FOR_MBLOCKS(block, func) {
@@ -119,6 +143,7 @@ static void reuse_flags(Context *ctx, MFunc *func) {
             else if (inst->kind == INST_VMRS_FLAGS)
                 try_remove_float(inst);
         }
+        lift_constants(block);
     }
 }
 

@@ -47,25 +47,50 @@ void emit_branch(Selector *s, ArmCond cond, Destination taken, Destination other
     MIR(&s->b, INST_B, mo_block(otherwise.block));
 }
 
-// Constants for a rare edge should not be made on the common path.
-static bool has_rare_constant(const Selector *s, Edge *edge) {
-    if (optimising_for_size(s->ctx))
+bool edges_are_alike(const Edge *a, const Edge *b) {
+    if (a->to != b->to)
         return false;
+    for (uint32_t i = 0; i < a->args.count; i++)
+        if (edge_arg(a, i) != edge_arg(b, i))
+            return false;
+    return true;
+}
+
+static bool passes_constant(const Edge *edge) {
     for (uint32_t i = 0; i < edge->args.count; i++)
         if (value_is_constant(edge_arg(edge, i)) && edge_arg(edge, i)->kind != VALUE_UNDEF)
-            return edge_frequency(edge) < block_frequency(edge->from) / 4 &&
-                   loop_depth(loop_forest(edge->from->func), edge->from) > 0;
+            return true;
     return false;
+}
+
+static bool has_twin(const Edge *edge) {
+    enum { EDGES_SEEN = 32 };
+    for (uint32_t i = 0; i < MIN(edge->to->preds.count, EDGES_SEEN); i++)
+        if (edge->to->preds.items[i] != edge && edges_are_alike(edge->to->preds.items[i], edge))
+            return true;
+    return false;
+}
+
+// A constant argument is made before the branch, on both paths, unless its edge has a block. That
+// costs a jump, but none if the block can be merged with others or end in a copy of the return.
+static bool wants_own_block(const Selector *s, Edge *edge) {
+    if (edge->from->succs.count == 1 || edge->to->preds.count == 1 || !passes_constant(edge) ||
+        dom_dominates(dom_tree(edge->to->func), edge->to, edge->from))
+        return false;
+    if (optimising_for_size(s->ctx))
+        return has_twin(edge);
+    return edge->to->first->op == OP_RETURN ||
+           edge_frequency(edge) < block_frequency(edge->from) / 3;
 }
 
 Destination edge_destination(Selector *s, Edge *edge, bool apart) {
     Destination direct = {s->blocks[edge->to->id], edge};
-    if (edge->args.count == 0 || !(apart || has_rare_constant(s, edge)))
+    if (edge->args.count == 0 || !(apart || wants_own_block(s, edge)))
         return direct;
     MBuilder saved = s->b;
     MBlock *from = s->blocks[s->block->id];
-    bool leaves_loop = direct.block->loop_depth < from->loop_depth;
-    MBlock *middle = side_block(s, leaves_loop ? NULL : from, edge_frequency(edge));
+    bool stays_near = apart && direct.block->loop_depth >= from->loop_depth;
+    MBlock *middle = side_block(s, stays_near ? from : NULL, edge_frequency(edge));
     middle->loop_depth = MIN(from->loop_depth, direct.block->loop_depth);
     continue_in(s, middle);
     emit_jump(s, direct);

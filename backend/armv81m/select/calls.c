@@ -275,7 +275,8 @@ void select_call(Selector *s, Inst *call) {
     bool returns_twice = named && (named->flags & SYMBOL_RETURNS_TWICE);
     uint64_t lost =
         returns_twice && s->func->frame.saves_all_fp ? UNITS_CALLEE_SAVED & ~UNITS_CORE : 0;
-    build_after(s, last_before, PSEUDO_CALL, &operands)->clobbers = UNITS_CALLER_SAVED | lost;
+    build_after(s, last_before, PSEUDO_CALL, &operands)->clobbers =
+        call_clobbers(s->func, named) | lost;
 }
 
 void select_return(Selector *s, Inst *inst) {

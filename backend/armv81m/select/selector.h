@@ -129,6 +129,8 @@ typedef struct {
     MBlock *block;
     Edge *edge;
 } Destination;
+// Whether they go to one block with the same arguments.
+bool edges_are_alike(const Edge *a, const Edge *b);
 // With `apart`, or where it pays, the arguments are passed by a block of their own.
 Destination edge_destination(Selector *s, Edge *edge, bool apart);
 // Emits the `succ_args` for up to two destinations, and records the edges. `second` may be NULL.

@@ -38,15 +38,6 @@ static int compare_cases(const void *left, const void *right) {
     return (a->low > b->low) - (a->low < b->low);
 }
 
-static bool same_destination(const Edge *a, const Edge *b) {
-    if (a->to != b->to)
-        return false;
-    for (uint32_t i = 0; i < a->args.count; i++)
-        if (edge_arg(a, i) != edge_arg(b, i))
-            return false;
-    return true;
-}
-
 // Edges that go to one block with the same arguments share the block that passes them.
 static MBlock *case_block(Selector *s, Map *seen, Edge *edge) {
     if (edge->args.count == 0)
@@ -55,7 +46,7 @@ static MBlock *case_block(Selector *s, Map *seen, Edge *edge) {
     for (uint32_t i = 0; i < edge->args.count; i++)
         key = hash_mix(key << 1, edge_arg(edge, i)->id);
     const Destination *known = map_pointer(seen, key);
-    if (known && same_destination(known->edge, edge))
+    if (known && edges_are_alike(known->edge, edge))
         return known->block;
     Destination made = {edge_destination(s, edge, true).block, edge};
     map_slot(s->ctx->scratch, seen, key)->pointer = arena_copy(s->ctx->scratch, &made, sizeof made);
@@ -67,7 +58,7 @@ static uint32_t collect_ranges(Selector *s, Map *seen, CaseRange *ranges) {
     uint32_t count = 0, kept = 0;
     for (uint32_t i = 1; i < edges->count; i++) {
         int64_t value = (int32_t)edges->items[i]->case_value;
-        if (!same_destination(edges->items[i], edges->items[0]))
+        if (!edges_are_alike(edges->items[i], edges->items[0]))
             ranges[count++] = (CaseRange){value, value, edges->items[i], NULL};
     }
     qsort(ranges, count, sizeof *ranges, compare_cases);
