@@ -17,6 +17,7 @@ int check(enum state state, int n, unsigned size, unsigned char byte, int spare)
     // CHECK-DAG: :[[#@LINE-1]]:11: warning: assignment used as a condition; did you mean '=='? [-Wparentheses]
     if ((n = 2)) use(n);
     if (n & 1 == 0) use(n);
+    // CHECK-DAG: :[[#@LINE-1]]:15: warning: '==' is evaluated before the '&'; add parentheses to make that clear [-Wparentheses]
     if (n < size) use(n);
     // CHECK-DAG: :[[#@LINE-1]]:11: warning: comparison of integers of different signs: 'int' and 'unsigned int' [-Wsign-compare]
     if (byte < size || (n & 7) < size || size == 3) use(n);
