@@ -85,8 +85,9 @@ static Range narrow_through(Range range, const Value *value, const Fact *fact) {
     }
     if (inst->op != OP_ADD || !value_is_number(inst_arg(inst, 1)))
         return range;
-    Range sum = range_assume(range_full(width), fact->cond, bound, width);
     Range addend = range_exactly(inst_arg(inst, 1)->bits, width);
+    Range sum =
+        range_assume(range_apply(OP_ADD, 0, range, addend, width), fact->cond, bound, width);
     return range_intersect(range, range_apply(OP_SUB, 0, sum, addend, width), width);
 }
 

@@ -5,7 +5,14 @@
 
 #include "cc/opt/ssa.h"
 
-enum { MAX_BLOCKS = 48, STEP_BUDGET = 400, ACCESS_COST = 6, MAX_INSERTIONS = 2 };
+enum {
+    MAX_BLOCKS = 160,
+    STEP_BUDGET = 400,
+    WIDE_JOIN = 6,
+    WIDE_JOIN_BUDGET = 3000,
+    ACCESS_COST = 6,
+    MAX_INSERTIONS = 2
+};
 
 typedef enum { FOUND_NOTHING, FOUND_VALUE, FOUND_CLOBBER } Found;
 
@@ -122,6 +129,20 @@ static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type ty
            (inst->op == OP_STORE || held->size == f->ref.size);
 }
 
+// A store that writes what was loaded from the place sought leaves it as it was, even if it is to
+// that place. Being aligned, the two can't overlap in part.
+static bool writes_back_same(Forwarder *f, const Inst *store, Type type) {
+    const Inst *load = store->op == OP_STORE ? value_match(data_of(store), OP_LOAD) : NULL;
+    if (!load || load->block != store->block || data_of(store)->type != type ||
+        !is_ordinary(store) || MIN(load->access.align, store->access.align) < f->ref.size ||
+        !supplies(f, load, ref_of(f, load), type))
+        return false;
+    for (const Inst *inst = store->prev; inst != load; inst = inst->prev)
+        if (--f->budget < 0 || inst_may_write(inst))
+            return false;
+    return true;
+}
+
 // Scans backwards from `inst`. Above its definition, an address means another place.
 static Found scan(Forwarder *f, Inst *inst, const Block *block, Type type, Inst **source) {
     const Inst *definition = f->ref.base ? value_inst(f->ref.base) : NULL;
@@ -142,7 +163,8 @@ static Found scan(Forwarder *f, Inst *inst, const Block *block, Type type, Inst 
         if (supplies(f, inst, touched, type))
             return FOUND_VALUE;
         if (inst->op != OP_LOAD && !mem_ref_is_constant(&f->ref) &&
-            alias_query(&f->aliases, touched, &f->ref) != ALIAS_NO)
+            alias_query(&f->aliases, touched, &f->ref) != ALIAS_NO &&
+            !writes_back_same(f, inst, type))
             return FOUND_CLOBBER;
     }
     bool defines_base = f->ref.base && value_block(f->ref.base) == block;
@@ -313,6 +335,11 @@ bool forward_access(Forwarder *f, Inst *access) {
     if (!is_ordinary(access))
         return false;
     f->ref = *ref_of(f, access);
-    f->budget = STEP_BUDGET;
+    // Where the cases of an interpreter meet, it pays to look through them all.
+    const Block *block = access->block;
+    bool is_wide = block->preds.count >= WIDE_JOIN;
+    for (uint32_t i = 0; i < block->preds.count && !is_wide; i++)
+        is_wide = block_pred(block, i)->preds.count >= WIDE_JOIN;
+    f->budget = is_wide ? WIDE_JOIN_BUDGET : STEP_BUDGET;
     return access->op == OP_LOAD ? forward_load(f, access) : is_idle_store(f, access);
 }

@@ -11,7 +11,7 @@
 #include "cc/opt/simplify.h"
 
 // The most cycles of both sides and their selects. A loop that becomes one block may be vectorised.
-enum { USUAL_BUDGET = 4, LOOP_BUDGET = 8, HINTED_BUDGET = 1, MAX_ARM_INSTS = 24, NEVER = 1000 };
+enum { USUAL_BUDGET = 5, LOOP_BUDGET = 8, HINTED_BUDGET = 1, MAX_ARM_INSTS = 24, NEVER = 1000 };
 
 // One way from a branch to the join: straight there, or through a block of its own.
 typedef struct {
@@ -194,12 +194,16 @@ static bool join_tests(Context *ctx, Block *block, unsigned side, unsigned budge
     return true;
 }
 
-static bool calls_nothing(const Loop *loop) {
+static bool may_vectorise(const Loop *loop) {
+    bool steps_through_memory = false;
     for (uint32_t i = 0; i < loop->blocks.count; i++)
-        for (const Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next)
+        for (const Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
             if (op_has(inst->op, OP_HAS_EFFECT) || inst->op == OP_SWITCH)
                 return false;
-    return true;
+            steps_through_memory |=
+                op_has(inst->op, OP_HAS_ACCESS) && !loop_is_invariant(loop, inst_arg(inst, 0));
+        }
+    return steps_through_memory;
 }
 
 bool convert_branches(Context *ctx, Func *func) {
@@ -211,7 +215,7 @@ bool convert_branches(Context *ctx, Func *func) {
     bool *is_tight = NEW_ARRAY(ctx->scratch, bool, forest->loops.count);
     for (uint32_t i = 0; i < forest->loops.count && ctx->options.vectorise; i++) {
         const Loop *loop = forest->loops.items[i];
-        is_tight[i] = loop->children.count == 0 && loop->exits.count == 1 && calls_nothing(loop);
+        is_tight[i] = loop->children.count == 0 && loop->exits.count == 1 && may_vectorise(loop);
     }
     uint32_t version = func->cfg_version;
     for (uint32_t i = tree->count; i-- > 0;) {

@@ -13,9 +13,11 @@ enum {
     USUAL_LIMIT = 30,
     HINTED_LIMIT = 60,
     LOOP_BONUS = 70,
+    SLOT_BONUS = 50, // a structure of the caller's may then live in registers
+    SMALL_SLOT_BYTES = 32,
     ONLY_CALL_LIMIT = 2000,
-    CALLER_LIMIT = 4000,  // beyond this, a caller grows only by what is no larger than a call
-    LARGE_FRAME = 512,    // bytes that a callee may add to a frame which outlives its call
+    CALLER_LIMIT = 4000, // beyond this, a caller grows only by what is no larger than a call
+    LARGE_FRAME = 512,   // bytes that a callee may add to a frame which outlives its call
     FUNCTION_OVERHEAD = 2,
     MAX_ROUNDS = 4,
 };
@@ -69,9 +71,10 @@ static SiteVec find_sites(Inliner *in, Func *func) {
             const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
             if (!callee || !callee->body)
                 continue;
-            bool is_cold = !in->forced_only && block_frequency(block) < ENTRY_FREQUENCY / 24 &&
-                           (block->last->op == OP_UNREACHABLE ||
-                            (block->preds.count == 1 && block->preds.items[0]->hint == HINT_UNLIKELY));
+            bool is_cold =
+                !in->forced_only && block_frequency(block) < ENTRY_FREQUENCY / 24 &&
+                (block->last->op == OP_UNREACHABLE ||
+                 (block->preds.count == 1 && block->preds.items[0]->hint == HINT_UNLIKELY));
             vec_push(in->ctx->scratch, &sites, (Site){inst, cycle_start <= i, is_cold});
         }
     }
@@ -87,8 +90,17 @@ static bool may_share_code(const Symbol *caller, const Symbol *callee) {
            (!callee->section || callee->section == caller->section);
 }
 
+static bool passes_small_slot(const Inst *call) {
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        if (inst_arg(call, i)->kind == VALUE_SLOT &&
+            inst_arg(call, i)->slot->size <= SMALL_SLOT_BYTES)
+            return true;
+    return false;
+}
+
 // The largest copy that is worth making.
-static uint32_t size_limit(const Inliner *in, const Symbol *caller, const Symbol *callee, Site site) {
+static uint32_t size_limit(const Inliner *in, const Symbol *caller, const Symbol *callee,
+                           Site site) {
     const Node *node = &in->nodes[callee->id];
     OptLevel level = in->ctx->options.level;
     uint32_t limit = site.call->arg_count + site.call->result_count;
@@ -101,8 +113,11 @@ static uint32_t size_limit(const Inliner *in, const Symbol *caller, const Symbol
         in->nodes[caller->id].summary.size > CALLER_LIMIT)
         return limit;
     uint32_t allowance = callee->flags & SYMBOL_INLINE_HINT ? HINTED_LIMIT : USUAL_LIMIT;
+    // A call matters less beside a loop of the callee's own.
     if (site.may_repeat)
-        allowance += LOOP_BONUS;
+        allowance += node->summary.has_loop ? LOOP_BONUS / 3 : LOOP_BONUS;
+    if (passes_small_slot(site.call))
+        allowance += SLOT_BONUS;
     return limit + (level == LEVEL_O3 ? allowance * 2 : allowance);
 }
 
@@ -161,8 +176,9 @@ static bool inline_round(Inliner *in, Func *func) {
             continue;
         Symbol *callee = inst_callee(call);
         for (uint32_t a = 1; a < call->arg_count; a++)
-            passes_function |= inst_arg(call, a)->kind == VALUE_SYMBOL &&
-                               (inst_arg(call, a)->symbol->body || inst_arg(call, a)->symbol->addresses.count);
+            passes_function |=
+                inst_arg(call, a)->kind == VALUE_SYMBOL &&
+                (inst_arg(call, a)->symbol->body || inst_arg(call, a)->symbol->addresses.count);
         inline_call(in->ctx, call, callee->body, sites.items[i].may_repeat);
         note_inlined(in, func->symbol, callee);
         vec_push(in->ctx->scratch, &inlined, callee);
@@ -188,8 +204,10 @@ static void finish(Inliner *in, Symbol *symbol) {
         for (unsigned round = 0; round < MAX_ROUNDS && inline_round(in, func); round++)
             continue;
         node->summary = inline_summarise(func);
-        if (!in->forced_only)
+        if (!in->forced_only) {
+            node->summary.has_loop = loop_forest(func)->loops.count > 0;
             infer_purity(in->ctx, func);
+        }
         analyses_discard(func, 0);
         arena_reset(in->ctx->scratch);
     }
@@ -237,7 +255,8 @@ static void inline_run(Context *ctx, Unit *unit) {
 
 static void force_inline_run(Context *ctx, Unit *unit) {
     for (uint32_t i = 0; i < unit->symbols.count; i++) {
-        if (unit->symbols.items[i]->body && (unit->symbols.items[i]->flags & SYMBOL_ALWAYS_INLINE)) {
+        if (unit->symbols.items[i]->body &&
+            (unit->symbols.items[i]->flags & SYMBOL_ALWAYS_INLINE)) {
             inline_unit(ctx, unit, true);
             return;
         }

@@ -45,6 +45,7 @@ typedef struct {
     Context *ctx;
     unsigned range_budget; // for each query of a guard
     bool use_conditions;   // ranges take in the branches that lead to the root
+    bool is_late;          // the loop passes are over
     const RuleInfo *only;  // if set, the one rule that may fire
     const RuleInfo *fired; // the last that did
     Builder builder;       // before the root

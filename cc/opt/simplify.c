@@ -10,10 +10,11 @@
 #include "cc/opt/fold.h"
 #include "cc/opt/forward.h"
 #include "cc/opt/numbering.h"
+#include "cc/opt/params.h"
 #include "cc/opt/passes.h"
 #include "cc/support/bitset.h"
 
-enum { CALM = 4, MAX_ROUNDS = 12, MAX_TWIN_PARAMS = 16, REWRITES_PER_INST = 64 };
+enum { CALM = 4, MAX_ROUNDS = 12, REWRITES_PER_INST = 64 };
 
 typedef enum { MODE_PLAIN, MODE_FORWARD, MODE_LEGAL } Mode;
 
@@ -163,40 +164,17 @@ static Value *sole_value(const Sweep *s, const Value *param) {
     return only ? only : undefined;
 }
 
-// Whether `x` and `y` are equal, given that the parameters `a` and `b` are.
-static bool are_equal_given(const Value *x, const Value *y, const Value *a, const Value *b) {
-    if (x == y || (x == a && y == b))
-        return true;
-    const Inst *step = value_inst(x), *other = value_inst(y);
-    return step && other && (step->op == OP_ADD || step->op == OP_PTR_ADD) &&
-           step->op == other->op && step->flags == other->flags && inst_arg(step, 0) == a &&
-           inst_arg(other, 0) == b && inst_arg(step, 1) == inst_arg(other, 1);
-}
-
-static Value *earlier_twin(const Value *param) {
-    const Block *block = param->block;
-    for (uint32_t p = param->position; p-- > 0 && param->position - p <= MAX_TWIN_PARAMS;) {
-        Value *twin = block->params.items[p];
-        bool same = twin->type == param->type && twin->uses;
-        for (uint32_t i = 0; same && i < block->preds.count; i++) {
-            const Edge *edge = block->preds.items[i];
-            same = are_equal_given(edge_arg(edge, p), edge_arg(edge, param->position), twin, param);
-        }
-        if (same)
-            return twin;
-    }
-    return NULL;
-}
-
 static void sweep_params(Sweep *s, const Block *block) {
     for (uint32_t i = 0; i < block->params.count; i++) {
         Value *param = block->params.items[i];
         Value *value = param->uses ? sole_value(s, param) : NULL;
-        value = value || !param->uses ? value : earlier_twin(param);
+        value = value || !param->uses ? value : param_twin(param);
         if (value) {
             value_replace_uses(param, value);
             s->changed = true;
         }
+        while (param->uses && s->mode != MODE_LEGAL && param_absorb_operation(s->tree, param))
+            s->changed = true;
     }
 }
 
@@ -211,6 +189,7 @@ static bool sweep(Context *ctx, Func *func, Mode mode, uint32_t inst_count) {
                .taken = NEW_ARRAY(ctx->scratch, Edge *, func->block_count),
                .fuel = (uint64_t)inst_count * REWRITES_PER_INST};
     s.rewriter.use_conditions = mode != MODE_LEGAL;
+    s.rewriter.is_late = mode == MODE_LEGAL;
     s.numbering = numbering_new(ctx->scratch, s.tree, inst_count);
     s.forwarder = mode == MODE_FORWARD ? forwarder_new(ctx, func) : NULL;
     for (uint32_t i = 0; i < s.tree->count; i++) {
@@ -288,7 +267,13 @@ static void forward_run(Context *ctx, Func *func) {
     simplify_in_mode(ctx, func, func->calls_returns_twice ? MODE_PLAIN : MODE_FORWARD);
 }
 
+// Some rules for comparisons have waited until now.
 static void cleanup_run(Context *ctx, Func *func) {
+    FOR_BLOCKS(block, func)
+        for (Inst *inst = block->first; inst; inst = inst->next)
+            if (inst->op == OP_ICMP && cond_is_signed(inst->cond) &&
+                value_is_number(inst_arg(inst, 1)) && inst_arg(inst, 1)->bits <= 1)
+                inst->calm = 0;
     simplify_in_mode(ctx, func, MODE_LEGAL);
 }
 

@@ -9,6 +9,8 @@
 
 enum {
     FEWEST_CHAIN_TESTS = 4,
+    FEWEST_TESTS_FOR_SIZE = 6,
+    FEWEST_TESTS_FOR_SPEED = 8,
     MAX_CHAIN_CASES = 64,
     MAX_TEST_SPAN = 10, // the values that one test of a range may add to a chain
     FEWEST_TABLE_CASES = 3,
@@ -57,7 +59,16 @@ static Builder retire_terminator(Block *block) {
     return (Builder){block->func, block, NULL, loc};
 }
 
-static bool gather_chain(Block *block) {
+// A table of branches is slower than a few tests, so the chain must be long or lead to one place.
+static bool is_worth_gathering(const Context *ctx, const Link *links, uint32_t count) {
+    uint32_t alike = 0;
+    for (uint32_t i = 0; i < count; i++)
+        alike += links[i].matched->to == links[0].matched->to;
+    return alike == count ||
+           count >= (optimising_for_size(ctx) ? FEWEST_TESTS_FOR_SIZE : FEWEST_TESTS_FOR_SPEED);
+}
+
+static bool gather_chain(const Context *ctx, Block *block) {
     Link links[MAX_CHAIN_CASES];
     uint32_t count = 0, case_count = 0;
     for (const Block *at = block;
@@ -66,7 +77,7 @@ static bool gather_chain(Block *block) {
           (at != block && only_tests(at) && links[count].values.x == links[0].values.x));
          at = links[count++].rest->to)
         case_count += (uint32_t)links[count].values.span + 1;
-    if (count < FEWEST_CHAIN_TESTS)
+    if (count < FEWEST_CHAIN_TESTS || !is_worth_gathering(ctx, links, count))
         return false;
     Builder b = retire_terminator(block);
     BUILD(&b, OP_SWITCH, TYPE_VOID, links[0].values.x);
@@ -276,7 +287,7 @@ static void switch_run(Context *ctx, Func *func) {
     bool changed = false;
     for (uint32_t i = 0; i < tree->count; i++) {
         Block *block = tree->order[i];
-        changed |= gather_chain(block);
+        changed |= gather_chain(ctx, block);
         Cases cases;
         if (block->last->op != OP_SWITCH || inst_arg(block->last, 0)->type != TYPE_I32 ||
             !spread_cases(ctx, block, &cases))

@@ -19,11 +19,20 @@ enum {
     SHORT_ROUNDS = 3,
     MAX_ROUNDS = 16,
     MAX_NEST = 4,
+    MAX_PARTIAL_SIZE = 240,
+    MAX_PARTIAL_COPIES = 8,
 };
+
+typedef enum {
+    EXTENT_WHOLE,   // no loop is left
+    EXTENT_DIVIDES, // the trip count is a multiple of the copies, so only the last tests it
+    EXTENT_TESTED,  // each copy keeps its test
+} Extent;
 
 typedef struct {
     const Loop *loop;
-    uint32_t rounds; // 0 to remove the loop
+    uint32_t rounds; // how many copies of the body to leave; 0 to remove the loop
+    Extent extent;
 } Choice;
 
 static bool is_used_outside(const Loop *loop, const Value *value) {
@@ -94,9 +103,51 @@ static bool should_unroll(const Context *ctx, const Loop *loop, uint32_t rounds,
            (!is_early || !may_vectorise || rounds <= SHORT_ROUNDS || hides_outer_loop);
 }
 
+// The parameters that only take over another's value, each of which costs a move in every round.
+static unsigned count_moves(const Loop *loop) {
+    unsigned moves = 0;
+    for (uint32_t i = 0; i < loop->back_edge->args.count; i++) {
+        const Value *arg = edge_arg(loop->back_edge, i);
+        moves += arg->kind == VALUE_PARAM && arg->block == loop->header && arg->position != i;
+    }
+    return moves;
+}
+
+// `rounds` is 0 if it is unknown. In unrolled rounds, values that shift along just change names.
+static Choice choose_partial(const Loop *loop, uint32_t rounds) {
+    LoopHints hints = loop->header->hints;
+    unsigned moves = count_moves(loop);
+    if (hints.unroll == 1 || hints.is_fallback || (hints.unroll == 0 && (moves < 2 || rounds == 0)))
+        return (Choice){0};
+    Body body = survey_body(loop);
+    uint32_t copies = hints.unroll ? MIN(hints.unroll, MAX_REQUESTED_SIZE / MAX(body.size, 1))
+                                   : MIN(moves + 2, MAX_PARTIAL_COPIES);
+    while (!hints.unroll && copies > 1 &&
+           (rounds % copies != 0 || copies * body.size > MAX_PARTIAL_SIZE))
+        copies--;
+    if (copies < 2 || !body.is_scalar || (!hints.unroll && body.has_call))
+        return (Choice){0};
+    return (Choice){loop, copies,
+                    rounds > 0 && rounds % copies == 0 ? EXTENT_DIVIDES : EXTENT_TESTED};
+}
+
 static bool has_hardware_loop(const Loop *loop) {
     const Inst *test = value_inst(inst_arg(loop->latch->last, 0));
     return test && op_has(test->op, OP_IS_PINNED);
+}
+
+static Choice choose(const Context *ctx, Scev *scev, const Loop *loop, bool is_early) {
+    if (loop->children.count > 0 || loop->latch->last->op != OP_BRANCH || has_hardware_loop(loop))
+        return (Choice){0};
+    const TripCount *count = scev_latch_count(scev, loop);
+    if (count && loop->exits.count == 1 && does_nothing(loop))
+        return (Choice){loop, 0, EXTENT_WHOLE};
+    uint32_t rounds = count && count->max_rounds == 1;
+    if (count && poly_is_constant(count->rounds))
+        rounds = (uint32_t)count->rounds->constant;
+    if (rounds > 0 && should_unroll(ctx, loop, rounds, is_early))
+        return (Choice){loop, rounds, EXTENT_WHOLE};
+    return is_early ? (Choice){0} : choose_partial(loop, rounds);
 }
 
 static void remove_loop(const Loop *loop) {
@@ -108,21 +159,30 @@ static void remove_loop(const Loop *loop) {
 }
 
 // The copies come first, and the original is the last round.
-static void unroll(Context *ctx, const Loop *loop, uint32_t rounds) {
+static void unroll(Context *ctx, Choice choice) {
+    const Loop *loop = choice.loop;
+    LoopHints hints = loop->header->hints;
     unsigned back = loop->latch->succs.items[1] == loop->back_edge;
     loop->header->hints = (LoopHints){0};
     Edge *entry = loop->entry_edge;
     Block *after = loop->header->prev;
-    for (uint32_t round = 1; round < rounds; round++) {
+    for (uint32_t round = 1; round < choice.rounds; round++) {
         Cloner cloner = {.into = after->func, .arena = ctx->scratch};
         after = clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, after);
         Block *latch = clone_block(&cloner, loop->latch);
         edge_redirect(entry, clone_block(&cloner, loop->header));
         entry = latch->succs.items[back];
-        block_keep_only_edge(latch, entry);
+        if (choice.extent != EXTENT_TESTED)
+            block_keep_only_edge(latch, entry);
     }
     edge_redirect(entry, loop->header);
-    block_keep_only_edge(loop->latch, loop->latch->succs.items[!back]);
+    if (choice.extent == EXTENT_WHOLE) {
+        block_keep_only_edge(loop->latch, loop->latch->succs.items[!back]);
+        return;
+    }
+    edge_redirect(loop->back_edge, loop->entry_edge->to);
+    hints.unroll = 1;
+    loop->entry_edge->to->hints = hints;
 }
 
 static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
@@ -132,19 +192,9 @@ static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
     VEC(Choice) choices = {0};
     for (uint32_t i = 0; i < forest->loops.count; i++) {
         const Loop *loop = forest->loops.items[i];
-        if (loop->children.count > 0 || loop->latch->last->op != OP_BRANCH ||
-            has_hardware_loop(loop))
-            continue;
-        const TripCount *count = scev_latch_count(scev, loop);
-        if (!count)
-            continue;
-        bool is_constant = count->max_rounds <= UINT16_MAX &&
-                           (count->max_rounds == 1 || poly_is_constant(count->rounds));
-        uint32_t rounds = count->max_rounds == 1 ? 1 : (uint32_t)count->rounds->constant;
-        if (loop->exits.count == 1 && does_nothing(loop))
-            vec_push(ctx->scratch, &choices, (Choice){loop, 0});
-        else if (is_constant && rounds > 0 && should_unroll(ctx, loop, rounds, is_early))
-            vec_push(ctx->scratch, &choices, (Choice){loop, rounds});
+        Choice choice = choose(ctx, scev, loop, is_early);
+        if (choice.loop)
+            vec_push(ctx->scratch, &choices, choice);
     }
     for (uint32_t i = 0; i < choices.count; i++) {
         const BlockVec *blocks = &choices.items[i].loop->blocks;
@@ -154,7 +204,7 @@ static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
     }
     for (uint32_t i = 0; i < choices.count; i++) {
         if (choices.items[i].rounds > 0)
-            unroll(ctx, choices.items[i].loop, choices.items[i].rounds);
+            unroll(ctx, choices.items[i]);
         else
             remove_loop(choices.items[i].loop);
     }

@@ -331,6 +331,7 @@ static bool rule_is_sound(Trial *t, const RuleSet *set, const RuleInfo *rule) {
         Inst *root = make_instance(t, rule);
         Rewriter rewriter = rewriter_new(&t->ctx, RANGE_THOROUGH);
         rewriter.only = rule;
+        rewriter.is_late = pick(t, 2);
         Value *fresh = root ? set->rewrite(&rewriter, root) : NULL;
         firings += fresh != NULL;
         if (fresh && !is_inexact(t) &&
