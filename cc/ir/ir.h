@@ -158,6 +158,7 @@ typedef struct {
     bool independent;  // `#pragma GCC ivdep`
     bool no_vectorise; // by a pragma, or because this is the vector loop's fall-back
     bool is_fallback;  // rarely runs, so should be small
+    bool count_fits;   // it is known to run fewer than 2^32 rounds
 } LoopHints;
 
 struct Block {

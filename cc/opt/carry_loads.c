@@ -1,0 +1,118 @@
+// Carries a value from one round of a loop to the next in a register. If every round stores or
+// loads at the address that the next round loads from, as in `a[i] += a[i - 1]`, that load becomes
+// a parameter of the header, and only the first round's is made, before the loop.
+#include "cc/opt/counted_loop.h"
+
+#include "cc/analysis/alias.h"
+#include "cc/ir/build.h"
+
+enum { MAX_ACCESSES = 32, MAX_CARRIED = 4 };
+
+typedef struct {
+    Inst *inst;
+    Recurrence address; // without a start if the address is not affine
+    MemRef ref;
+} Access;
+
+typedef struct {
+    Scev *scev;
+    Aliases *aliases;
+    const Loop *loop;
+    unsigned count;
+    Access accesses[MAX_ACCESSES];
+} Carrier;
+
+static Value *data_of(const Inst *inst) {
+    return inst->op == OP_LOAD ? inst_result(inst) : inst_arg(inst, 1);
+}
+
+static bool gather_accesses(Carrier *c) {
+    FOR_INSTS(inst, c->loop->header) {
+        if (inst->op != OP_LOAD && inst->op != OP_STORE) {
+            if (inst_has_effect(inst) && inst != c->loop->header->last)
+                return false;
+            continue;
+        }
+        if (c->count == MAX_ACCESSES || inst->access.is_volatile ||
+            inst->access.ordering != ORDER_NONE)
+            return false;
+        Access *access = &c->accesses[c->count++];
+        *access = (Access){.inst = inst, .ref = mem_ref_of(inst)};
+        if (!scev_recurrence(c->scev, inst_arg(inst, 0), c->loop, &access->address) ||
+            !poly_is_constant(access->address.step))
+            access->address.start = NULL;
+    }
+    return true;
+}
+
+// How many bytes `b` lies beyond `a` in every round; false if that is not fixed.
+static bool distance_between(Carrier *c, const Access *a, const Access *b, int64_t *distance) {
+    const Poly *gap = poly_sub(&c->scev->table, b->address.start, a->address.start);
+    if (!poly_is_constant(gap) || a->address.step != b->address.step)
+        return false;
+    *distance = poly_signed(gap);
+    return true;
+}
+
+// Whether a store may change the bytes after `source` has seen them and before `load` would.
+static bool is_disturbed(Carrier *c, unsigned source, unsigned load) {
+    const Access *loaded = &c->accesses[load];
+    for (unsigned i = 0; i < c->count; i++) {
+        const Access *store = &c->accesses[i];
+        int64_t distance;
+        if (store->inst->op != OP_STORE || alias_never(c->aliases, &store->ref, &loaded->ref))
+            continue;
+        if (!distance_between(c, loaded, store, &distance))
+            return true;
+        int64_t earlier = distance - poly_signed(store->address.step);
+        int64_t below = -(int64_t)store->ref.size, above = loaded->ref.size;
+        if ((i < load && distance > below && distance < above) ||
+            (i > source && earlier > below && earlier < above))
+            return true;
+    }
+    return false;
+}
+
+static bool carry_load(Carrier *c, unsigned load) {
+    Access *loaded = &c->accesses[load];
+    Type type = data_of(loaded->inst)->type;
+    for (unsigned i = c->count; i-- > 0;) {
+        const Access *source = &c->accesses[i];
+        int64_t distance;
+        if (i == load || !distance_between(c, loaded, source, &distance) || distance == 0 ||
+            distance != poly_signed(loaded->address.step) || data_of(source->inst)->type != type)
+            continue;
+        // A value that is only loaded would have to be copied, which costs as much as the load.
+        bool is_stored = source->inst->op == OP_STORE;
+        if (!is_stored || is_disturbed(c, i, load))
+            continue;
+        Value *address = scev_expand(c->scev, loaded->address.start, TYPE_PTR, c->loop->preheader);
+        Builder b = builder_at_end(c->loop->preheader);
+        edge_add_arg(c->loop->entry_edge, build_load(&b, type, address, loaded->inst->access));
+        edge_add_arg(c->loop->back_edge, data_of(source->inst));
+        value_replace_uses(data_of(loaded->inst), block_add_param(c->loop->header, type));
+        return true;
+    }
+    return false;
+}
+
+static void carry_loads_run(Context *ctx, Func *func) {
+    const LoopVec *loops = &loop_forest(func)->loops;
+    Aliases aliases = {.func = func, .arena = ctx->scratch};
+    for (uint32_t i = 0; i < loops->count; i++) {
+        const Loop *loop = loops->items[i];
+        if (loop->blocks.count != 1 || loop->header->hints.is_fallback)
+            continue;
+        Carrier c = {.scev = scev_new(ctx, func), .aliases = &aliases, .loop = loop};
+        unsigned carried = 0;
+        if (!gather_accesses(&c))
+            continue;
+        for (unsigned j = 0; j < c.count && carried < MAX_CARRIED; j++)
+            carried += c.accesses[j].inst->op == OP_LOAD && carry_load(&c, j);
+        if (carried > 0)
+            loop_remove_dead_code(ctx, loop);
+    }
+}
+
+const Pass carry_loads_pass = {"carry-loads", carry_loads_run, .needs = KEEPS_CFG,
+                               .keeps = KEEPS_CFG};

@@ -1,0 +1,27 @@
+// Counted loops: which should run on the loop hardware, and the passes that shape them for it.
+#pragma once
+
+#include "cc/analysis/scev.h"
+#include "cc/ir/pass.h"
+
+// Chooses each loop's induction variables, and so its addressing.
+extern const Pass induction_pass;
+// Gives counted innermost loops `loop.iterations` and `loop.end`. It wants legal IR, in which every
+// call can be seen, and leaves alone a loop that has them already.
+extern const Pass hardware_loops_pass;
+// Keeps in a register what one round loads or stores and the next would load again.
+extern const Pass carry_loads_pass;
+
+// The `loop.end` that the latch branches on, or NULL.
+static inline Inst *loop_hardware_end(const Loop *loop) {
+    const Inst *branch = loop->latch->last;
+    return branch->op == OP_BRANCH ? value_match(inst_arg(branch, 0), OP_LOOP_END) : NULL;
+}
+
+bool loop_has_call(const Loop *loop);
+// The count at the latch, if the loop hardware can keep it and would be worth starting.
+const TripCount *loop_hardware_count(Scev *scev, const Loop *loop);
+// Makes the latch take the back edge when `go_on` is true. Gives the condition that it had.
+Value *loop_set_latch_condition(const Loop *loop, Value *go_on);
+// Removes the loop's pure instructions and header parameters that only feed each other.
+void loop_remove_dead_code(Context *ctx, const Loop *loop);
