@@ -332,6 +332,11 @@ const Poly *scev_at(Scev *scev, Value *value, const Block *where) {
     return poly ? poly : poly_value(&scev->table, value);
 }
 
+void scev_assume_equal(Scev *scev, Value *value, Value *other) {
+    const Poly *poly = scev_at(scev, other, value_block(value));
+    map_slot(scev->table.arena, &scev->by_value, value->id)->pointer = (void *)poly;
+}
+
 bool scev_recurrence(Scev *scev, Value *value, const Loop *loop, Recurrence *result) {
     return poly_split(&scev->table, scev_at(scev, value, loop->header), loop, result);
 }

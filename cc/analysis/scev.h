@@ -27,6 +27,8 @@ typedef struct {
 // It lives in the scratch arena.
 Scev *scev_new(Context *ctx, Func *func);
 
+// Takes a value that has not been asked about to equal `other`, which is defined before it.
+void scev_assume_equal(Scev *scev, Value *value, Value *other);
 // What `value` is, seen from `where`: one that comes out of another loop is an unknown there.
 // NULL only if it is not a scalar integer or pointer.
 const Poly *scev_at(Scev *scev, Value *value, const Block *where);

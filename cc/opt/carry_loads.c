@@ -12,6 +12,7 @@ typedef struct {
     Inst *inst;
     Recurrence address; // without a start if the address is not affine
     MemRef ref;
+    Value *carried; // the parameter that has replaced a load
 } Access;
 
 typedef struct {
@@ -83,14 +84,15 @@ static bool carry_load(Carrier *c, unsigned load) {
             distance != poly_signed(loaded->address.step) || data_of(source->inst)->type != type)
             continue;
         // A value that is only loaded would have to be copied, which costs as much as the load.
-        bool is_stored = source->inst->op == OP_STORE;
+        bool is_stored = source->inst->op == OP_STORE || source->carried;
         if (!is_stored || is_disturbed(c, i, load))
             continue;
         Value *address = scev_expand(c->scev, loaded->address.start, TYPE_PTR, c->loop->preheader);
         Builder b = builder_at_end(c->loop->preheader);
         edge_add_arg(c->loop->entry_edge, build_load(&b, type, address, loaded->inst->access));
-        edge_add_arg(c->loop->back_edge, data_of(source->inst));
-        value_replace_uses(data_of(loaded->inst), block_add_param(c->loop->header, type));
+        edge_add_arg(c->loop->back_edge, source->carried ? source->carried : data_of(source->inst));
+        loaded->carried = block_add_param(c->loop->header, type);
+        value_replace_uses(data_of(loaded->inst), loaded->carried);
         return true;
     }
     return false;
@@ -107,8 +109,11 @@ static void carry_loads_run(Context *ctx, Func *func) {
         unsigned carried = 0;
         if (!gather_accesses(&c))
             continue;
-        for (unsigned j = 0; j < c.count && carried < MAX_CARRIED; j++)
-            carried += c.accesses[j].inst->op == OP_LOAD && carry_load(&c, j);
+        // A load that is carried can feed another, in either order.
+        for (unsigned j = 0; j < 2 * c.count && carried < MAX_CARRIED; j++) {
+            const Access *access = &c.accesses[j % c.count];
+            carried += access->inst->op == OP_LOAD && !access->carried && carry_load(&c, j % c.count);
+        }
         if (carried > 0)
             loop_remove_dead_code(ctx, loop);
     }

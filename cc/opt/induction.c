@@ -19,7 +19,9 @@ enum {
 };
 
 typedef struct {
-    Use *use;
+    Inst *user; // these three name a use, since an edge's arguments move when it gains one
+    Edge *edge;
+    uint32_t index;
     int64_t offset; // from the stream's base
     bool is_address, every_round;
 } Member;
@@ -48,6 +50,10 @@ typedef struct {
     const Inst *test;   // the latch's comparison, if a count could replace it
     unsigned registers; // left for streams
 } Induction;
+
+static Use *use_of(const Member *member) {
+    return member->edge ? &member->edge->args.items[member->index] : &member->user->args[member->index];
+}
 
 static const Recurrence *recurrence_of(const Induction *in, const Value *value) {
     return map_pointer(&in->recurrences, value->id);
@@ -128,7 +134,8 @@ static void add_member(Induction *in, Use *use) {
                        (!use->edge || loop_contains(in->loop, use->edge->to)) &&
                        (dom_dominates(in->scev->dom, user->block, in->loop->latch) ||
                         in->loop->children.count > 0);
-    Member member = {use, poly_signed(recurrence_of(in, use->value)->start),
+    uint32_t index = (uint32_t)(use - (use->edge ? use->edge->args.items : user->args));
+    Member member = {use->user, use->edge, index, poly_signed(recurrence_of(in, use->value)->start),
                      is_address && is_own_block(in, user->block), every_round};
     stream->has_vectors = stream->has_vectors || (is_address && accesses_vector(user));
     vec_push(in->arena, &stream->members, member);
@@ -229,9 +236,9 @@ static unsigned cost_if_kept(const Induction *in, const Stream *stream) {
     unsigned cost = 0;
     for (uint32_t i = 0; i < stream->members.count; i++) {
         const Member *member = &stream->members.items[i];
-        unsigned insts = member->is_address ? cost_to_address(in, member->use)
-                                            : cost_to_compute(in, member->use->value, 0);
-        if (loop_contains(in->loop, member->use->user->block))
+        unsigned insts = member->is_address ? cost_to_address(in, use_of(member))
+                                            : cost_to_compute(in, use_of(member)->value, 0);
+        if (loop_contains(in->loop, member->user->block))
             cost = MAX(cost, member->every_round ? insts * ONE_INST : insts);
     }
     return cost;
@@ -245,7 +252,7 @@ static const Member *write_back_member(const Induction *in, const Stream *stream
     const Member *last = NULL;
     for (uint32_t i = 0; i < stream->members.count; i++) {
         const Member *member = &stream->members.items[i];
-        if (!loop_contains(in->loop, member->use->user->block))
+        if (!loop_contains(in->loop, member->user->block))
             continue;
         // Scalars at several offsets have short encodings only while those are positive.
         if (last && member->offset != last->offset && member->is_address && !stream->has_vectors)
@@ -253,7 +260,7 @@ static const Member *write_back_member(const Induction *in, const Stream *stream
         if (member->is_address)
             last = member;
     }
-    return last && dom_dominates(in->scev->dom, last->use->user->block, in->loop->latch) ? last
+    return last && dom_dominates(in->scev->dom, last->user->block, in->loop->latch) ? last
                                                                                          : NULL;
 }
 
@@ -373,23 +380,23 @@ static Value *expand(Induction *in, const Poly *poly, Type type) {
 }
 
 // `next` is the stream's value a step later, which holds from just after `advance` on.
-static void rewrite_members(Induction *in, const Stream *stream, Value *next, const Use *advance) {
+static void rewrite_members(Induction *in, const Stream *stream, Value *next, const Inst *advance) {
     bool is_past = false;
     for (uint32_t i = 0; i < stream->members.count; i++) {
         const Member *member = &stream->members.items[i];
-        Inst *user = member->use->user;
+        Inst *user = member->user;
         Value *from = stream->value;
         int64_t offset = member->offset - stream->anchor;
         bool next_is_there =
             next && dom_dominates(in->scev->dom, next->inst->block, user->block) &&
-            (is_past || member->use->edge || !loop_contains(in->loop, user->block));
+            (is_past || member->edge || !loop_contains(in->loop, user->block));
         if (next_is_there && poly_is_constant(stream->step)) {
             from = next;
             offset -= poly_signed(stream->step);
         }
         Builder b = builder_before(user);
-        use_set(member->use, build_sum(&b, from, const_int(b.func, TYPE_I32, offset)));
-        is_past = is_past || member->use == advance;
+        use_set(use_of(member), build_sum(&b, from, const_int(b.func, TYPE_I32, offset)));
+        is_past = is_past || member->user == advance;
     }
 }
 
@@ -414,7 +421,7 @@ static void make_variable(Induction *in, Stream *stream) {
         is_followed = is_followed || (in->streams.items[i]->choice == STREAM_CHAINED &&
                                       in->streams.items[i]->previous == stream);
     stream->value = block_add_param(loop->header, stream->type);
-    Builder b = write_back && !is_followed ? builder_before(write_back->use->user->next)
+    Builder b = write_back && !is_followed ? builder_before(write_back->user->next)
                                            : builder_at_end(loop->latch);
     const Inst *test =
         value_inst(loop->latch->last->arg_count ? inst_arg(loop->latch->last, 0) : start);
@@ -425,12 +432,12 @@ static void make_variable(Induction *in, Stream *stream) {
     Value *next = build_sum(&b, stream->value, step);
     edge_add_arg(loop->entry_edge, start);
     edge_add_arg(loop->back_edge, next);
-    const Use *advance = write_back && !is_followed ? write_back->use : NULL;
+    const Inst *advance = write_back && !is_followed ? write_back->user : NULL;
     for (uint32_t i = 0; precedes_test && i < stream->members.count; i++) {
         Member *member = &stream->members.items[i];
-        if (member->use->user == test && poly_is_constant(stream->step) &&
+        if (member->user == test && poly_is_constant(stream->step) &&
             member->offset - stream->anchor == poly_signed(stream->step)) {
-            use_set(member->use, next);
+            use_set(use_of(member), next);
             *member = vec_pop(&stream->members);
         }
     }
@@ -440,7 +447,7 @@ static void make_variable(Induction *in, Stream *stream) {
 static void make_link(Induction *in, Stream *stream) {
     const Stream *previous = stream->previous;
     Value *link = expand(in, link_of(in, previous, stream), TYPE_I32);
-    Inst *first_user = stream->members.items[0].use->user;
+    Inst *first_user = stream->members.items[0].user;
     Builder b = loop_contains(in->loop, first_user->block) ? builder_before(first_user)
                                                            : builder_at_end(in->loop->latch);
     stream->anchor = previous->anchor;
@@ -467,18 +474,18 @@ static void take_exit_values(Induction *in) {
         Stream *stream = in->streams.items[i];
         bool is_used_inside = false;
         for (uint32_t j = 0; j < stream->members.count; j++) {
-            const Use *use = stream->members.items[j].use;
+            const Use *use = use_of(&stream->members.items[j]);
             is_used_inside =
                 is_used_inside || loop_contains(loop, use->edge ? use->edge->to : use->user->block);
         }
         while (!is_used_inside && stream->members.count > 0) {
-            Use *use = vec_last(&stream->members).use;
+            Use *use = use_of(&vec_last(&stream->members));
             const Poly *last = scev_at(in->scev, use->value, loop->exits.items[0]->to);
             if (!poly_is_invariant(last, loop) ||
                 scev_expansion_cost(in->scev, last, loop->preheader) > 4)
                 break;
-            use_set(use, expand(in, last, stream->type));
-            stream->members.count--;
+            Value *value = expand(in, last, stream->type);
+            use_set(use_of(&vec_pop(&stream->members)), value);
         }
     }
 }
