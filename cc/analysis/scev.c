@@ -27,7 +27,8 @@ void scev_forget_since(Scev *scev, ScevMark mark, const Loop *loop) {
         MapValue *slot = map_find(&scev->by_value, value->id);
         const Poly *poly = slot->pointer;
         // A parameter that is no recurrence stays so, which keeps the work linear.
-        bool is_settled = poly && value->kind == VALUE_PARAM && poly_atom(poly);
+        bool is_settled = poly && poly_atom(poly) && poly_atom(poly)->value == value &&
+                          value->kind == VALUE_PARAM;
         if (poly && !is_settled && !poly_is_invariant(poly, loop))
             slot->pointer = NULL;
     }
@@ -217,15 +218,41 @@ static const Poly *analyse_inst(Scev *scev, const Inst *inst) {
     }
 }
 
+// A narrow counter in a wide parameter: each round passes on the extension of its low bits plus an
+// invariant.
+static const Poly *analyse_narrow_recurrence(Scev *scev, Value *param, const Loop *loop,
+                                             const Poly *next, ScevMark mark) {
+    PolyTable *table = &scev->table;
+    const Atom *extension = poly_atom(next);
+    if (!extension || extension->kind != ATOM_OPERATION || extension->right)
+        return NULL;
+    unsigned bits = extension->left->bits;
+    bool is_signed = extension->op == OP_SEXT;
+    const Poly *step =
+        poly_sub(table, extension->left, poly_truncate(table, poly_value(table, param), bits));
+    if (!step || !poly_is_invariant(step, loop))
+        return NULL;
+    const Poly *start = scev_at(scev, edge_arg(loop->entry_edge, param->position), loop->preheader);
+    Range range = scev_range(scev, start, loop->preheader);
+    const Poly *narrow = poly_add(table, poly_truncate(table, start, bits),
+                                  poly_mul(table, step, poly_round(table, loop, bits)));
+    if (!narrow || !(is_signed ? range_fits_signed(range, bits) : range_fits_unsigned(range, bits)))
+        return NULL;
+    scev_forget_since(scev, mark, loop);
+    // This much lets the trip count be found, which in turn shows whether the counter wraps.
+    remember(scev, param, poly_operation(table, extension->op, next->bits, narrow, NULL));
+    return scev_extend(scev, narrow, next->bits, is_signed, loop->header);
+}
+
 static const Poly *analyse_recurrence(Scev *scev, Value *param, const Loop *loop) {
     PolyTable *table = &scev->table;
     const Poly *unknown = poly_value(table, param);
     Value *next = edge_arg(loop->back_edge, param->position);
     remember(scev, param, unknown);
     ScevMark mark = scev_mark(scev);
-    const Poly *step = poly_sub(table, scev_at(scev, next, loop->latch), unknown);
+    const Poly *passed = scev_at(scev, next, loop->latch), *step = poly_sub(table, passed, unknown);
     if (!step || !poly_is_invariant(step, loop))
-        return NULL;
+        return analyse_narrow_recurrence(scev, param, loop, passed, mark);
     scev_forget_since(scev, mark, loop);
     const Poly *start = scev_at(scev, edge_arg(loop->entry_edge, param->position), loop->preheader);
     return poly_add(table, start, poly_mul(table, step, poly_round(table, loop, unknown->bits)));

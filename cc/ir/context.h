@@ -29,6 +29,8 @@ typedef struct {
     bool vectorise;
     bool builtins; // calls of the C library may be understood, and introduced
     bool function_sections, data_sections;
+    enum { EXPLAIN_NOTHING, EXPLAIN_TEXT, EXPLAIN_JSON } explain;
+    bool check_alignment; // -mcheck-alignment: trap on a misaligned vector access
 } CodeOptions;
 
 typedef struct Context {

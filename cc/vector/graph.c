@@ -20,6 +20,7 @@ Node *node_intern(Graph *graph, Node model) {
     for (unsigned i = 0; i < 3 && model.args[i]; i++) {
         key = hash_mix(key, model.args[i]->id);
         model.is_carried = model.is_carried || model.args[i]->is_carried;
+        model.is_assumed = model.is_assumed || model.args[i]->is_assumed;
         model.is_invariant = model.is_invariant && model.args[i]->is_invariant;
     }
     Node *node;
@@ -70,6 +71,7 @@ Node *node_bounded(Graph *graph, Node *node, Bounds bounds) {
     // An empty range means undefined behaviour, in a round that may never run.
     if (node->kind <= NODE_WRAP || model.bounds.low > model.bounds.high)
         return node;
+    model.is_assumed = true;
     return node_intern(graph, model);
 }
 
@@ -324,6 +326,7 @@ Node *node_rebuild(Graph *graph, const Node *model, Node *const args[3]) {
     if (model->kind == NODE_SELECT)
         return node_select(graph, args[0], args[1], args[2], 0);
     Node copy = *model;
+    copy.is_assumed = false;
     for (unsigned i = 0; i < 3; i++)
         copy.args[i] = args[i];
     return node_intern(graph, copy);

@@ -56,6 +56,7 @@ struct Node {
     bool is_signed;
     bool is_invariant;
     bool is_carried; // depends on a NODE_CARRIED
+    bool is_assumed; // its bounds may rest on a promise that holds only where its value is used
     bool is_shared;  // a float product that has several uses
     Op op;
     unsigned flags;

@@ -221,7 +221,23 @@ static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *o
     return node_with(graph, NODE_MIN, node_with(graph, NODE_MAX, x, range.low), range.high);
 }
 
+// A side of a choice may overflow when it is not chosen, so it must be judged without the promise
+// that it does not. What the test itself compares keeps that promise. NULL if it is too deep.
+static Node *without_promises(Graph *graph, Node *node, const Node *test, unsigned depth) {
+    if (!node->is_assumed || node == test->args[0] || node == test->args[1])
+        return node;
+    Node *args[3] = {NULL};
+    for (unsigned i = 0; i < 3 && node->args[i]; i++)
+        if (depth == MAX_DEPTH || !(args[i] = without_promises(graph, node->args[i], test, depth + 1)))
+            return NULL;
+    return node_rebuild(graph, node, args);
+}
+
 static Node *lift_select(Graph *graph, const Node *test, Node *a, Node *b, unsigned bits) {
+    a = without_promises(graph, a, test, 0);
+    b = without_promises(graph, b, test, 0);
+    if (!a || !b)
+        return NULL;
     Assumption yes = assume(test, true), no = assume(test, false);
     Node *as[VIEW_COUNT], *bs[VIEW_COUNT];
     find_views(graph, a, bits, &yes, as);

@@ -1,0 +1,137 @@
+// A loop as the vectoriser understands it: a count, memory accesses in order, and reductions, all in
+// terms of one round's expression graph. Control flow has become conditions. Nothing here depends on
+// the number of lanes.
+#pragma once
+
+#include "cc/analysis/dependence.h"
+#include "cc/vector/graph.h"
+#include "cc/vector/remark.h"
+
+struct Access {
+    const Inst *inst; // the first that it stands for
+    bool is_store;
+    bool is_hoisted; // a load that is made once, before the loop
+    Type type;
+    unsigned align;
+    // Its address in round r is start + step * r + index. With a period, rounds come in groups of
+    // that many: r counts the groups, and each round of a group adds its own offset.
+    const Poly *start, *step;
+    Node *index; // NULL for none
+    unsigned period;
+    const int64_t *offsets;
+    const Poly *inner_step; // what each round of the inner loop adds, if the access is within it
+    Node *condition;        // NULL for always
+    Node *data;             // what is stored, or what stands for the loaded value
+};
+
+typedef VEC(Access *) AccessVec;
+
+typedef enum {
+    REDUCTION_SUM,
+    REDUCTION_FLOAT_SUM,
+    REDUCTION_MIN, // of floats too
+    REDUCTION_MAX,
+    REDUCTION_AND,
+    REDUCTION_OR,
+    REDUCTION_XOR,
+    REDUCTION_LAST,  // the one term, an invariant or an induction, of the last round that has one
+    REDUCTION_WHERE, // the same, of the round that gave another reduction its minimum or maximum
+} ReductionKind;
+
+typedef struct {
+    Node *value, *condition;
+    bool is_negated;
+} Contribution;
+
+typedef struct Reduction {
+    ReductionKind kind;
+    Value *start, *next; // what the header's parameter is given by its two edges
+    Node *carried;       // that parameter, as the reduction reads it
+    unsigned bits;       // a sum is wrapped to these, and then extended as `is_signed` says
+    bool is_signed;
+    bool drops_nans; // a float minimum is `fmin`, and not a comparison
+    unsigned flags;  // of a float sum
+    VEC(Contribution) terms;
+    unsigned extreme; // for REDUCTION_WHERE: the other's index
+    bool takes_last;  // ...and which of equal ones counts
+} Reduction;
+
+// A loop within the vectorised one, which runs for all lanes at once.
+typedef struct {
+    const Loop *loop;
+    const Poly *rounds;
+    Value *guard; // an invariant i1, or NULL if it always runs
+    bool guard_sense;
+    Node **starts, **nexts; // by parameter; NULL for those that are affine
+} InnerLoop;
+
+typedef struct {
+    Context *ctx;
+    Scev *scev;
+    Aliases *aliases;
+    Graph *graph;
+    const Loop *loop;
+    Remark *remark;
+
+    const Poly *rounds; // of the loop as written
+    const Poly *count;  // of elements; after packing, `packing` for each round
+    uint64_t max_count;
+    unsigned packing;
+    AccessVec accesses;
+    // What the program itself does, and the index in `accesses` that now does each.
+    VEC(Footprint) footprints;
+    VEC(const Inst *) footprint_insts;
+    VEC(Reduction) reductions;
+    InnerLoop *inner;
+
+    Edge *counted_exit;
+    Edge *early_exit; // or NULL
+    Node *stop;       // when that is taken
+    Map hoisted;      // by value id: its stand-in before the loop
+    Map nodes;        // by value id
+    bool has_float_arithmetic;
+} Kernel;
+
+// Fills in a kernel whose first six fields are set. False, with the reason in its remark, if the loop
+// can't be vectorised. It may leave unused instructions in the preheader.
+bool kernel_read(Kernel *kernel);
+
+// The two ways to turn accesses with a stride into contiguous ones. Each gives NULL if it does not
+// apply. This treats the fields of a record as one wide element, to be taken apart in its lane:
+Kernel *kernel_fuse_fields(const Kernel *kernel);
+// ...and this finds that a round does the same to several neighbours, and makes each a round.
+Kernel *kernel_pack(const Kernel *kernel);
+
+// The rest is for the files that read a loop.
+
+// Moves loads from an invariant address, and what follows from them, before the loop. The overlap
+// tests will show that nothing stores there.
+void kernel_hoist_loads(Kernel *kernel);
+// The node of a value that has been read, or of an invariant one; else NULL.
+Node *kernel_node(Kernel *kernel, Value *value);
+// The node for an instruction that only computes; NULL if there is none.
+Node *kernel_read_operation(Kernel *kernel, const Inst *inst);
+// Sorts the header's parameters that are not affine into reductions and values of the last round.
+bool kernel_find_reductions(Kernel *kernel);
+// Whether the values that leave by `exit` can be had without running the loop.
+bool kernel_can_leave(Kernel *kernel, const Edge *exit);
+
+// Gives a copy of `node` with some leaves replaced. `replace` gives NULL to look further in.
+typedef struct Substitution {
+    Graph *graph;
+    Node *(*replace)(struct Substitution *self, Node *node);
+    Map done;
+} Substitution;
+
+// NULL stays NULL.
+Node *node_substitute(Substitution *substitution, Node *node);
+// Applies it to all that the kernel's own lists of accesses and reductions refer to.
+void kernel_substitute(Kernel *kernel, Substitution *substitution);
+
+static inline int64_t access_size(const Access *access) {
+    return type_bytes(access->type);
+}
+
+static inline bool access_is_contiguous(const Access *access) {
+    return !access->index && access->period == 0 && poly_equals(access->step, access_size(access));
+}

@@ -1,0 +1,361 @@
+// Explains the values that pass from round to round. Each must be a reduction, a note of where or
+// whether something happened, or simply a value of the round before.
+//
+// A reduction is a chain of one operation, perhaps under conditions, from the parameter to what the
+// back edge passes. If anything else reads the parameter, widening will find it and give up.
+#include "cc/vector/kernel.h"
+
+enum { MAX_TERMS_PER_REDUCTION = 32 };
+
+typedef struct {
+    Graph *graph;
+    const Value *param;
+    Reduction *reduction;
+    bool needs_reassociation;
+    unsigned budget;
+} Chain;
+
+Node *node_substitute(Substitution *substitution, Node *node) {
+    if (!node || node->is_invariant)
+        return node;
+    Node *result = map_pointer(&substitution->done, node->id);
+    if (result)
+        return result;
+    result = substitution->replace(substitution, node);
+    if (!result) {
+        Node *args[3];
+        bool is_changed = false;
+        for (unsigned i = 0; i < 3; i++) {
+            args[i] = node_substitute(substitution, node->args[i]);
+            is_changed = is_changed || args[i] != node->args[i];
+        }
+        result = is_changed ? node_rebuild(substitution->graph, node, args) : node;
+        if (result->type == TYPE_VOID)
+            result = node_bounded(substitution->graph, result, node->bounds);
+    }
+    map_slot(substitution->graph->arena, &substitution->done, node->id)->pointer = result;
+    return result;
+}
+
+void kernel_substitute(Kernel *kernel, Substitution *substitution) {
+    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
+        Access *access = kernel->accesses.items[i];
+        access->index = node_substitute(substitution, access->index);
+        access->condition = node_substitute(substitution, access->condition);
+        if (access->is_store)
+            access->data = node_substitute(substitution, access->data);
+    }
+    for (uint32_t i = 0; i < kernel->reductions.count; i++) {
+        Reduction *reduction = &kernel->reductions.items[i];
+        for (uint32_t j = 0; j < reduction->terms.count; j++) {
+            Contribution *term = &reduction->terms.items[j];
+            term->value = node_substitute(substitution, term->value);
+            term->condition = node_substitute(substitution, term->condition);
+        }
+    }
+    kernel->stop = node_substitute(substitution, kernel->stop);
+}
+
+static bool reads_param(const Node *node, const Value *param, unsigned *budget) {
+    if (!node || !node->is_carried || *budget == 0)
+        return node && node->is_carried;
+    --*budget;
+    return node->kind == NODE_CARRIED ? node->value == param
+                                      : reads_param(node->args[0], param, budget) ||
+                                            reads_param(node->args[1], param, budget) ||
+                                            reads_param(node->args[2], param, budget);
+}
+
+// True as well if it is too costly to tell.
+static bool depends(const Node *node, const Value *param) {
+    unsigned budget = 256;
+    return reads_param(node, param, &budget);
+}
+
+static bool is_extreme(ReductionKind kind) {
+    return kind == REDUCTION_MIN || kind == REDUCTION_MAX;
+}
+
+// Wraps that don't matter to the reduction.
+static Node *strip(const Chain *chain, Node *node) {
+    const Reduction *reduction = chain->reduction;
+    if (!is_extreme(reduction->kind))
+        return node_unwrapped(node, reduction->bits);
+    return node;
+}
+
+static bool is_param(Chain *chain, Node *node) {
+    Reduction *reduction = chain->reduction;
+    const Node *bare = node->kind == NODE_WRAP && is_extreme(reduction->kind) ? node->args[0] : node;
+    if (bare->kind != NODE_CARRIED || bare->value != chain->param)
+        return false;
+    if (is_extreme(reduction->kind) && reduction->carried && reduction->carried != node)
+        return false;
+    reduction->carried = node;
+    return true;
+}
+
+static bool add_term(Chain *chain, Node *value, Node *condition, bool is_negated) {
+    Reduction *reduction = chain->reduction;
+    if (reduction->terms.count == MAX_TERMS_PER_REDUCTION || depends(value, chain->param))
+        return false;
+    vec_push(chain->graph->arena, &reduction->terms, (Contribution){value, condition, is_negated});
+    return true;
+}
+
+// Whether the choice is `x > old ? x : old` or the like, for floats; gives x and `old`.
+static bool is_float_extreme(const Chain *chain, const Node *node, Node **term, Node **old) {
+    const Node *test = node->args[0];
+    if (node->kind != NODE_SELECT || test->kind != NODE_COMPARE || !type_is_float(node->type))
+        return false;
+    bool new_first = depends(node->args[2], chain->param);
+    *term = node->args[new_first ? 1 : 2];
+    *old = node->args[new_first ? 2 : 1];
+    Cond cond = new_first ? test->cond : cond_invert(test->cond);
+    if (test->args[0] == *old && test->args[1] == *term)
+        cond = cond_swap(cond);
+    else if (test->args[0] != *term || test->args[1] != *old)
+        return false;
+    if (test->flags & FLAG_FINITE)
+        cond = (Cond)(cond & ~(unsigned)(WHEN_UNORDERED | WHEN_EQUAL));
+    return cond == (chain->reduction->kind == REDUCTION_MAX ? COND_FOGT : COND_FOLT);
+}
+
+// Whether `node` is one step of the chain; gives its operands.
+static bool is_step(Chain *chain, Node *node, Node *operands[2], bool *subtracts) {
+    static const NodeKind kinds[] = {[REDUCTION_SUM] = NODE_ADD, [REDUCTION_MIN] = NODE_MIN,
+                                     [REDUCTION_MAX] = NODE_MAX, [REDUCTION_AND] = NODE_AND,
+                                     [REDUCTION_OR] = NODE_OR,   [REDUCTION_XOR] = NODE_XOR};
+    Reduction *reduction = chain->reduction;
+    operands[0] = node->args[0];
+    operands[1] = node->args[1];
+    *subtracts = node->kind == NODE_SUB || node_is_op(node, OP_FSUB);
+    if (node->type == TYPE_VOID)
+        return node->kind == kinds[reduction->kind] || (*subtracts && reduction->kind == REDUCTION_SUM);
+    if (is_extreme(reduction->kind)) {
+        bool drops_nans = node_is_op(node, reduction->kind == REDUCTION_MIN ? OP_FMIN : OP_FMAX);
+        if (reduction->flags != 0 && drops_nans != reduction->drops_nans)
+            return false;
+        reduction->drops_nans = drops_nans;
+        reduction->flags = FLAG_REASSOC | (drops_nans ? 0 : node->kind == NODE_SELECT ? node->args[0]->flags : 0);
+        return drops_nans || is_float_extreme(chain, node, &operands[0], &operands[1]);
+    }
+    if (node_is_op(node, OP_FMA)) {
+        operands[0] = node->args[2];
+        operands[1] = node_float(chain->graph, OP_FMUL, node->flags | FLAG_CONTRACT, node->args[0], node->args[1], NULL);
+    } else if (!node_is_op(node, OP_FADD) && !*subtracts) {
+        return false;
+    }
+    chain->needs_reassociation = chain->needs_reassociation || !(node->flags & FLAG_REASSOC);
+    reduction->flags = node->flags;
+    return true;
+}
+
+// Collects the terms that lead from `base`, or from the parameter if that is NULL, to `node`.
+static bool collect(Chain *chain, Node *node, const Node *base, Node *condition) {
+    Graph *graph = chain->graph;
+    node = strip(chain, node);
+    if (base ? node == base : is_param(chain, node))
+        return true;
+    Node *operands[2];
+    bool subtracts;
+    if (chain->budget == 0)
+        return false;
+    chain->budget--;
+    unsigned flags = chain->reduction->flags;
+    if (is_step(chain, node, operands, &subtracts)) {
+        unsigned link = depends(operands[0], chain->param) || subtracts ? 0 : 1;
+        return collect(chain, operands[link], base, condition) &&
+               add_term(chain, operands[1 - link], condition, subtracts);
+    }
+    chain->reduction->flags = flags;
+    if (node->kind != NODE_SELECT || depends(node->args[0], chain->param))
+        return false;
+    Node *tests[] = {node_both(graph, condition, node->args[0]),
+                     node_both(graph, condition, node_not(graph, node->args[0]))};
+    uint32_t count = chain->reduction->terms.count;
+    for (unsigned i = 0; i < 2; i++) {
+        Node *shorter = strip(chain, node->args[2 - i]);
+        if (collect(chain, node->args[1 + i], shorter, tests[i]))
+            return collect(chain, shorter, base, condition);
+        chain->reduction->terms.count = count;
+    }
+    return collect(chain, node->args[1], base, tests[0]) && collect(chain, node->args[2], base, tests[1]);
+}
+
+// Whether a zero of the wrong sign can't come out on top.
+static bool zeros_are_harmless(const Reduction *reduction) {
+    const Value *start = reduction->start;
+    uint64_t sign = (uint64_t)1 << (type_bits(start->type) - 1);
+    bool is_max = reduction->kind == REDUCTION_MAX;
+    bool all_positive = true;
+    for (uint32_t i = 0; i < reduction->terms.count; i++) {
+        const Node *term = reduction->terms.items[i].value;
+        all_positive = all_positive && (node_is_op(term, OP_FABS) || node_is_op(term, OP_SITOFP));
+    }
+    bool start_beats_zero = value_is_number(start) && ((start->bits & ~sign) == 0 || !(start->bits & sign) == is_max);
+    return reduction->drops_nans || (reduction->flags & FLAG_NO_SIGNED_ZEROS) || all_positive || start_beats_zero;
+}
+
+static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, Node *next,
+                      ReductionKind kind) {
+    *reduction = (Reduction){kind, reduction->start, reduction->next, .bits = type_bits(param->type)};
+    if (next->kind == NODE_WRAP && !is_extreme(kind) && next->bits < reduction->bits) {
+        reduction->bits = next->bits;
+        reduction->is_signed = next->is_signed;
+    }
+    Chain chain = {.graph = kernel->graph, .param = param, .reduction = reduction, .budget = 200};
+    if (!collect(&chain, next, NULL, NULL) || reduction->terms.count == 0)
+        return false;
+    Remark *remark = kernel->remark;
+    if (chain.needs_reassociation) {
+        remark_advise(remark, "-fassociative-math");
+        return remark_refuse(remark, "the float sum %s must be added in order",
+                             remark_name(remark, value_inst(reduction->next), "that it keeps"));
+    }
+    if (!is_extreme(kind) || type_is_float(param->type))
+        return true;
+    // The parameter may be read through a wrap only if that never changes it.
+    Bounds read_as = bounds_of_type(reduction->carried->bits, reduction->carried->is_signed);
+    reduction->is_signed = reduction->carried->is_signed;
+    Node *start = kernel_node(kernel, reduction->start);
+    start = node_wrap(kernel->graph, start, reduction->bits, reduction->is_signed);
+    return reduction->bits <= 32 && bounds_within(next->bounds, read_as) && bounds_within(start->bounds, read_as);
+}
+
+// The reduction whose record the test says has been beaten, and whether a tie counts.
+static bool find_extreme(const Kernel *kernel, const Node *test, Reduction *reduction) {
+    for (uint32_t i = 0; i < kernel->reductions.count && test->kind == NODE_COMPARE; i++) {
+        const Reduction *extreme = &kernel->reductions.items[i];
+        if (!is_extreme(extreme->kind) || extreme->terms.count != 1 || extreme->terms.items[0].condition ||
+            extreme->drops_nans)
+            continue;
+        const Node *term = extreme->terms.items[0].value;
+        Cond cond = test->args[0] == term ? test->cond : cond_swap(test->cond);
+        if ((test->args[0] != term || test->args[1] != extreme->carried) &&
+            (test->args[1] != term || test->args[0] != extreme->carried))
+            continue;
+        unsigned outcomes = cond & (WHEN_LESS | WHEN_GREATER | (test->flags & FLAG_FINITE ? 0 : WHEN_UNORDERED));
+        reduction->extreme = i;
+        reduction->takes_last = (cond & WHEN_EQUAL) != 0;
+        if (outcomes == (extreme->kind == REDUCTION_MAX ? WHEN_GREATER : WHEN_LESS))
+            return true;
+    }
+    return false;
+}
+
+static bool try_note(Kernel *kernel, Reduction *reduction, const Value *param, Node *next) {
+    unsigned bits = type_bits(param->type);
+    next = node_unwrapped(next, bits);
+    if (next->kind != NODE_SELECT || bits > 32)
+        return false;
+    const Node *kept = node_unwrapped(next->args[2], bits);
+    bool new_first = kept->kind == NODE_CARRIED && kept->value == param;
+    kept = node_unwrapped(next->args[new_first ? 2 : 1], bits);
+    Node *value = node_unwrapped(next->args[new_first ? 1 : 2], bits);
+    Node *test = new_first ? next->args[0] : node_not(kernel->graph, next->args[0]);
+    bool is_simple = value->kind == NODE_NUMBER || value->kind == NODE_INVARIANT ||
+                     (value->kind == NODE_INDUCTION && value->bits >= bits);
+    if (kept->kind != NODE_CARRIED || kept->value != param || !is_simple || depends(test, param))
+        return false;
+    *reduction = (Reduction){REDUCTION_LAST, reduction->start, reduction->next, .bits = bits};
+    if (find_extreme(kernel, test, reduction)) {
+        reduction->kind = REDUCTION_WHERE;
+        test = NULL;
+    }
+    vec_push(kernel->graph->arena, &reduction->terms, (Contribution){value, test, false});
+    return true;
+}
+
+static bool try_reduction(Kernel *kernel, Reduction *reduction, const Value *param, Node *next) {
+    if (type_is_float(param->type))
+        return try_chain(kernel, reduction, param, next, REDUCTION_FLOAT_SUM) ||
+               try_chain(kernel, reduction, param, next, REDUCTION_MIN) ||
+               try_chain(kernel, reduction, param, next, REDUCTION_MAX);
+    for (ReductionKind kind = REDUCTION_SUM; kind <= REDUCTION_XOR; kind++)
+        if (kind != REDUCTION_FLOAT_SUM && try_chain(kernel, reduction, param, next, kind))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Substitution substitution;
+    Kernel *kernel;
+    unsigned depth;
+} Previous;
+
+static Node *next_of(Kernel *kernel, const Value *param) {
+    return kernel_node(kernel, edge_arg(kernel->loop->back_edge, param->position));
+}
+
+// A parameter that does not feed itself is what its argument was a round ago.
+static Node *replace_by_previous(Substitution *substitution, Node *node) {
+    Previous *previous = (Previous *)substitution;
+    Kernel *kernel = previous->kernel;
+    if (!node->is_carried)
+        return node;
+    if (node->kind != NODE_CARRIED)
+        return NULL;
+    Node *next = node->value->block == kernel->loop->header ? next_of(kernel, node->value) : NULL;
+    if (!next || depends(next, node->value) || previous->depth == 16 || node->bits > 32 || next->type == TYPE_I1)
+        return node;
+    previous->depth++;
+    next = node_substitute(substitution, next);
+    previous->depth--;
+    Node *first = kernel_node(kernel, edge_arg(kernel->loop->entry_edge, node->value->position));
+    Node model = {.kind = NODE_PREVIOUS, .args = {next, first}};
+    if (node->type != TYPE_VOID)
+        return node_of_bits(kernel->graph, model, node->type);
+    Bounds both = {MIN(next->bounds.low, first->bounds.low), MAX(next->bounds.high, first->bounds.high)};
+    model.range = bounds_within(both, bounds_of_type(node->bits, true))    ? range_signed(both.low, both.high, node->bits)
+                  : bounds_within(both, bounds_of_type(node->bits, false)) ? range_unsigned((uint64_t)both.low, (uint64_t)both.high, node->bits)
+                                                                           : range_full(node->bits);
+    Node *result = node_of_bits(kernel->graph, model, node->value->type);
+    return node_wrap(kernel->graph, result, node->bits, node->is_signed);
+}
+
+static bool is_used_outside(const Kernel *kernel, const Value *value) {
+    FOR_USES(use, value)
+        if (!loop_contains(kernel->loop, use->edge ? use->edge->to : use->user->block))
+            return true;
+    return false;
+}
+
+static bool check_float_extremes(Kernel *kernel) {
+    for (uint32_t i = 0; i < kernel->reductions.count; i++) {
+        const Reduction *reduction = &kernel->reductions.items[i];
+        if (is_extreme(reduction->kind) && type_is_float(reduction->start->type) &&
+            is_used_outside(kernel, reduction->next) && !zeros_are_harmless(reduction)) {
+            remark_advise(kernel->remark, "-fno-signed-zeros");
+            return remark_refuse(kernel->remark, "which of +0 and -0 wins depends on their order");
+        }
+    }
+    return true;
+}
+
+bool kernel_find_reductions(Kernel *kernel) {
+    const Loop *loop = kernel->loop;
+    ValueVec notes = {0};
+    for (uint32_t i = 0; i < loop->header->params.count + notes.count; i++) {
+        // Notes come last, since they may refer to the others.
+        bool is_retry = i >= loop->header->params.count;
+        Value *param = is_retry ? notes.items[i - loop->header->params.count] : loop->header->params.items[i];
+        Node *next = next_of(kernel, param);
+        if (kernel_node(kernel, param)->kind == NODE_INDUCTION || (next && !depends(next, param)))
+            continue;
+        Reduction reduction = {.start = edge_arg(loop->entry_edge, param->position),
+                               .next = edge_arg(loop->back_edge, param->position)};
+        bool is_number = next && param->type != TYPE_I1;
+        if (is_number && (is_retry ? try_note(kernel, &reduction, param, next)
+                                   : try_reduction(kernel, &reduction, param, next)))
+            vec_push(kernel->graph->arena, &kernel->reductions, reduction);
+        else if (!is_retry)
+            vec_push(kernel->graph->arena, &notes, param);
+        else
+            return remark_refuse(kernel->remark, "each round needs %s from the round before",
+                                 remark_name(kernel->remark, value_inst(reduction.next), "a value"));
+    }
+    Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
+    kernel_substitute(kernel, &previous.substitution);
+    return check_float_extremes(kernel);
+}
