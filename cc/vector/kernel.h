@@ -36,6 +36,7 @@ typedef enum {
     REDUCTION_XOR,
     REDUCTION_LAST,  // the one term, an invariant or an induction, of the last round that has one
     REDUCTION_WHERE, // the same, of the round that gave another reduction its minimum or maximum
+REDUCTION_FINAL, // the one term's value in the last round; it has no parameter
 } ReductionKind;
 
 typedef struct {
@@ -113,7 +114,7 @@ Node *kernel_node(Kernel *kernel, Value *value);
 Node *kernel_read_operation(Kernel *kernel, const Inst *inst);
 // Sorts the header's parameters that are not affine into reductions and values of the last round.
 bool kernel_find_reductions(Kernel *kernel);
-// Whether the values that leave by `exit` can be had without running the loop.
+// Sees to it that the values that leave by `exit` can be had after a vector loop, if possible.
 bool kernel_can_leave(Kernel *kernel, const Edge *exit);
 
 // Gives a copy of `node` with some leaves replaced. `replace` gives NULL to look further in.

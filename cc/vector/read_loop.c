@@ -479,5 +479,5 @@ bool kernel_read(Kernel *kernel) {
     if (kernel->has_float_arithmetic && kernel->ctx->options.ieee_subnormals)
         return remark_refuse(kernel->remark, "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
     return kernel_find_reductions(kernel) && check_extents(kernel) &&
-           kernel_can_leave(kernel, kernel->counted_exit) && (!kernel->early_exit || check_search(kernel));
+            (!kernel->early_exit || check_search(kernel));
 }

@@ -355,7 +355,9 @@ bool kernel_find_reductions(Kernel *kernel) {
             return remark_refuse(kernel->remark, "each round needs %s from the round before",
                                  remark_name(kernel->remark, value_inst(reduction.next), "a value"));
     }
-    Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
+    if (!kernel_can_leave(kernel, kernel->counted_exit))
+ return false;
+Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
     kernel_substitute(kernel, &previous.substitution);
     return check_float_extremes(kernel);
 }

@@ -1,0 +1,277 @@
+// The vectoriser's pass. Each loop is read once into a kernel, which is written out for every number
+// of lanes; the cheapest plan that is safe is kept if it beats the scalar loop. All loops are planned
+// before any is replaced, so that one set of analyses serves them all.
+#include "cc/vector/vectorise.h"
+
+#include "cc/analysis/analyses.h"
+#include "cc/ir/close.h"
+#include "cc/vector/legal.h"
+#include "cc/vector/widen.h"
+
+enum {
+    ASSUMED_COUNT = 60, // firmware's loops are short
+    TEST_CYCLES = 3,
+    START_CYCLES = 4,
+    VERSION_COUNT = 3,
+};
+
+// An overlap test, as values in the preheader.
+typedef struct {
+    Value *value, *limit, *unless_zero;
+} Test;
+
+typedef struct {
+    Kernel kernel;
+    Remark remark;
+    Plan plan; // without blocks if the loop stays scalar
+    VEC(Test) tests;
+} Candidate;
+
+static uint64_t expected_rounds(const Kernel *kernel) {
+    return poly_is_constant(kernel->rounds) ? kernel->rounds->constant
+                                            : MIN(kernel->max_count / kernel->packing, ASSUMED_COUNT);
+}
+
+static uint64_t plan_cycles(const Plan *plan) {
+    const Kernel *kernel = plan->kernel;
+    uint64_t elements = expected_rounds(kernel) * kernel->packing;
+    // An unknown count leaves half a vector over, on average.
+    uint64_t slack = poly_is_constant(kernel->rounds) || !plan->is_loop ? (0 - elements) % plan->lanes : plan->lanes / 2;
+    return (elements + slack) * plan->step_cycles / plan->lanes + plan->set_up_cycles +
+           (plan->is_loop ? START_CYCLES : 0) + plan->dependences.tests.count * TEST_CYCLES;
+}
+
+static uint64_t scalar_cycles(const Kernel *kernel) {
+    const Loop *loop = kernel->loop;
+    const DomTree *dom = kernel->scev->dom;
+    uint64_t halves = 0;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        const Block *block = loop->blocks.items[i];
+        unsigned weight = loop_of(loop->forest, block) != loop ? 32 : dom_dominates(dom, block, loop->latch) ? 2 : 1;
+        halves += (block_cycles(block) + (block->succs.count > 1 && block != loop->latch)) * weight;
+    }
+    // The loop hardware would take over the counter, its test and the branch.
+    return (MAX(halves / 2, 4) - 3) * expected_rounds(kernel) + START_CYCLES;
+}
+
+static unsigned code_bytes(Block *const *blocks, uint32_t count) {
+    unsigned bytes = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        FOR_INSTS(inst, blocks[i]) {
+            CostPipe pipe;
+            unsigned cycles = inst_cycles(inst, &pipe);
+            bool is_wide = pipe != PIPE_SCALAR || op_has(inst->op, OP_IS_PINNED) ||
+                           (inst->result_count > 0 && type_is_float(inst_result(inst)->type));
+            if (cycles > 0 || inst->op == OP_LOOP_END)
+                bytes += is_wide ? 4 : inst->op == OP_LOAD || inst->op == OP_STORE ? 3 : 2 * cycles + 1;
+        }
+    }
+    return bytes;
+}
+
+static const char *footprint_name(const Kernel *kernel, unsigned index) {
+    return remark_name(kernel->remark, kernel->footprint_insts.items[index], "another array");
+}
+
+static bool check_dependences(Plan *plan) {
+    const Kernel *kernel = plan->kernel;
+    uint32_t count = kernel->footprints.count;
+    Footprint *footprints = NEW_ARRAY(kernel->graph->arena, Footprint, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        footprints[i] = kernel->footprints.items[i];
+        footprints[i].position = plan->order[footprints[i].position];
+    }
+    bool drifts = plan->lanes % kernel->packing != 0;
+    DependenceQuery query = {footprints, count, kernel->rounds, plan->lanes / kernel->packing + (drifts ? 2 : 0), drifts};
+    Dependences found = plan->dependences = dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
+    if (found.kind == DEPENDENCE_NONE)
+        return true;
+    bool is_one_object = footprints[found.first].ref.object == footprints[found.second].ref.object;
+    unsigned store = footprints[found.second].is_store ? found.second : found.first;
+    const char *name = footprint_name(kernel, store), *other = footprint_name(kernel, found.first + found.second - store);
+    if (!is_one_object)
+        remark_advise(kernel->remark, "'restrict' on %s", name);
+    plan->obstacle = found.kind == DEPENDENCE_CERTAIN
+                         ? arena_printf(kernel->graph->arena, "nearby rounds depend on each other through %s", name)
+                     : is_one_object ? arena_printf(kernel->graph->arena, "rounds may depend on each other through %s", name)
+                                     : arena_printf(kernel->graph->arena, "%s may overlap %s", name, other);
+    return false;
+}
+
+static bool is_acceptable(Plan *plan) {
+    const Kernel *kernel = plan->kernel;
+    if (!plan_widen(plan) || !check_dependences(plan))
+        return false;
+    const BlockVec *blocks = &kernel->loop->blocks;
+    if (optimising_for_size(kernel->ctx) &&
+        (plan->dependences.tests.count > 0 ||
+         code_bytes(plan->blocks.items, plan->blocks.count) > code_bytes(blocks->items, blocks->count)))
+        plan->obstacle = "the code would grow";
+    else if (plan_cycles(plan) >= scalar_cycles(kernel))
+        plan->obstacle = "scalar code is faster";
+    else
+        return true;
+    return false;
+}
+
+// Gives why the widest lanes fail, if they do.
+static const char *try_lanes(Candidate *candidate, const Kernel *kernel) {
+    unsigned widest = 8;
+    for (uint32_t i = 0; i < kernel->accesses.count; i++)
+        if (!kernel->accesses.items[i]->is_hoisted && !poly_equals(kernel->accesses.items[i]->step, 0))
+            widest = MAX(widest, type_bits(kernel->accesses.items[i]->type));
+    const char *obstacle = NULL;
+    Func *func = kernel->scev->func;
+    for (unsigned width = widest; width <= 32; width *= 2) {
+        // Blocks that nothing leads to leave the analyses as good as they were.
+        uint32_t version = func->cfg_version;
+        Plan plan = {.kernel = kernel, .lanes = kernel->ctx->target->vector_bits / width}, *best = &candidate->plan;
+        if (is_acceptable(&plan) && (best->blocks.count == 0 || plan_cycles(&plan) < plan_cycles(best))) {
+            plan_discard(best);
+            *best = plan;
+        } else {
+            plan_discard(&plan);
+        }
+        obstacle = plan.obstacle;
+        func->cfg_version = version;
+    }
+    return obstacle;
+}
+
+static void describe(Candidate *candidate) {
+    const Plan *plan = &candidate->plan;
+    const Kernel *kernel = plan->kernel;
+    Remark *remark = &candidate->remark;
+    *remark = (Remark){remark->ctx, remark->func, remark->loc, .lanes = plan->lanes,
+                       .cycles = plan->step_cycles * kernel->packing, .elements = plan->lanes};
+    remark->form = kernel->early_exit ? "as a search" : !plan->is_loop ? "in one step"
+                   : kernel->inner ? "around its inner loop" : "tail-predicated";
+    if (kernel->packing > 1)
+        remark_detail(remark, "%u statements of each round share a vector", kernel->packing);
+    if (kernel->has_float_arithmetic)
+        remark_detail(remark, "subnormal floats are flushed to zero");
+    if (plan->dependences.tests.count > 0) {
+        const Dependences *found = &plan->dependences;
+        unsigned store = kernel->footprints.items[found->second].is_store ? found->second : found->first;
+        remark_detail(remark, "overlap is tested at run time");
+        if (kernel->footprints.items[found->first].ref.object != kernel->footprints.items[found->second].ref.object)
+            remark_advise(remark, "'restrict' on %s", footprint_name(kernel, store));
+    }
+}
+
+static void expand_tests(Candidate *candidate) {
+    const Kernel *kernel = &candidate->kernel;
+    for (uint32_t i = 0; i < candidate->plan.dependences.tests.count; i++) {
+        const OverlapTest *test = &candidate->plan.dependences.tests.items[i];
+        const Poly *polys[] = {test->value, test->limit, test->unless_zero};
+        Value *values[3] = {NULL};
+        for (unsigned j = 0; j < 3 && polys[j]; j++)
+            values[j] = scev_expand(kernel->scev, polys[j], TYPE_I32, kernel->loop->preheader);
+        vec_push(kernel->graph->arena, &candidate->tests, (Test){values[0], values[1], values[2]});
+    }
+}
+
+static void plan_loop(Candidate *candidate) {
+    Kernel *kernel = &candidate->kernel;
+    if (!kernel_read(kernel))
+        return;
+    const Kernel *versions[VERSION_COUNT] = {kernel, kernel_pack(kernel), kernel_fuse_fields(kernel)};
+    const char *obstacle = try_lanes(candidate, kernel);
+    for (unsigned i = 1; i < VERSION_COUNT; i++)
+        if (versions[i])
+            try_lanes(candidate, versions[i]);
+    if (candidate->plan.blocks.count == 0) {
+        remark_refuse(&candidate->remark, "%s", obstacle ? obstacle : "its arithmetic has no vector form");
+        return;
+    }
+    describe(candidate);
+    expand_tests(candidate);
+}
+
+// Leads from the preheader through the overlap tests to the plan; a failed one goes to the old loop.
+static void build_tests(const Candidate *candidate, Block *old_entry) {
+    Block *block = candidate->kernel.loop->preheader;
+    Func *func = block->func;
+    for (uint32_t i = 0; i < candidate->tests.count; i++) {
+        const Test *test = &candidate->tests.items[i];
+        Block *next = block_new(func, block), *suspect = test->unless_zero ? block_new(func, old_entry->prev) : old_entry;
+        Builder b = {func, block, NULL, candidate->remark.loc};
+        build_branch(&b, build_compare(&b, COND_ULT, test->value, test->limit), suspect, next);
+        block->succs.items[0]->hint = test->unless_zero ? HINT_NONE : HINT_UNLIKELY;
+        if (test->unless_zero) {
+            b.block = suspect;
+            build_branch(&b, build_compare(&b, COND_NE, test->unless_zero, const_int(func, TYPE_I32, 0)), old_entry, next);
+            suspect->succs.items[0]->hint = HINT_UNLIKELY;
+        }
+        block = next;
+    }
+    const BlockVec *blocks = &candidate->plan.blocks;
+    Builder b = {func, block, NULL, candidate->remark.loc};
+    build_jump(&b, blocks->items[0]);
+    for (uint32_t i = 0; i < blocks->count; i++)
+        block_move_after(blocks->items[i], i == 0 ? block : blocks->items[i - 1]);
+}
+
+static void replace_loop(const Candidate *candidate) {
+    const Loop *loop = candidate->kernel.loop;
+    for (uint32_t i = 0; i < candidate->plan.exits.count; i++) {
+        const PlanExit *exit = &candidate->plan.exits.items[i];
+        Builder b = {exit->from->func, exit->from, NULL, candidate->remark.loc};
+        Edge *edge = build_jump(&b, exit->edge->to);
+        for (uint32_t j = 0; j < exit->edge->args.count; j++)
+            edge_add_arg(edge, exit->args[j]);
+    }
+    build_tests(candidate, block_split_before(loop->preheader->last));
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        loop->blocks.items[i]->hints.no_vectorise = loop->blocks.items[i]->hints.is_fallback = true;
+}
+
+// False, with the reason, if the loop is not even worth reading.
+static bool is_eligible(Context *ctx, const Loop *loop, Remark *remark) {
+    if (ctx->target->vector_bits == 0 || (remark->func->symbol->flags & SYMBOL_GENERAL_REGS_ONLY))
+        return remark_refuse(remark, "the target flags allow no vector registers");
+    if (!ctx->options.vectorise)
+        return remark_refuse(remark, "-fno-tree-vectorize is given");
+    if (loop->header->hints.no_vectorise)
+        return remark_refuse(remark, "a pragma forbids it");
+    if (loop->children.count > 0)
+        return remark_refuse(remark, "it holds another loop");
+    return true;
+}
+
+static void vectorise_run(Context *ctx, Func *func) {
+    const LoopVec *loops = &loop_forest(func)->loops;
+    Aliases aliases = {.func = func, .arena = ctx->scratch};
+    Candidate *candidates = NEW_ARRAY(ctx->scratch, Candidate, loops->count);
+    for (uint32_t i = 0; i < loops->count; i++) {
+        const Loop *loop = loops->items[i];
+        Candidate *candidate = &candidates[i];
+        SourceLoc loc = loop->header->hints.loc ? loop->header->hints.loc : loop->latch->last->loc;
+        candidate->remark = (Remark){ctx, func, .loc = loc};
+        if (is_eligible(ctx, loop, &candidate->remark) && loop->exits.count <= 2 &&
+            ir_close_exits(loop->blocks.items, loop->blocks.count, ctx->scratch))
+            candidate->kernel.loop = loop;
+    }
+    for (uint32_t i = 0; i < loops->count; i++) {
+        Candidate *candidate = &candidates[i];
+        if (!candidate->kernel.loop) {
+            remark_refuse(&candidate->remark, "it has more than two ways out");
+            continue;
+        }
+        Graph *graph = NEW(ctx->scratch, Graph);
+        graph->arena = ctx->scratch;
+        candidate->kernel = (Kernel){ctx, scev_new(ctx, func), &aliases, graph, loops->items[i], .remark = &candidate->remark};
+        plan_loop(candidate);
+    }
+    uint32_t version = func->cfg_version;
+    for (uint32_t i = 0; i < loops->count; i++) {
+        if (!loops->items[i]->header->hints.is_fallback)
+            remark_print(&candidates[i].remark);
+        if (candidates[i].plan.blocks.count > 0)
+            replace_loop(&candidates[i]);
+    }
+    if (func->cfg_version != version)
+        func_remove_unreachable(func, ctx->scratch);
+}
+
+const Pass vectorise_pass = {"vectorise", vectorise_run, .needs = KEEPS_CFG};

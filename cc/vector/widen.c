@@ -1,0 +1,235 @@
+// The control flow of a plan: a counted loop under one mask, or a search that stops at the first
+// vector with a match. Where an extreme lies is found by a second loop, which looks for its value.
+#include "cc/vector/widen.h"
+
+#include "cc/vector/legal.h"
+
+static Builder builder_in(Widener *w, Block *block) {
+    return (Builder){w->func, block, NULL, w->kernel->remark->loc};
+}
+
+// `before` is where the set-up goes.
+static Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Block *before) {
+    unsigned width = kernel->ctx->target->vector_bits / lanes;
+    Widener w = {.plan = plan, .kernel = kernel, .graph = kernel->graph, .arena = kernel->graph->arena,
+                 .func = kernel->scev->func, .lanes = lanes, .width = width,
+                 .ints = type_vector(type_int(width), lanes)};
+    w.before = builder_in(&w, before ? before : widen_new_block(&w));
+    w.header = widen_new_block(&w);
+    w.header->hints = (LoopHints){.loc = kernel->remark->loc, .unroll = 1, .no_vectorise = true, .count_fits = true};
+    w.body = builder_in(&w, w.header);
+    w.count = widen_expand(&w, kernel->count, TYPE_I32);
+    widen_carry(&w, w.count);
+ w.remaining = w.carried.items[0].param;
+    return w;
+}
+
+static void activate(Widener *w, bool needs_mask) {
+    Type type = type_like(w->ints, TYPE_I1);
+    w->active = needs_mask ? build_convert(&w->body, OP_ACTIVE_MASK, type, w->remaining) : const_bits(w->func, type, 1);
+}
+
+static bool fills_vectors(const Widener *w) {
+    return poly_is_constant(w->kernel->count) && w->kernel->count->constant % w->lanes == 0 &&
+           w->kernel->count->constant > 0;
+}
+
+// Steps the pointers and inductions, at the builder.
+static void advance(Widener *w) {
+    for (uint32_t i = 0; i < w->pointers.count; i++) {
+        Value *step = widen_expand(w, w->pointers.items[i].step, TYPE_I32);
+        Carried *pointer = &w->carried.items[w->pointers.items[i].carried];
+        pointer->next = build_binary(&w->body, OP_PTR_ADD, pointer->param, step);
+    }
+    for (uint32_t i = 0; i < w->carried.count; i++) {
+        Carried *carried = &w->carried.items[i];
+        if (value_match(carried->start, OP_IOTA))
+            carried->next = build_binary(&w->body, OP_ADD, carried->param, carried->next);
+    }
+}
+
+// `go_on` is NULL if there is only one step.
+static void close_loop(Widener *w, Value *go_on, Block *after) {
+    Edge *entry = build_jump(&w->before, w->header);
+    w->before = builder_at_end(w->before.block);
+    if (go_on)
+        build_branch(&w->body, go_on, w->header, after);
+    else
+        build_jump(&w->body, after);
+    for (uint32_t i = 0; i < w->carried.count; i++) {
+        const Carried *carried = &w->carried.items[i];
+        edge_add_arg(entry, carried->start);
+        if (go_on)
+            edge_add_arg(w->body.block->succs.items[0], carried->next ? carried->next : carried->param);
+    }
+    w->after = builder_in(w, after);
+}
+
+// An ordinary test, for a loop that the loop hardware can't run by elements.
+static Value *count_down(Widener *w) {
+    w->carried.items[0].next = build_with_int(&w->body, OP_ADD, w->remaining, -(int64_t)w->lanes);
+    return build_compare(&w->body, COND_UGT, w->remaining, const_int(w->func, TYPE_I32, w->lanes));
+}
+
+static Value *count_elements(Widener *w) {
+    Value *lanes = const_int(w->func, TYPE_I32, w->lanes);
+    Inst *start = build_inst(&w->before, OP_LOOP_ELEMENTS, (Value *[]){w->count, lanes}, 2, (Type[]){TYPE_I32, TYPE_I32}, 2);
+    Inst *end = build_inst(&w->body, OP_LOOP_END, (Value *[]){w->remaining, lanes}, 2, (Type[]){TYPE_I32, TYPE_I1}, 2);
+    w->carried.items[0].start = &start->results[0];
+    w->carried.items[0].next = &end->results[0];
+    return &end->results[1];
+}
+
+// Leaves `after` where nothing was found. Gives the round that stops it, and the block that knows it.
+static Value *widen_search(Widener *w, Node *stop, Block **found) {
+    activate(w, !fills_vectors(w));
+    Value *mask = widen_mask(w, stop);
+    if (!mask)
+        return NULL;
+    Value *bits = build_convert(&w->body, OP_MASK_BITS, TYPE_I32, mask);
+    Value *any = build_compare(&w->body, COND_NE, bits, const_int(w->func, TYPE_I32, 0));
+    Block *latch = widen_new_block(w), *none = widen_new_block(w);
+    *found = widen_new_block(w);
+    build_branch(&w->body, any, *found, latch);
+    w->body = builder_in(w, latch);
+    advance(w);
+    close_loop(w, count_down(w), none);
+    Builder b = builder_in(w, *found);
+    Value *lane = build_with_int(&b, OP_LSHR, build_unary(&b, OP_CTZ, bits), trailing_zeros(w->width / 8));
+    return build_binary(&b, OP_ADD, build_binary(&b, OP_SUB, w->count, w->remaining), lane);
+}
+
+static Value **widen_counted(Widener *w);
+
+// The second pass for `where`, whose reduction came to `extreme`. Carries on in a new block.
+static Value *widen_where(Widener *first, const Reduction *where, Value *extreme) {
+    Kernel kernel = *first->kernel;
+    const Reduction *record = &kernel.reductions.items[where->extreme];
+    Node *term = record->terms.items[0].value, *value = where->terms.items[0].value;
+    bool is_float = term->type != TYPE_VOID;
+    Range range = range_full(type_bits(extreme->type));
+    if (!is_float && !where->takes_last && node_fits(term, record->bits, true))
+        range = range_signed(term->bounds.low, term->bounds.high, record->bits);
+    Node *best = node_invariant(kernel.graph, extreme, range);
+    if (!is_float)
+        best = node_wrap(kernel.graph, best, record->bits, record->is_signed);
+    Node *match = node_compare(kernel.graph, is_float ? COND_FOEQ : COND_EQ, term, best);
+    for (uint32_t i = 0; i < kernel.accesses.count; i++)
+        if (kernel.accesses.items[i]->is_store)
+            return widen_fail(first, "it stores while it looks for where an extreme lies");
+    if (where->takes_last) {
+        Reduction last = {REDUCTION_LAST, where->start, where->next, .bits = where->bits};
+        vec_push(first->arena, &last.terms, (Contribution){value, match, false});
+        kernel.reductions.items = &last;
+        kernel.reductions.count = 1;
+        Widener w = widener_new(first->plan, &kernel, kernel.ctx->target->vector_bits / 32, first->after.block);
+        Value **results = widen_counted(&w);
+        first->after = w.after;
+        return results ? results[0] : NULL;
+    }
+    Builder decide = first->after;
+    Widener w = widener_new(first->plan, &kernel, first->lanes, NULL);
+    Block *found = NULL, *entry = w.before.block;
+    Value *round = widen_search(&w, match, &found);
+    if (!round)
+        return NULL;
+    Block *done = widen_new_block(&w);
+    edge_add_arg(build_jump(&w.after, done), where->start);
+    w.after = builder_in(&w, found);
+    Value *place = widen_in_round(&w, value, where->start->type, round);
+    edge_add_arg(build_jump(&w.after, done), place);
+    build_branch(&decide, build_compare(&decide, is_float ? COND_FUNE : COND_NE, extreme, record->start), entry, done);
+    edge_add_arg(decide.block->succs.items[1], where->start);
+    first->after = builder_in(first, done);
+    return block_add_param(done, where->start->type);
+}
+
+// Gives the reductions' results.
+static Value **widen_counted(Widener *w) {
+    const Kernel *kernel = w->kernel;
+    uint32_t count = kernel->reductions.count;
+    bool is_loop = kernel->max_count > w->lanes;
+    Accumulation **states = NEW_ARRAY(w->arena, Accumulation *, count + 1);
+    Value **results = NEW_ARRAY(w->arena, Value *, count + 1);
+    activate(w, (is_loop && !kernel->inner) || !fills_vectors(w));
+    if (!widen_stores(w))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (!(states[i] = widen_reduction(w, &kernel->reductions.items[i])))
+            return NULL;
+    advance(w);
+    Value *go_on = !is_loop ? NULL : w->body.block == w->header ? count_elements(w) : count_down(w);
+    close_loop(w, go_on, widen_new_block(w));
+    w->plan->is_loop = w->plan->is_loop || is_loop;
+    for (uint32_t i = 0; i < count; i++)
+        if (kernel->reductions.items[i].kind != REDUCTION_WHERE)
+            results[i] = widen_result(w, &kernel->reductions.items[i], states[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        const Reduction *where = &kernel->reductions.items[i];
+        if (where->kind == REDUCTION_WHERE && !(results[i] = widen_where(w, where, results[where->extreme])))
+            return NULL;
+    }
+    return results;
+}
+
+static bool is_exit_value(const Plan *plan, const Inst *inst) {
+    for (uint32_t i = 0; i < plan->exits.count; i++)
+        for (uint32_t j = 0; j < plan->exits.items[i].edge->args.count; j++)
+            if (value_inst(plan->exits.items[i].args[j]) == inst)
+                return true;
+    return false;
+}
+
+// Rules that were tried and dropped leave instructions behind, which must not be costed.
+static void remove_unused(const Plan *plan) {
+    for (uint32_t i = plan->blocks.count; i-- > 0;)
+        FOR_INSTS_BACKWARDS(inst, plan->blocks.items[i])
+            if (inst_is_unused(inst) && !inst_has_effect(inst) && !is_exit_value(plan, inst))
+                inst_remove(inst);
+}
+
+// Blocks that can run again within the plan are those of its loops.
+static void estimate_cycles(Plan *plan) {
+    const InnerLoop *inner = plan->kernel->inner;
+    unsigned inner_rounds = !inner ? 1 : poly_is_constant(inner->rounds) ? (unsigned)MIN(inner->rounds->constant, 64) : 16;
+    uint32_t loop_end = 0;
+    for (uint32_t i = 0; i < plan->blocks.count; i++) {
+        const Block *block = plan->blocks.items[i];
+        bool is_inner = false;
+        for (uint32_t j = 0; j < block->preds.count; j++) {
+            is_inner = is_inner || (inner && i > 1 && block_pred(block, j) == block);
+            loop_end = MAX(loop_end, block_pred(block, j)->id >= block->id ? block_pred(block, j)->id : 0);
+        }
+        *(i == 1 || block->id <= loop_end ? &plan->step_cycles : &plan->set_up_cycles) +=
+            block_cycles(block) * (is_inner ? inner_rounds : 1);
+    }
+}
+
+bool plan_widen(Plan *plan) {
+    const Kernel *kernel = plan->kernel;
+    plan->order = NEW_ARRAY(kernel->graph->arena, unsigned, kernel->accesses.count + 1);
+    Widener w = widener_new(plan, kernel, plan->lanes, NULL);
+    Value **results = NULL;
+    if (kernel->early_exit) {
+        Block *found = NULL;
+        Value *round = widen_search(&w, kernel->stop, &found);
+        if (!round)
+            return false;
+        Builder none = w.after;
+        w.after = builder_in(&w, found);
+        widen_exit(&w, kernel->early_exit, round, NULL);
+        w.after = none;
+        plan->is_loop = true;
+    } else if (!(results = widen_counted(&w))) {
+        return false;
+    }
+    widen_exit(&w, kernel->counted_exit, NULL, results);
+    remove_unused(plan);
+    estimate_cycles(plan);
+    return true;
+}
+
+void plan_discard(Plan *plan) {
+    while (plan->blocks.count > 0)
+        block_remove(vec_pop(&plan->blocks));
+}

@@ -1,0 +1,128 @@
+// Writes a kernel as vector IR for one number of lanes, in blocks that nothing leads to yet.
+//
+// Every lane is as wide as the register allows. A node is lowered on demand, for as many of its low
+// bits as its user needs; an operation that looks at high bits needs operands that fit the lanes. If
+// they don't, and no fixed-point instruction stands in, this number of lanes fails. Failure is a NULL
+// value, which all functions here pass on.
+#pragma once
+
+#include "cc/ir/build.h"
+#include "cc/vector/kernel.h"
+
+// Where the new code rejoins the old: `from` lacks its jump, to where `edge` goes.
+typedef struct {
+    const Edge *edge;
+    Block *from;
+    Value **args;
+} PlanExit;
+
+typedef struct {
+    const Kernel *kernel;
+    unsigned lanes;
+    BlockVec blocks; // in layout order; the first is the way in
+    VEC(PlanExit) exits;
+    unsigned *order;      // by access: when it is made
+    const char *obstacle; // why it failed
+    bool is_loop;         // as opposed to one step
+    unsigned set_up_cycles, step_cycles;
+    Dependences dependences;
+} Plan;
+
+// False if it fails; either way, `plan_discard` removes what it made.
+bool plan_widen(Plan *plan);
+void plan_discard(Plan *plan);
+
+// The rest is for the files that widen.
+
+// A parameter of the vector loop.
+typedef struct {
+    Value *param, *start, *next;
+} Carried;
+
+typedef struct {
+    const Poly *base, *step; // the step is that of a whole vector
+    int64_t offset;          // from the base
+    unsigned carried;
+} Pointer;
+
+typedef struct {
+    Plan *plan;
+    const Kernel *kernel;
+    Graph *graph;
+    Arena *arena;
+    Func *func;
+    unsigned lanes, width;
+    Type ints; // integer lanes that fill the register
+    Builder before, body, after;
+    Block *header;
+    Value *count, *remaining, *active;
+    VEC(Carried) carried;
+    VEC(Pointer) pointers;
+    Map lowered, made, loads;
+    unsigned access_count;
+    struct InnerState *inner; // while the inner loop is being written
+} Widener;
+
+// Records the reason, if it is the first. Gives NULL.
+Value *widen_fail(Widener *w, const char *obstacle);
+Block *widen_new_block(Widener *w);
+// Gives its index in `carried`.
+unsigned widen_carry(Widener *w, Value *start);
+// The value of an invariant polynomial.
+Value *widen_expand(Widener *w, const Poly *poly, Type type);
+
+// A lane-wise operation. It is shared with an equal one, and made before the loop if it can be; on
+// splats it is done on their scalars.
+Value *emit(Widener *w, Op op, Type type, Value *a, Value *b, Value *c);
+Value *emit_binary(Widener *w, Op op, Value *a, Value *b);
+Value *emit_with(Widener *w, Op op, Value *a, int64_t number);
+Value *emit_compare(Widener *w, Cond cond, Value *a, Value *b);
+Value *emit_splat(Widener *w, Value *scalar);
+// The scalar of a constant or a splat, or NULL.
+Value *splat_scalar(const Widener *w, Value *vector);
+// Integer lanes of which the low `bits` are extended.
+Value *emit_extension(Widener *w, Value *vector, unsigned bits, bool is_signed);
+
+// Lanes whose low `bits` bits are the integer node's.
+Value *widen_low(Widener *w, Node *node, unsigned bits);
+// Lanes that hold the node, if it fits them with that sign. Tries nothing if it doesn't.
+Value *widen_exact(Widener *w, Node *node, bool is_signed);
+// The node, clamped to the range of the lanes.
+Value *widen_saturated(Widener *w, Node *node, bool is_signed);
+// A float or a condition, or all the bits that the lanes hold of an integer.
+Value *widen_value(Widener *w, Node *node);
+// The lanes that are within the count and meet `condition`, which may be NULL.
+Value *widen_mask(Widener *w, Node *condition);
+// `sum + node` or `sum - node`, fused if the node is a product and the flags allow.
+Value *widen_float_sum(Widener *w, Value *sum, Node *node, bool subtracts, unsigned flags);
+// An invariant node as a scalar of `type`, before the loop. NULL unless it is a leaf.
+Value *widen_scalar(Widener *w, const Node *node, Type type);
+
+// Whether both fit the lanes with one sign, which is then given.
+bool widen_common_sign(const Widener *w, const Node *a, const Node *b, bool *is_signed);
+Value *widen_shift_right(Widener *w, Node *node, unsigned bits);
+Value *widen_shift_left(Widener *w, Node *node, unsigned bits);
+Value *widen_division(Widener *w, Node *node);
+Value *widen_product(Widener *w, Node *node, unsigned bits);
+// What a store of `bits` bits should be given.
+Value *widen_narrowed(Widener *w, Node *node, unsigned bits);
+// A float, or an operation that makes an integer.
+Value *widen_operation(Widener *w, Node *node);
+
+// For an integer, extended as the node says if `bits` is more than it has.
+Value *widen_load(Widener *w, const Node *node, unsigned bits);
+bool widen_stores(Widener *w);
+// A result that the inner loop leaves, or that it carries.
+Value *widen_inner_value(Widener *w, const Node *node);
+// The pointer that an access within the inner loop uses, given what it is in its first round.
+Value *widen_inner_pointer(Widener *w, Value *first, const Poly *step);
+
+typedef struct Accumulation Accumulation;
+// Adds a reduction's work to the body, and gives what `widen_result` then needs.
+Accumulation *widen_reduction(Widener *w, const Reduction *reduction);
+// Its scalar result, after the loop. Not for REDUCTION_WHERE.
+Value *widen_result(Widener *w, const Reduction *reduction, const Accumulation *accumulation);
+// What an invariant or an induction is in a given round, after the loop.
+Value *widen_in_round(Widener *w, const Node *node, Type type, Value *round);
+// Ends the plan's way to `exit`. The round is the last if NULL. `results` are the reductions'.
+void widen_exit(Widener *w, const Edge *exit, Value *round, Value *const *results);
