@@ -1,7 +1,7 @@
-// Each pair of accesses conflicts for an interval of distances between their starts. If the distance
-// is known, that decides. Otherwise pairs whose distances differ only by a constant share one test,
-// of the hull of their intervals. For equal steps the interval is a vector's length, and lies to one
-// side of zero, so that in-place use passes.
+// Each pair of accesses conflicts for an interval of distances between their starts. If the
+// distance is known, that decides. Otherwise pairs whose distances differ only by a constant share
+// one test, of the hull of their intervals. For equal steps the interval is a vector's length, and
+// lies to one side of zero, so that in-place use passes.
 #include "cc/analysis/dependence.h"
 
 enum { MAX_TESTS = 8, MAX_SPREAD = 1 << 24 };
@@ -82,8 +82,8 @@ static bool is_positive(const Finder *f, const Poly *gap) {
 static bool is_outside(const Finder *f, const Poly *distance, const Interval *interval) {
     PolyTable *table = f->table;
     const Poly *top = poly_offset(table, interval->above.span, interval->above.constant);
-    const Poly *bottom = poly_offset(table, poly_scale(table, interval->below.span, -1),
-                                     interval->below.constant);
+    const Poly *bottom =
+        poly_offset(table, poly_scale(table, interval->below.span, -1), interval->below.constant);
     const Poly *over = poly_sub(table, distance, top), *under = poly_sub(table, bottom, distance);
     // Where the two sides are unrelated, a difference that wraps would prove nothing.
     bool is_small = range_fits_signed(range_before(f, distance), 30) &&
@@ -143,7 +143,8 @@ static bool widen_bound(Bound *bound, Bound other, int64_t sign) {
 static bool add_interval(Finder *f, Interval interval) {
     for (unsigned i = 0; i < f->interval_count; i++) {
         Interval hull = f->intervals[i];
-        Interval next = hull.distance == interval.distance ? interval : mirrored(f->table, interval);
+        Interval next =
+            hull.distance == interval.distance ? interval : mirrored(f->table, interval);
         if (hull.distance == next.distance && widen_bound(&hull.below, next.below, -1) &&
             widen_bound(&hull.above, next.above, 1)) {
             hull.includes_zero = hull.includes_zero || next.includes_zero;
@@ -163,7 +164,7 @@ static DependenceKind check_unknown_step(Finder *f, const Footprint *a, const Fo
     int64_t size = MAX(a->size, b->size);
     Interval interval = {a->step, {1 - size, zero}, {size - 1, zero}, true};
     return is_outside(f, a->step, &interval) || add_interval(f, interval) ? DEPENDENCE_NONE
-                                                                         : DEPENDENCE_UNKNOWN;
+                                                                          : DEPENDENCE_UNKNOWN;
 }
 
 static DependenceKind check_pair(Finder *f, const Footprint *a, const Footprint *b) {
@@ -199,10 +200,12 @@ static OverlapTest test_of(PolyTable *table, Interval interval) {
         interval = mirrored(table, interval);
     const Poly *value = poly_add(table, interval.distance, interval.below.span);
     const Poly *limit = poly_add(table, interval.below.span, interval.above.span);
-    bool spares_zero = !interval.includes_zero && interval.below.constant <= 0 && interval.above.constant >= 0;
-    return (OverlapTest){poly_offset(table, value, -interval.below.constant),
-                         poly_offset(table, limit, interval.above.constant - interval.below.constant + 1),
-                         spares_zero ? interval.distance : NULL};
+    bool spares_zero =
+        !interval.includes_zero && interval.below.constant <= 0 && interval.above.constant >= 0;
+    return (OverlapTest){
+        poly_offset(table, value, -interval.below.constant),
+        poly_offset(table, limit, interval.above.constant - interval.below.constant + 1),
+        spares_zero ? interval.distance : NULL};
 }
 
 Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
@@ -212,7 +215,8 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
         for (unsigned i = 0; i < j; i++) {
             const Footprint *a = &query->footprints[i], *b = &query->footprints[j];
             bool is_one_access = a->position == b->position && !query->members_drift;
-            if ((!a->is_store && !b->is_store) || is_one_access || alias_never(aliases, &a->ref, &b->ref))
+            if ((!a->is_store && !b->is_store) || is_one_access ||
+                alias_never(aliases, &a->ref, &b->ref))
                 continue;
             unsigned tests = f.interval_count;
             DependenceKind kind = check_pair(&f, a, b);
@@ -243,5 +247,6 @@ bool footprints_are_apart(Scev *scev, Aliases *aliases, const Loop *loop, const 
     const Poly *distance = poly_sub(f.table, b->start, a->start);
     Interval interval = {0};
     return alias_never(aliases, &a->ref, &b->ref) ||
-           (distance && find_whole_interval(&f, a, b, &interval) && is_outside(&f, distance, &interval));
+           (distance && find_whole_interval(&f, a, b, &interval) &&
+            is_outside(&f, distance, &interval));
 }

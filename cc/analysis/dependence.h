@@ -1,6 +1,6 @@
-// Whether a loop's memory accesses keep their meaning when several rounds run as one. Each access is
-// then made for all those rounds at once, in a given order. What can't be settled now is left as a
-// few comparisons to be made before the loop.
+// Whether a loop's memory accesses keep their meaning when several rounds run as one. Each access
+// is then made for all those rounds at once, in a given order. What can't be settled now is left as
+// a few comparisons to be made before the loop.
 #pragma once
 
 #include "cc/analysis/alias.h"

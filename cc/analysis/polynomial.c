@@ -113,7 +113,8 @@ static const Poly *poly_of_atom(PolyTable *table, Atom model, uint64_t key, unsi
     while ((atom = map_pointer(&table->atoms, key)) != NULL && !atoms_equal(atom, &model))
         key++;
     if (!atom) {
-        // The order of terms must not depend on the order in which a caller's arguments are evaluated.
+        // The order of terms must not depend on the order in which a caller's arguments are
+        // evaluated.
         model.id = model.kind == ATOM_VALUE   ? model.value->id + 1
                    : model.kind == ATOM_ROUND ? 3U << 30 | model.loop->id
                                               : 2U << 30 | ++table->next_id;

@@ -174,6 +174,13 @@ static void set_subnormals(OptionReader *reader, const OptionUse *use) {
         reader->options.code.ieee_subnormals = ieee;
 }
 
+static void set_explain(OptionReader *reader, const OptionUse *use) {
+    static const Choice forms[] = {{"text", EXPLAIN_TEXT}, {"json", EXPLAIN_JSON}, {NULL, 0}};
+    int form = EXPLAIN_TEXT;
+    if (use->row->form == FORM_ALONE || choose(reader, use, forms, &form))
+        reader->options.code.explain = (ExplainForm)form;
+}
+
 static void set_inline_style(OptionReader *reader, const OptionUse *use) {
     reader->options.language.gnu89_inline = !use->negated;
     reader->inline_style_given = true;

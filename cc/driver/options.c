@@ -135,6 +135,9 @@ static bool is_level(const OptionUse *use) {
 
 static void apply_all(OptionReader *reader, const OptionUses *uses) {
     for (uint32_t i = 0; i < uses->count; i++)
+        if (uses->items[i].row && strncmp(uses->items[i].row->name, "--explain", 9) == 0)
+            reader->options.code.level = LEVEL_O2;
+    for (uint32_t i = 0; i < uses->count; i++)
         if (is_level(&uses->items[i]))
             apply(reader, &uses->items[i]);
     OptLevel level = reader->options.code.level;

@@ -1,8 +1,10 @@
 // The pipeline: IR passes in the order that they run, each with the levels that run it.
 #include "cc/driver/pipeline.h"
 
+#include "cc/opt/counted_loop.h"
 #include "cc/opt/legalise/legalise.h"
 #include "cc/opt/passes.h"
+#include "cc/vector/vectorise.h"
 
 enum {
     O0 = 1 << LEVEL_O0,
@@ -56,16 +58,22 @@ static const struct {
     {&simplify_pass,       O1 | FULL},
     {&unused_pass,         OPTIMISING},
 
+    {&vectorise_pass,      FULL},
+    {&simplify_pass,       FULL},
+
     // What would hide a loop's meaning from the vectoriser comes after it.
+    {&carry_loads_pass,    SPEED},
     {&unroll_pass,         SPEED},
     {&divide_pass,         O1 | FULL},
     {&widen_accesses_pass, FULL},
     {&simplify_pass,       O1 | FULL},
 
+    {&induction_pass,      FULL},
     {&thread_states_pass,  SPEED},
     {&legalise_pass,       ALWAYS},
     {&cleanup_pass,        OPTIMISING},
     {&sink_pass,           O1 | FULL},
+    {&hardware_loops_pass, SPEED},
     {&tail_calls_pass,     FULL},
     // clang-format on
 };

@@ -14,6 +14,8 @@ typedef enum {
     LEVEL_OZ,
 } OptLevel;
 
+typedef enum { EXPLAIN_NOTHING, EXPLAIN_TEXT, EXPLAIN_JSON } ExplainForm;
+
 typedef struct {
     OptLevel level;
     bool verify; // run the verifiers after every pass
@@ -29,7 +31,7 @@ typedef struct {
     bool vectorise;
     bool builtins; // calls of the C library may be understood, and introduced
     bool function_sections, data_sections;
-    enum { EXPLAIN_NOTHING, EXPLAIN_TEXT, EXPLAIN_JSON } explain;
+    ExplainForm explain;
     bool check_alignment; // -mcheck-alignment: trap on a misaligned vector access
 } CodeOptions;
 

@@ -112,7 +112,8 @@ static void carry_loads_run(Context *ctx, Func *func) {
         // A load that is carried can feed another, in either order.
         for (unsigned j = 0; j < 2 * c.count && carried < MAX_CARRIED; j++) {
             const Access *access = &c.accesses[j % c.count];
-            carried += access->inst->op == OP_LOAD && !access->carried && carry_load(&c, j % c.count);
+            carried +=
+                access->inst->op == OP_LOAD && !access->carried && carry_load(&c, j % c.count);
         }
         if (carried > 0)
             loop_remove_dead_code(ctx, loop);

@@ -52,7 +52,8 @@ typedef struct {
 } Induction;
 
 static Use *use_of(const Member *member) {
-    return member->edge ? &member->edge->args.items[member->index] : &member->user->args[member->index];
+    return member->edge ? &member->edge->args.items[member->index]
+                        : &member->user->args[member->index];
 }
 
 static const Recurrence *recurrence_of(const Induction *in, const Value *value) {
@@ -135,8 +136,12 @@ static void add_member(Induction *in, Use *use) {
                        (dom_dominates(in->scev->dom, user->block, in->loop->latch) ||
                         in->loop->children.count > 0);
     uint32_t index = (uint32_t)(use - (use->edge ? use->edge->args.items : user->args));
-    Member member = {use->user, use->edge, index, poly_signed(recurrence_of(in, use->value)->start),
-                     is_address && is_own_block(in, user->block), every_round};
+    Member member = {use->user,
+                     use->edge,
+                     index,
+                     poly_signed(recurrence_of(in, use->value)->start),
+                     is_address && is_own_block(in, user->block),
+                     every_round};
     stream->has_vectors = stream->has_vectors || (is_address && accesses_vector(user));
     vec_push(in->arena, &stream->members, member);
 }
@@ -260,8 +265,7 @@ static const Member *write_back_member(const Induction *in, const Stream *stream
         if (member->is_address)
             last = member;
     }
-    return last && dom_dominates(in->scev->dom, last->user->block, in->loop->latch) ? last
-                                                                                         : NULL;
+    return last && dom_dominates(in->scev->dom, last->user->block, in->loop->latch) ? last : NULL;
 }
 
 static bool saves_size(const Induction *in) {
@@ -387,9 +391,8 @@ static void rewrite_members(Induction *in, const Stream *stream, Value *next, co
         Inst *user = member->user;
         Value *from = stream->value;
         int64_t offset = member->offset - stream->anchor;
-        bool next_is_there =
-            next && dom_dominates(in->scev->dom, next->inst->block, user->block) &&
-            (is_past || member->edge || !loop_contains(in->loop, user->block));
+        bool next_is_there = next && dom_dominates(in->scev->dom, next->inst->block, user->block) &&
+                             (is_past || member->edge || !loop_contains(in->loop, user->block));
         if (next_is_there && poly_is_constant(stream->step)) {
             from = next;
             offset -= poly_signed(stream->step);

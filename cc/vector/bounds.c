@@ -44,7 +44,9 @@ static Bounds bounds_of_logic(NodeKind kind, Bounds a, Bounds b) {
     if (!is_bounded(a) || !is_bounded(b))
         return unbounded;
     if (a.low == a.high && b.low == b.high) {
-        int64_t result = kind == NODE_AND ? a.low & b.low : kind == NODE_OR ? a.low | b.low : a.low ^ b.low;
+        int64_t result = kind == NODE_AND  ? a.low & b.low
+                         : kind == NODE_OR ? a.low | b.low
+                                           : a.low ^ b.low;
         return (Bounds){result, result};
     }
     int64_t low = MIN(a.low, b.low), high = MAX(MAX(a.high, b.high), 0);
@@ -62,23 +64,18 @@ Bounds bounds_of_operation(NodeKind kind, Bounds a, Bounds b) {
     if (!is_bounded(a) || !is_bounded(b))
         return unbounded;
     switch (kind) {
-    case NODE_ADD:
-        return corners(add_saturating, a, b);
-    case NODE_SUB:
-        return corners(add_saturating, a, (Bounds){-b.high, -b.low});
-    case NODE_MUL:
-        return corners(multiply_saturating, a, b);
+    case NODE_ADD: return corners(add_saturating, a, b);
+    case NODE_SUB: return corners(add_saturating, a, (Bounds){-b.high, -b.low});
+    case NODE_MUL: return corners(multiply_saturating, a, b);
     case NODE_SHL:
         if (b.low < 0 || b.high > 62)
             return unbounded;
         return corners(multiply_saturating, a, (Bounds){(int64_t)1 << b.low, (int64_t)1 << b.high});
-    case NODE_SHR:
-        return corners(shift_down, a, b);
+    case NODE_SHR: return corners(shift_down, a, b);
     case NODE_DIV:
         return b.low > 0 && b.low == b.high ? (Bounds){a.low / b.low, a.high / b.low} : unbounded;
     case NODE_ABS:
         return (Bounds){a.low > 0 ? a.low : a.high < 0 ? -a.high : 0, MAX(-a.low, a.high)};
-    default:
-        return unbounded;
+    default: return unbounded;
     }
 }

@@ -15,7 +15,8 @@ static const Reduction *reduction_giving(const Kernel *kernel, const Value *valu
 static bool is_left_alone(const Kernel *kernel, const Inst *load) {
     MemRef ref = mem_ref_of(load);
     for (uint32_t i = 0; i < kernel->footprints.count; i++)
-        if (kernel->footprints.items[i].is_store && !alias_never(kernel->aliases, &ref, &kernel->footprints.items[i].ref))
+        if (kernel->footprints.items[i].is_store &&
+            !alias_never(kernel->aliases, &ref, &kernel->footprints.items[i].ref))
             return false;
     return true;
 }
@@ -23,7 +24,8 @@ static bool is_left_alone(const Kernel *kernel, const Inst *load) {
 static bool can_recompute(Kernel *kernel, Value *value, const Edge *exit, unsigned *budget) {
     const Node *node = kernel_node(kernel, value);
     if (loop_is_invariant(kernel->loop, value) || map_find(&kernel->hoisted, value->id) ||
-        reduction_giving(kernel, value) || (node && node->kind == NODE_INDUCTION && node->bits == type_bits(value->type)))
+        reduction_giving(kernel, value) ||
+        (node && node->kind == NODE_INDUCTION && node->bits == type_bits(value->type)))
         return true;
     const Inst *inst = value_inst(value);
     if (!inst || *budget == 0 || loop_of(kernel->loop->forest, inst->block) != kernel->loop ||
@@ -44,8 +46,9 @@ bool kernel_can_leave(Kernel *kernel, const Edge *exit) {
             continue;
         Node *node = kernel_node(kernel, value);
         if (!node || node->type == TYPE_I1 || kernel->early_exit)
-            return remark_refuse(kernel->remark, "%s is wanted after it",
-                                 remark_name(kernel->remark, value_inst(value), "a value of its last round"));
+            return remark_refuse(
+                kernel->remark, "%s is wanted after it",
+                remark_name(kernel->remark, value_inst(value), "a value of its last round"));
         Reduction final = {REDUCTION_FINAL, value, value, .bits = type_bits(value->type)};
         vec_push(kernel->graph->arena, &final.terms, (Contribution){node, NULL, false});
         vec_push(kernel->graph->arena, &kernel->reductions, final);
@@ -64,7 +67,9 @@ Value *widen_in_round(Widener *w, const Node *node, Type type, Value *round) {
     }
     Scev *scev = w->kernel->scev;
     Type own = type == TYPE_PTR ? type : type_int(node->bits);
-    const Poly *last = round ? NULL : scev_in_round(scev, node->recurrence, poly_offset(&scev->table, w->kernel->rounds, -1));
+    const Poly *last = round ? NULL
+                             : scev_in_round(scev, node->recurrence,
+                                             poly_offset(&scev->table, w->kernel->rounds, -1));
     if (last)
         return build_resize(b, type, widen_expand(w, last, own), false);
     if (!round)
@@ -72,7 +77,8 @@ Value *widen_in_round(Widener *w, const Node *node, Type type, Value *round) {
     Value *start = widen_expand(w, node->recurrence.start, own);
     Value *step = widen_expand(w, node->recurrence.step, type_int(node->bits));
     Value *way = build_binary(b, OP_MUL, build_resize(b, step->type, round, false), step);
-    return build_resize(b, type, build_binary(b, type == TYPE_PTR ? OP_PTR_ADD : OP_ADD, start, way), false);
+    return build_resize(b, type,
+                        build_binary(b, type == TYPE_PTR ? OP_PTR_ADD : OP_ADD, start, way), false);
 }
 
 static Value *recompute(Widener *w, Value *value, Value *round, Value *const *results) {

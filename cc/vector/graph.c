@@ -13,7 +13,8 @@ static bool nodes_alike(const Node *a, const Node *b) {
 }
 
 Node *node_intern(Graph *graph, Node model) {
-    uint64_t key = hash_mix(hash_mix(model.kind, (uint64_t)model.number), (uint64_t)model.bounds.low);
+    uint64_t key =
+        hash_mix(hash_mix(model.kind, (uint64_t)model.number), (uint64_t)model.bounds.low);
     key = hash_mix(key, model.value ? model.value->id : 0);
     model.is_carried = model.kind == NODE_CARRIED;
     model.is_invariant = model.kind < NODE_INDUCTION || model.kind > NODE_PREVIOUS;
@@ -34,7 +35,8 @@ Node *node_intern(Graph *graph, Node model) {
 }
 
 Node *node_number(Graph *graph, int64_t number) {
-    return node_intern(graph, (Node){.kind = NODE_NUMBER, .number = number, .bounds = {number, number}});
+    return node_intern(graph,
+                       (Node){.kind = NODE_NUMBER, .number = number, .bounds = {number, number}});
 }
 
 static Node *read_with_sign(Graph *graph, Node model, bool is_signed) {
@@ -93,8 +95,11 @@ Node *node_wrap(Graph *graph, Node *node, unsigned bits, bool is_signed) {
     }
     if (reads_bits(node) && node->bits == bits)
         return read_with_sign(graph, *node, is_signed);
-    return node_intern(graph, (Node){.kind = NODE_WRAP, .bits = (uint8_t)bits, .is_signed = is_signed,
-                                     .bounds = bounds_of_type(bits, is_signed), .args = {node}});
+    return node_intern(graph, (Node){.kind = NODE_WRAP,
+                                     .bits = (uint8_t)bits,
+                                     .is_signed = is_signed,
+                                     .bounds = bounds_of_type(bits, is_signed),
+                                     .args = {node}});
 }
 
 Node *node_with(Graph *graph, NodeKind kind, Node *a, int64_t number) {
@@ -148,7 +153,8 @@ static Node *simplify_shift_of_sum(Graph *graph, Node *term, int64_t addend, int
         return node_with(graph, NODE_SHR, sum, count - scale);
     }
     // Rounding in two steps.
-    if (node_is_with(term, NODE_SHR, &inner) && inner + count < 63 && addend == (int64_t)1 << (count - 1)) {
+    if (node_is_with(term, NODE_SHR, &inner) && inner + count < 63 &&
+        addend == (int64_t)1 << (count - 1)) {
         Node *sum = node_with(graph, NODE_ADD, term->args[0], addend << inner);
         return node_with(graph, NODE_SHR, sum, inner + count);
     }
@@ -162,7 +168,8 @@ static Node *simplify_shift(Graph *graph, Node *a, int64_t count) {
         return a;
     if (count < 0 || count > 62)
         return NULL;
-    if (a->kind == NODE_WRAP && node_is_scaled(a->args[0], &scale) && scale < a->bits && scale <= count) {
+    if (a->kind == NODE_WRAP && node_is_scaled(a->args[0], &scale) && scale < a->bits &&
+        scale <= count) {
         Node *field = node_wrap(graph, a->args[0]->args[0], a->bits - scale, a->is_signed);
         return node_with(graph, NODE_SHR, field, count - scale);
     }
@@ -174,8 +181,9 @@ static Node *simplify_shift(Graph *graph, Node *a, int64_t count) {
     if (node_is_with(a, NODE_MIN, &number) || node_is_with(a, NODE_MAX, &number))
         return node_binary(graph, a->kind, node_with(graph, NODE_SHR, a->args[0], count),
                            node_with(graph, NODE_SHR, a->args[1], count));
-    return node_is_with(a, NODE_ADD, &number) ? simplify_shift_of_sum(graph, a->args[0], number, count)
-                                              : NULL;
+    return node_is_with(a, NODE_ADD, &number)
+               ? simplify_shift_of_sum(graph, a->args[0], number, count)
+               : NULL;
 }
 
 static Node *simplify_with_number(Graph *graph, NodeKind kind, Node *a, int64_t number) {
@@ -186,9 +194,9 @@ static Node *simplify_with_number(Graph *graph, NodeKind kind, Node *a, int64_t 
                : number == -1 ? node_binary(graph, NODE_SUB, node_number(graph, 0), a)
                               : NULL;
     case NODE_SHL:
-        return number >= 0 && number < 63 ? node_with(graph, NODE_MUL, a, (int64_t)1 << number) : NULL;
-    case NODE_SHR:
-        return simplify_shift(graph, a, number);
+        return number >= 0 && number < 63 ? node_with(graph, NODE_MUL, a, (int64_t)1 << number)
+                                          : NULL;
+    case NODE_SHR: return simplify_shift(graph, a, number);
     case NODE_DIV:
         return a->bounds.low >= 0 && is_power_of_two(bits)
                    ? node_with(graph, NODE_SHR, a, trailing_zeros(bits))
@@ -198,14 +206,12 @@ static Node *simplify_with_number(Graph *graph, NodeKind kind, Node *a, int64_t 
             return node_wrap(graph, a, bit_length(bits), false);
         return number == -1 ? a : NULL;
     case NODE_XOR:
-        return number == -1 ? node_binary(graph, NODE_SUB, node_number(graph, -1), a)
+        return number == -1  ? node_binary(graph, NODE_SUB, node_number(graph, -1), a)
                : number == 0 ? a
                              : NULL;
     case NODE_ADD:
-    case NODE_OR:
-        return number == 0 ? a : NULL;
-    default:
-        return NULL;
+    case NODE_OR: return number == 0 ? a : NULL;
+    default: return NULL;
     }
 }
 
@@ -230,15 +236,11 @@ static Node *simplify(Graph *graph, NodeKind kind, Node *a, Node *b) {
         if (b->kind == NODE_SUB && node_equals(b->args[0], 0))
             return node_binary(graph, NODE_SUB, a, b->args[1]);
         return move_number_out(graph, kind, a, b);
-    case NODE_MUL:
-        return move_number_out(graph, kind, a, b);
-    case NODE_SUB:
-        return simplify_sub(graph, a, b);
+    case NODE_MUL: return move_number_out(graph, kind, a, b);
+    case NODE_SUB: return simplify_sub(graph, a, b);
     case NODE_MIN:
-    case NODE_MAX:
-        return simplify_extreme(graph, kind, a, b);
-    default:
-        return NULL;
+    case NODE_MAX: return simplify_extreme(graph, kind, a, b);
+    default: return NULL;
     }
 }
 
@@ -264,12 +266,14 @@ Node *node_binary(Graph *graph, NodeKind kind, Node *a, Node *b) {
     if (a->type == TYPE_I1)
         return join_conditions(graph, kind, a, b);
     bool commutes = kind == NODE_ADD || kind == NODE_MUL || kind >= NODE_AND;
-    if (commutes && (node_is_number(a) || (a->is_invariant && !b->is_invariant)) && !node_is_number(b))
+    if (commutes && (node_is_number(a) || (a->is_invariant && !b->is_invariant)) &&
+        !node_is_number(b))
         return node_binary(graph, kind, b, a);
     Bounds bounds = bounds_of_operation(kind, a->bounds, b->bounds);
     if (bounds.low == bounds.high && bounds.low != INT64_MIN && bounds.high != INT64_MAX)
         return node_number(graph, bounds.low);
-    if (kind == NODE_SHR && a->kind == NODE_WRAP && a->bits == 64 && b->bounds.low > 0 && b->bounds.low < 64)
+    if (kind == NODE_SHR && a->kind == NODE_WRAP && a->bits == 64 && b->bounds.low > 0 &&
+        b->bounds.low < 64)
         bounds = bounds_of_type(64 - (unsigned)b->bounds.low, a->is_signed);
     Node *simpler = simplify(graph, kind, a, b);
     if (simpler)
@@ -287,8 +291,9 @@ Node *node_abs(Graph *graph, Node *node) {
 }
 
 Node *node_float(Graph *graph, Op op, unsigned flags, Node *a, Node *b, Node *c) {
-    return node_of_bits(
-        graph, (Node){.kind = NODE_OPERATION, .op = op, .flags = flags, .args = {a, b, c}}, a->type);
+    return node_of_bits(graph,
+                        (Node){.kind = NODE_OPERATION, .op = op, .flags = flags, .args = {a, b, c}},
+                        a->type);
 }
 
 Node *node_truth(Graph *graph, bool truth) {
@@ -298,12 +303,9 @@ Node *node_truth(Graph *graph, bool truth) {
 Node *node_not(Graph *graph, Node *condition) {
     Node *a = condition->args[0], *b = condition->args[1];
     switch (condition->kind) {
-    case NODE_NUMBER:
-        return node_truth(graph, !condition->number);
-    case NODE_COMPARE:
-        return node_compare(graph, cond_invert(condition->cond), a, b);
-    case NODE_XOR:
-        return join_conditions(graph, NODE_XOR, a, node_not(graph, b));
+    case NODE_NUMBER: return node_truth(graph, !condition->number);
+    case NODE_COMPARE: return node_compare(graph, cond_invert(condition->cond), a, b);
+    case NODE_XOR: return join_conditions(graph, NODE_XOR, a, node_not(graph, b));
     default:
         return join_conditions(graph, condition->kind == NODE_AND ? NODE_OR : NODE_AND,
                                node_not(graph, a), node_not(graph, b));

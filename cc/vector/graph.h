@@ -1,11 +1,11 @@
 // The expressions of one round of a loop, as the vectoriser sees them.
 //
 // Integer nodes have neither width nor sign: they are whole numbers, with bounds. An IR value is
-// congruent to its node modulo 2^width, so extensions and truncations vanish, and a WRAP appears only
-// where C's arithmetic could really overflow. However the source spells a saturating sum, it is then
-// min(max(a + b, low), high), and the bounds tell which lanes can hold it. Nodes are interned, and
-// the constructors put them in normal form: a number is the last operand, and outermost in a sum or
-// a product.
+// congruent to its node modulo 2^width, so extensions and truncations vanish, and a WRAP appears
+// only where C's arithmetic could really overflow. However the source spells a saturating sum, it
+// is then min(max(a + b, low), high), and the bounds tell which lanes can hold it. Nodes are
+// interned, and the constructors put them in normal form: a number is the last operand, and
+// outermost in a sum or a product.
 #pragma once
 
 #include "cc/analysis/polynomial.h"

@@ -33,11 +33,14 @@ static bool is_reached_in_first_round(const Kernel *kernel, const Block *block) 
     return true;
 }
 
-// Gives whether all its arguments have a value before the loop. `any_hoisted` says if one needed it.
-static bool find_arguments(const Kernel *kernel, const Inst *inst, Value **args, bool *any_hoisted) {
+// Gives whether all its arguments have a value before the loop. `any_hoisted` says if one needed
+// it.
+static bool find_arguments(const Kernel *kernel, const Inst *inst, Value **args,
+                           bool *any_hoisted) {
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Value *arg = inst_arg(inst, i);
-        args[i] = loop_is_invariant(kernel->loop, arg) ? arg : map_pointer(&kernel->hoisted, arg->id);
+        args[i] =
+            loop_is_invariant(kernel->loop, arg) ? arg : map_pointer(&kernel->hoisted, arg->id);
         if (!args[i])
             return false;
         *any_hoisted = *any_hoisted || args[i] != arg;
@@ -50,9 +53,10 @@ static Value *find_earlier_result(const Kernel *kernel, const Inst *inst, Value 
     unsigned budget = MAX_SEARCH;
     for (const Use *use = args[0]->uses; use && budget-- > 0; use = use->next) {
         const Inst *other = use->user;
-        bool is_same = other->op == inst->op && other->flags == inst->flags && other->result_count == 1 &&
-                       inst_result(other)->type == inst_result(inst)->type &&
-                       (inst->op == OP_ICMP || inst->op == OP_FCMP ? other->cond == inst->cond : true);
+        bool is_same =
+            other->op == inst->op && other->flags == inst->flags && other->result_count == 1 &&
+            inst_result(other)->type == inst_result(inst)->type &&
+            (inst->op == OP_ICMP || inst->op == OP_FCMP ? other->cond == inst->cond : true);
         for (uint32_t i = 0; is_same && i < inst->arg_count; i++)
             is_same = inst_arg(other, i) == args[i];
         if (is_same && dom_is_reachable(kernel->scev->dom, other->block) &&
@@ -72,7 +76,8 @@ static Value *hoist(Kernel *kernel, const Inst *inst, bool follows_store) {
     if (inst->op == OP_LOAD) {
         earlier = find_earlier_load(kernel, inst, args[0]);
         // A pointer that the first round overwrites before using it need not be valid yet.
-        bool is_safe = is_reached_in_first_round(kernel, inst->block) && !(any_hoisted && follows_store);
+        bool is_safe =
+            is_reached_in_first_round(kernel, inst->block) && !(any_hoisted && follows_store);
         if (!earlier && !is_safe &&
             !address_is_dereferenceable(args[0], type_bytes(inst_result(inst)->type)))
             return NULL;
@@ -93,7 +98,8 @@ void kernel_hoist_loads(Kernel *kernel) {
             Value *value = hoist(kernel, inst, follows_store);
             if (!value)
                 continue;
-            map_slot(kernel->graph->arena, &kernel->hoisted, inst_result(inst)->id)->pointer = value;
+            map_slot(kernel->graph->arena, &kernel->hoisted, inst_result(inst)->id)->pointer =
+                value;
             if (!type_is_float(value->type) && !type_is_vector(value->type))
                 scev_assume_equal(kernel->scev, inst_result(inst), value);
         }

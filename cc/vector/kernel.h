@@ -1,6 +1,6 @@
-// A loop as the vectoriser understands it: a count, memory accesses in order, and reductions, all in
-// terms of one round's expression graph. Control flow has become conditions. Nothing here depends on
-// the number of lanes.
+// A loop as the vectoriser understands it: a count, memory accesses in order, and reductions, all
+// in terms of one round's expression graph. Control flow has become conditions. Nothing here
+// depends on the number of lanes.
 #pragma once
 
 #include "cc/analysis/dependence.h"
@@ -36,7 +36,7 @@ typedef enum {
     REDUCTION_XOR,
     REDUCTION_LAST,  // the one term, an invariant or an induction, of the last round that has one
     REDUCTION_WHERE, // the same, of the round that gave another reduction its minimum or maximum
-REDUCTION_FINAL, // the one term's value in the last round; it has no parameter
+    REDUCTION_FINAL, // the one term's value in the last round; it has no parameter
 } ReductionKind;
 
 typedef struct {
@@ -93,8 +93,8 @@ typedef struct {
     bool has_float_arithmetic;
 } Kernel;
 
-// Fills in a kernel whose first six fields are set. False, with the reason in its remark, if the loop
-// can't be vectorised. It may leave unused instructions in the preheader.
+// Fills in a kernel whose first six fields are set. False, with the reason in its remark, if the
+// loop can't be vectorised. It may leave unused instructions in the preheader.
 bool kernel_read(Kernel *kernel);
 
 // The two ways to turn accesses with a stride into contiguous ones. Each gives NULL if it does not

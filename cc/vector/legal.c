@@ -30,7 +30,9 @@ static bool is_uniform(const Value *value) {
 }
 
 static const Inst *only_user(const Inst *inst) {
-    return inst->result_count == 1 && value_has_one_use(inst_result(inst)) ? inst_result(inst)->uses->user : NULL;
+    return inst->result_count == 1 && value_has_one_use(inst_result(inst))
+               ? inst_result(inst)->uses->user
+               : NULL;
 }
 
 static bool is_memory_read(const Value *value) {
@@ -44,7 +46,8 @@ static bool is_narrowing(Op op) {
 static bool is_multiply_accumulate(const Inst *sum) {
     for (unsigned i = 0; i < 2 && sum->op == OP_ADD; i++) {
         const Inst *product = value_match(inst_arg(sum, i), OP_MUL);
-        if (product && only_user(product) && (is_uniform(inst_arg(product, 1)) || is_uniform(inst_arg(sum, 1 - i))))
+        if (product && only_user(product) &&
+            (is_uniform(inst_arg(product, 1)) || is_uniform(inst_arg(sum, 1 - i))))
             return true;
     }
     return false;
@@ -69,8 +72,9 @@ static bool is_folded(const Inst *inst) {
     case OP_SRSHR:
     case OP_URSHR: return user && is_narrowing(user->op) && value_is_number(inst_arg(inst, 1));
     case OP_ADD: return is_multiply_accumulate(inst);
-    case OP_SELECT: return value_match(inst_arg(inst, 0), OP_ACTIVE_MASK) && value_inst(inst_arg(inst, 1)) &&
-                           value_has_one_use(inst_arg(inst, 1));
+    case OP_SELECT:
+        return value_match(inst_arg(inst, 0), OP_ACTIVE_MASK) && value_inst(inst_arg(inst, 1)) &&
+               value_has_one_use(inst_arg(inst, 1));
     default: return false;
     }
 }
@@ -100,8 +104,10 @@ static CostPipe pipe_of(const Inst *inst, Type type) {
     case OP_REDUCE_UMAX: return PIPE_INTEGER;
     default:
         return op_has(inst->op, OP_HAS_ACCESS) ? PIPE_MEMORY
-               : type_is_float(type) || (inst->result_count > 0 && inst_result(inst)->type == TYPE_I32) ? PIPE_MULTIPLY
-                                                                                                   : PIPE_INTEGER;
+               : type_is_float(type) ||
+                       (inst->result_count > 0 && inst_result(inst)->type == TYPE_I32)
+                   ? PIPE_MULTIPLY
+                   : PIPE_INTEGER;
     }
 }
 
@@ -115,8 +121,13 @@ static unsigned scalar_cycles(const Inst *inst) {
     case OP_JUMP:
     case OP_SLOT_END:
     case OP_LOOP_END: return 0;
-    case OP_PTR_ADD: return user && (op_has(user->op, OP_MAY_WRITE | OP_MAY_READ) || user->block->last == user) &&
-                                    user->op != OP_GATHER && user->op != OP_SCATTER ? 0 : 1;
+    case OP_PTR_ADD:
+        return user &&
+                       (op_has(user->op, OP_MAY_WRITE | OP_MAY_READ) ||
+                        user->block->last == user) &&
+                       user->op != OP_GATHER && user->op != OP_SCATTER
+                   ? 0
+                   : 1;
     case OP_SHL: return user && user->op == OP_PTR_ADD ? 0 : 1;
     case OP_SEXT:
     case OP_ZEXT: return is_memory_read(inst_arg(inst, 0)) ? 0 : 1;
@@ -138,7 +149,8 @@ static unsigned scalar_cycles(const Inst *inst) {
 
 // The vector that it works on, or void.
 static Type vector_type_of(const Inst *inst) {
-    if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
+    if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type) && inst->op != OP_ICMP &&
+        inst->op != OP_FCMP)
         return inst_result(inst)->type;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (type_is_vector(inst_arg(inst, i)->type))
@@ -152,7 +164,9 @@ unsigned inst_cycles(const Inst *inst, CostPipe *pipe) {
     if (type == TYPE_VOID)
         return scalar_cycles(inst);
     if (type_is_mask(type))
-        return inst->op == OP_ACTIVE_MASK ? 0 : inst->op == OP_AND || inst->op == OP_MASK_BITS ? 1 : 3;
+        return inst->op == OP_ACTIVE_MASK                       ? 0
+               : inst->op == OP_AND || inst->op == OP_MASK_BITS ? 1
+                                                                : 3;
     if (inst->op == OP_EXTRACT || inst->op == OP_VECTOR)
         return inst->op == OP_EXTRACT ? 1 : 4;
     *pipe = pipe_of(inst, type);
@@ -178,7 +192,8 @@ static bool takes_scalar(const Inst *inst, uint32_t index) {
     case OP_SHL_INSERT: return index > 0;
     case OP_AND:
     case OP_OR:
-    case OP_XOR: return value_is_number(inst_arg(inst, index)) && value_signed(inst_arg(inst, index)) < 0;
+    case OP_XOR:
+        return value_is_number(inst_arg(inst, index)) && value_signed(inst_arg(inst, index)) < 0;
     case OP_ADD:
     case OP_SUB:
     case OP_MUL:
@@ -211,8 +226,8 @@ static unsigned resident_vectors(const Block *block) {
     FOR_INSTS(inst, block) {
         for (uint32_t i = 0; i < inst->arg_count && count < MAX_INVARIANTS; i++) {
             const Value *arg = inst_arg(inst, i);
-            if (!type_is_vector(arg->type) || type_is_mask(arg->type) || value_block(arg) == block ||
-                (is_uniform(arg) && takes_scalar(inst, i)))
+            if (!type_is_vector(arg->type) || type_is_mask(arg->type) ||
+                value_block(arg) == block || (is_uniform(arg) && takes_scalar(inst, i)))
                 continue;
             unsigned at = 0;
             while (at < count && seen[at] != arg)

@@ -1,6 +1,6 @@
-// Comparisons and choices. A choice is a minimum if the chosen side is the smaller one both when its
-// condition holds and when it does not. That is decided from the bounds that each side has under
-// either assumption, so no particular spelling of a clamp or an absolute value is looked for.
+// Comparisons and choices. A choice is a minimum if the chosen side is the smaller one both when
+// its condition holds and when it does not. That is decided from the bounds that each side has
+// under either assumption, so no particular spelling of a clamp or an absolute value is looked for.
 #include "cc/vector/graph.h"
 
 enum { MAX_DEPTH = 6, VIEW_COUNT = 3 };
@@ -48,8 +48,9 @@ static Bounds bounds_of_choice(const Node *node, const Assumption *given, unsign
     if (test->kind == NODE_COMPARE && test->args[0]->type == TYPE_VOID)
         truth = decide(test->cond, bounds_given(test->args[0], given, depth + 1),
                        bounds_given(test->args[1], given, depth + 1));
-    return truth == UNKNOWN ? node->bounds
-                            : bounds_given(node->args[truth == KNOWN_TRUE ? 1 : 2], given, depth + 1);
+    return truth == UNKNOWN
+               ? node->bounds
+               : bounds_given(node->args[truth == KNOWN_TRUE ? 1 : 2], given, depth + 1);
 }
 
 static Bounds bounds_given(const Node *node, const Assumption *given, unsigned depth) {
@@ -125,23 +126,26 @@ Node *node_compare(Graph *graph, Cond cond, Node *a, Node *b) {
         cond = (Cond)(cond | COND_IS_SIGNED);
     Node *simpler = cond & COND_IS_FLOAT ? compare_floats(graph, cond, a, b)
                                          : compare_integers(graph, cond, a, b);
-    return simpler ? simpler
-                   : node_intern(graph, (Node){.kind = NODE_COMPARE, .type = TYPE_I1, .cond = cond,
-                                               .args = {a, b}});
+    return simpler
+               ? simpler
+               : node_intern(
+                     graph,
+                     (Node){.kind = NODE_COMPARE, .type = TYPE_I1, .cond = cond, .args = {a, b}});
 }
 
 // Numbers that have the same low `bits` bits as `node` whenever the assumption holds.
 static void find_views(Graph *graph, Node *node, unsigned bits, const Assumption *given,
                        Node *views[VIEW_COUNT]) {
     Node *bare = bits ? node_unwrapped(node, bits) : node;
-    if (bare->kind == NODE_WRAP && bounds_within(bounds_given(bare->args[0], given, 0), bare->bounds))
+    if (bare->kind == NODE_WRAP &&
+        bounds_within(bounds_given(bare->args[0], given, 0), bare->bounds))
         bare = bare->args[0];
     views[0] = bare;
     for (unsigned i = 1; i < VIEW_COUNT; i++) {
         views[i] = bits ? node_wrap(graph, node, bits, i == 1) : node;
         // The narrow terms of a sum or difference may be meant with either sign.
-        if (bits && views[i]->kind == NODE_WRAP && views[i] != given->subject && views[i] != given->other &&
-            (bare->kind == NODE_ADD || bare->kind == NODE_SUB))
+        if (bits && views[i]->kind == NODE_WRAP && views[i] != given->subject &&
+            views[i] != given->other && (bare->kind == NODE_ADD || bare->kind == NODE_SUB))
             views[i] = node_binary(graph, bare->kind, node_wrap(graph, bare->args[0], bits, i == 1),
                                    node_wrap(graph, bare->args[1], bits, i == 1));
     }
@@ -152,12 +156,15 @@ static Node *lift_abs(Graph *graph, Node *a, Node *b, const Assumption *yes, con
     int64_t cap = INT64_MAX;
     if (node_is_with(b, NODE_MIN, &cap) && cap >= a->bounds.high)
         b = b->args[0];
-    if (!node_is_negation(a, b) || bounds_given(a, yes, 0).low < 0 || bounds_given(a, no, 0).high > 0)
+    if (!node_is_negation(a, b) || bounds_given(a, yes, 0).low < 0 ||
+        bounds_given(a, no, 0).high > 0)
         return NULL;
-    return cap == INT64_MAX ? node_abs(graph, a) : node_with(graph, NODE_MIN, node_abs(graph, a), cap);
+    return cap == INT64_MAX ? node_abs(graph, a)
+                            : node_with(graph, NODE_MIN, node_abs(graph, a), cap);
 }
 
-static Node *lift_choice(Graph *graph, Node *a, Node *b, const Assumption *yes, const Assumption *no) {
+static Node *lift_choice(Graph *graph, Node *a, Node *b, const Assumption *yes,
+                         const Assumption *no) {
     if (node_is_number(a) && node_is_number(b))
         return NULL;
     if (is_at_most(a, b, yes) && is_at_most(b, a, no))
@@ -183,12 +190,14 @@ static Node *tested_for_range(const Node *test, Cond cond, Bounds *inside) {
         *inside = (Bounds){0, ~number};
         return a->args[0];
     }
-    if ((cond != COND_SGT && cond != COND_SGE) || !node_is_number(b) || a->kind != NODE_WRAP || a->is_signed)
+    if ((cond != COND_SGT && cond != COND_SGE) || !node_is_number(b) || a->kind != NODE_WRAP ||
+        a->is_signed)
         return NULL;
     Node *sum = a->args[0];
     *inside = (Bounds){0, b->number - (cond == COND_SGE)};
     // Negative sums must wrap to beyond the limit, and large ones must not wrap.
-    if (a->bits > 32 || sum->bounds.high > a->bounds.high || sum->bounds.low <= inside->high - a->bounds.high - 1)
+    if (a->bits > 32 || sum->bounds.high > a->bounds.high ||
+        sum->bounds.low <= inside->high - a->bounds.high - 1)
         return NULL;
     if (!node_is_with(sum, NODE_ADD, &number))
         return sum;
@@ -196,17 +205,19 @@ static Node *tested_for_range(const Node *test, Cond cond, Bounds *inside) {
     return sum->args[0];
 }
 
-static bool is_always(const Node *node, const Node *subject, Bounds bounds, int64_t number, unsigned bits) {
+static bool is_always(const Node *node, const Node *subject, Bounds bounds, int64_t number,
+                      unsigned bits) {
     Assumption given = {subject, NULL, COND_NE, bounds_meet(subject->bounds, bounds)};
     if (given.bounds.low > given.bounds.high)
         return true;
     Bounds result = bounds_given(node, &given, 0);
-    return result.low == result.high && (((uint64_t)result.low ^ (uint64_t)number) & low_bits(bits)) == 0;
+    return result.low == result.high &&
+           (((uint64_t)result.low ^ (uint64_t)number) & low_bits(bits)) == 0;
 }
 
 // A clamp that tests both ends at once, and then picks the end by the sign.
-static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *outside, Node *inside,
-                             unsigned bits) {
+static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *outside,
+                             Node *inside, unsigned bits) {
     Bounds range;
     Node *x = tested_for_range(test, holds ? test->cond : cond_invert(test->cond), &range);
     if (!x || !bounds_within(range, range))
@@ -215,7 +226,8 @@ static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *o
     if (inside->kind == NODE_WRAP && bounds_within(range, inside->bounds))
         inside = inside->args[0];
     outside = node_unwrapped(outside, bits);
-    if (inside != x || !is_always(outside, x, (Bounds){INT64_MIN, range.low - 1}, range.low, bits) ||
+    if (inside != x ||
+        !is_always(outside, x, (Bounds){INT64_MIN, range.low - 1}, range.low, bits) ||
         !is_always(outside, x, (Bounds){range.high + 1, INT64_MAX}, range.high, bits))
         return NULL;
     return node_with(graph, NODE_MIN, node_with(graph, NODE_MAX, x, range.low), range.high);
@@ -228,7 +240,8 @@ static Node *without_promises(Graph *graph, Node *node, const Node *test, unsign
         return node;
     Node *args[3] = {NULL};
     for (unsigned i = 0; i < 3 && node->args[i]; i++)
-        if (depth == MAX_DEPTH || !(args[i] = without_promises(graph, node->args[i], test, depth + 1)))
+        if (depth == MAX_DEPTH ||
+            !(args[i] = without_promises(graph, node->args[i], test, depth + 1)))
             return NULL;
     return node_rebuild(graph, node, args);
 }
@@ -263,7 +276,8 @@ Node *node_select(Graph *graph, Node *condition, Node *a, Node *b, unsigned bits
         return node_binary(graph, NODE_OR, node_both(graph, condition, a),
                            node_both(graph, node_not(graph, condition), b));
     Bounds first = a->bounds, second = b->bounds;
-    if (a->type == TYPE_VOID && condition->kind == NODE_COMPARE && condition->args[0]->type == TYPE_VOID) {
+    if (a->type == TYPE_VOID && condition->kind == NODE_COMPARE &&
+        condition->args[0]->type == TYPE_VOID) {
         Node *lifted = lift_select(graph, condition, a, b, bits);
         if (lifted)
             return lifted;
@@ -272,6 +286,7 @@ Node *node_select(Graph *graph, Node *condition, Node *a, Node *b, unsigned bits
         second = bounds_given(b, &no, 0);
     }
     Bounds bounds = {MIN(first.low, second.low), MAX(first.high, second.high)};
-    return node_intern(graph, (Node){.kind = NODE_SELECT, .type = a->type, .bounds = bounds,
-                                     .args = {condition, a, b}});
+    return node_intern(
+        graph,
+        (Node){.kind = NODE_SELECT, .type = a->type, .bounds = bounds, .args = {condition, a, b}});
 }

@@ -69,8 +69,9 @@ static Node *choose(Reader *r, const Choice *choices, uint32_t count, Truths car
         // Choices that no single condition tells apart are split by each in turn.
         bool any_later = false;
         for (uint32_t i = 0; i < count * MAX_CONDITIONS; i++)
-            any_later = any_later || (i % MAX_CONDITIONS > c &&
-                                      depends_on(choices[i / MAX_CONDITIONS].when, care, i % MAX_CONDITIONS));
+            any_later = any_later ||
+                        (i % MAX_CONDITIONS > c &&
+                         depends_on(choices[i / MAX_CONDITIONS].when, care, i % MAX_CONDITIONS));
         if ((!matters && any_later) || !(care & when_true[c]) || !(care & ~when_true[c]))
             continue;
         return node_select(r->graph, r->conditions[c],
@@ -111,7 +112,8 @@ static void define_carried(Reader *r, Value *param) {
         model.range = range_full(type_bits(param->type));
     Node *node = node_of_bits(r->graph, model, param->type);
     define(r, param,
-           param->type == TYPE_I1 ? node_compare(r->graph, COND_NE, node, node_number(r->graph, 0)) : node);
+           param->type == TYPE_I1 ? node_compare(r->graph, COND_NE, node, node_number(r->graph, 0))
+                                  : node);
 }
 
 // Splits a polynomial into its start and its steps in the loop and in the inner one.
@@ -120,7 +122,8 @@ static bool set_affine_address(Reader *r, Access *access, const Poly *address) {
     const InnerLoop *inner = r->kernel->inner;
     Recurrence outer, within = {address, NULL};
     if (inner && loop_contains(inner->loop, access->inst->block) &&
-        (!poly_split(table, address, inner->loop, &within) || !poly_is_invariant(within.step, r->loop)))
+        (!poly_split(table, address, inner->loop, &within) ||
+         !poly_is_invariant(within.step, r->loop)))
         return false;
     if (!poly_split(table, within.start, r->loop, &outer))
         return false;
@@ -136,7 +139,8 @@ static bool read_address(Reader *r, Access *access) {
     const Block *block = access->inst->block;
     Value *pointer = inst_arg(access->inst, 0);
     const Poly *added = poly_constant(&scev->table, 32, 0);
-    while (!set_affine_address(r, access, poly_add(&scev->table, scev_at(scev, pointer, block), added))) {
+    while (!set_affine_address(r, access,
+                               poly_add(&scev->table, scev_at(scev, pointer, block), added))) {
         const Inst *sum = value_match(pointer, OP_PTR_ADD);
         Node *offset = sum ? kernel_node(r->kernel, inst_arg(sum, 1)) : NULL;
         if (!offset || !added)
@@ -144,7 +148,8 @@ static bool read_address(Reader *r, Access *access) {
         if (offset->is_invariant)
             added = poly_add(&scev->table, added, scev_at(scev, inst_arg(sum, 1), block));
         else
-            access->index = access->index ? node_binary(r->graph, NODE_ADD, access->index, offset) : offset;
+            access->index =
+                access->index ? node_binary(r->graph, NODE_ADD, access->index, offset) : offset;
         pointer = inst_arg(sum, 0);
     }
     if (access->index)
@@ -163,13 +168,15 @@ static bool may_meet(Reader *r, const Site *a, const Site *b) {
     if (!(a->when & b->when) || alias_never(r->kernel->aliases, &a->ref, &b->ref))
         return false;
     const Poly *gap = poly_sub(&r->kernel->scev->table, y->start, x->start);
-    if (!poly_is_constant(gap) || x->step != y->step || x->index != y->index || x->inner_step != y->inner_step)
+    if (!poly_is_constant(gap) || x->step != y->step || x->index != y->index ||
+        x->inner_step != y->inner_step)
         return true;
     return poly_signed(gap) > -access_size(y) && poly_signed(gap) < access_size(x);
 }
 
 static Node *stored_value(Reader *r, const Site *site, Truths care) {
-    return choose(r, site->choices.items, site->choices.count, care, 0, type_bits(site->access->type));
+    return choose(r, site->choices.items, site->choices.count, care, 0,
+                  type_bits(site->access->type));
 }
 
 static Node *find_known_value(Reader *r, const Site *load) {
@@ -196,12 +203,14 @@ static void absorb_earlier_store(Reader *r, Site *store) {
                 return;
         for (uint32_t j = 0; j < site->choices.count; j++) {
             Choice choice = site->choices.items[j];
-            vec_push(r->graph->arena, &store->choices, (Choice){choice.when & ~store->when, choice.value});
+            vec_push(r->graph->arena, &store->choices,
+                     (Choice){choice.when & ~store->when, choice.value});
         }
         store->when |= site->when;
         store->access->align = MIN(store->access->align, site->access->align);
         store->ref.access.type_class = site->ref.access.type_class == store->ref.access.type_class
-                                           ? store->ref.access.type_class : 0;
+                                           ? store->ref.access.type_class
+                                           : 0;
         site->access = NULL;
         return;
     }
@@ -213,17 +222,23 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
     bool is_store = inst->op == OP_STORE;
     Value *data = is_store ? inst_arg(inst, 1) : inst_result(inst);
     Access *access = NEW(r->graph->arena, Access);
-    *access = (Access){.inst = inst, .is_store = is_store, .type = data->type, .align = inst->access.align,
+    *access = (Access){.inst = inst,
+                       .is_store = is_store,
+                       .type = data->type,
+                       .align = inst->access.align,
                        .is_hoisted = !is_store && map_find(&kernel->hoisted, data->id)};
     Site site = {.access = access, .ref = mem_ref_of(inst), .when = when};
     if (r->sites.count == MAX_ACCESSES)
         return remark_refuse(remark, "it has too many loads and stores");
     if (!read_address(r, access))
-        return remark_refuse(remark, "the address of %s follows no pattern", remark_name(remark, inst, "an access"));
+        return remark_refuse(remark, "the address of %s follows no pattern",
+                             remark_name(remark, inst, "an access"));
     if (!access->is_hoisted && type_bits(data->type) > 32)
-        return remark_refuse(remark, "%s has 64-bit elements, which vectors lack", remark_name(remark, inst, "an array"));
+        return remark_refuse(remark, "%s has 64-bit elements, which vectors lack",
+                             remark_name(remark, inst, "an array"));
     if (is_store && !access->index && poly_equals(access->step, 0))
-        return remark_refuse(remark, "every round stores to the same place in %s", remark_name(remark, inst, "memory"));
+        return remark_refuse(remark, "every round stores to the same place in %s",
+                             remark_name(remark, inst, "memory"));
     if (is_store) {
         Node *value = kernel_node(kernel, data);
         if (!value || access->inner_step)
@@ -232,7 +247,8 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
         absorb_earlier_store(r, &site);
     } else if (!access->is_hoisted) {
         Node *known = find_known_value(r, &site);
-        Node model = {.kind = NODE_LOAD, .access = access, .range = range_full(type_bits(data->type))};
+        Node model = {
+            .kind = NODE_LOAD, .access = access, .range = range_full(type_bits(data->type))};
         access->data = known ? known : node_of_bits(r->graph, model, data->type);
         define(r, data, access->data);
         if (known)
@@ -277,7 +293,8 @@ static bool read_branch(Reader *r, const Block *block, Truths when) {
     bool is_exit = false;
     for (uint32_t i = 0; i < block->succs.count; i++)
         is_exit = is_exit || !loop_contains(loop_of(r->loop->forest, block), succs[i]->to);
-    if (block->last->op == OP_BRANCH && (succs[0] == kernel->early_exit || succs[1] == kernel->early_exit)) {
+    if (block->last->op == OP_BRANCH &&
+        (succs[0] == kernel->early_exit || succs[1] == kernel->early_exit)) {
         Node *test = kernel_node(kernel, inst_arg(block->last, 0));
         if (!test)
             return remark_refuse(kernel->remark, "its exit test has no vector form");
@@ -311,7 +328,8 @@ static void read_merge(Reader *r, const Block *block, Truths when) {
             is_known = choices[j].value != NULL;
         }
         if (is_known)
-            define(r, param, choose(r, choices, block->preds.count, when, 0, type_bits(param->type)));
+            define(r, param,
+                   choose(r, choices, block->preds.count, when, 0, type_bits(param->type)));
     }
 }
 
@@ -334,10 +352,14 @@ static bool read_block(Reader *r, Block *block) {
 
 static Footprint footprint_of(Reader *r, const Site *site) {
     const Access *access = site->access;
-    Footprint footprint = {.start = access->start, .step = access->step, .ref = site->ref,
-                           .size = (uint32_t)access_size(access), .is_store = access->is_store};
+    Footprint footprint = {.start = access->start,
+                           .step = access->step,
+                           .ref = site->ref,
+                           .size = (uint32_t)access_size(access),
+                           .is_store = access->is_store};
     if (access->index && node_fits(access->index, 31, true)) {
-        footprint.start = poly_offset(&r->kernel->scev->table, access->start, access->index->bounds.low);
+        footprint.start =
+            poly_offset(&r->kernel->scev->table, access->start, access->index->bounds.low);
         footprint.spread = (uint64_t)(access->index->bounds.high - access->index->bounds.low);
     } else if (access->index || (access->inner_step && !poly_equals(access->inner_step, 0))) {
         footprint.spread = UINT64_MAX;
@@ -381,11 +403,14 @@ static bool check_shape(Kernel *kernel) {
                 return remark_refuse(remark, "it calls '%s'", callee->name->text);
             }
             if (inst->op == OP_CALL || inst->op == OP_ASM)
-                return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer" : "it holds assembly");
+                return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer"
+                                                                 : "it holds assembly");
             if (inst->op == OP_SWITCH)
                 return remark_refuse(remark, "it holds a switch");
-            if (op_has(inst->op, OP_HAS_ACCESS) && (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
-                return remark_refuse(remark, "%s is volatile or atomic", remark_name(remark, inst, "an access"));
+            if (op_has(inst->op, OP_HAS_ACCESS) &&
+                (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
+                return remark_refuse(remark, "%s is volatile or atomic",
+                                     remark_name(remark, inst, "an access"));
             if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type))
                 return remark_refuse(remark, "it already uses vectors");
             if (++size > MAX_INSTS)
@@ -404,13 +429,15 @@ static bool find_count(Kernel *kernel) {
         *(own ? &kernel->counted_exit : &kernel->early_exit) = exit;
         count = own ? own : count;
     }
-    if (!count || count->may_wrap || (!kernel->early_exit && kernel->counted_exit->from != loop->latch))
+    if (!count || count->may_wrap ||
+        (!kernel->early_exit && kernel->counted_exit->from != loop->latch))
         return remark_refuse(kernel->remark, "the number of rounds is not known when it starts");
     kernel->rounds = kernel->count = count->rounds;
     kernel->max_count = count->max_rounds;
     kernel->packing = 1;
     // If the count is tested first, the last round does not get as far as the search.
-    if (kernel->early_exit && dom_dominates(kernel->scev->dom, kernel->counted_exit->from, kernel->early_exit->from)) {
+    if (kernel->early_exit &&
+        dom_dominates(kernel->scev->dom, kernel->counted_exit->from, kernel->early_exit->from)) {
         kernel->count = poly_offset(&kernel->scev->table, count->rounds, -1);
         kernel->max_count--;
     }
@@ -420,18 +447,23 @@ static bool find_count(Kernel *kernel) {
 // Whether every element up to the count lies within an object whose size is known.
 static bool is_all_there(const Kernel *kernel, const Access *access, const Value *object) {
     uint32_t size = object->kind == VALUE_SLOT ? object->slot->size
-                    : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK ? object->symbol->size
-                                                                                          : 0;
+                    : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK
+                        ? object->symbol->size
+                        : 0;
     if (size == 0 || access->index || !poly_is_constant(access->step))
         return false;
     Scev *scev = kernel->scev;
-    Value *base = object->kind == VALUE_SLOT ? object->slot->address : const_symbol(scev->func, object->symbol, 0);
+    Value *base = object->kind == VALUE_SLOT ? object->slot->address
+                                             : const_symbol(scev->func, object->symbol, 0);
     const Poly *first = poly_sub(&scev->table, access->start, poly_value(&scev->table, base));
     const Poly *last = first ? scev_in_round(scev, (Recurrence){first, access->step},
-                                             poly_offset(&scev->table, kernel->count, -1)) : NULL;
+                                             poly_offset(&scev->table, kernel->count, -1))
+                             : NULL;
     return last && kernel->max_count <= size &&
-           scev_range(scev, first, kernel->loop->preheader).umax + (uint64_t)access_size(access) <= size &&
-           scev_range(scev, last, kernel->loop->preheader).umax + (uint64_t)access_size(access) <= size;
+           scev_range(scev, first, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
+               size &&
+           scev_range(scev, last, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
+               size;
 }
 
 // A vector search reads beyond the element that stops it.
@@ -442,8 +474,10 @@ static bool check_search(Kernel *kernel) {
     for (uint32_t i = 0; i < kernel->accesses.count; i++) {
         const Access *access = kernel->accesses.items[i];
         if (access->is_store)
-            return remark_refuse(remark, "it can end early, and stores to %s", remark_name(remark, access->inst, "memory"));
-        if (!access->is_hoisted && !is_all_there(kernel, access, kernel->footprints.items[i].ref.object))
+            return remark_refuse(remark, "it can end early, and stores to %s",
+                                 remark_name(remark, access->inst, "memory"));
+        if (!access->is_hoisted &&
+            !is_all_there(kernel, access, kernel->footprints.items[i].ref.object))
             return remark_refuse(remark, "it can end early, and the size of %s is not known",
                                  remark_name(remark, access->inst, "the array"));
     }
@@ -477,7 +511,9 @@ bool kernel_read(Kernel *kernel) {
             return false;
     list_accesses(&r);
     if (kernel->has_float_arithmetic && kernel->ctx->options.ieee_subnormals)
-        return remark_refuse(kernel->remark, "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
+        return remark_refuse(
+            kernel->remark,
+            "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
     return kernel_find_reductions(kernel) && check_extents(kernel) &&
-            (!kernel->early_exit || check_search(kernel));
+           (!kernel->early_exit || check_search(kernel));
 }

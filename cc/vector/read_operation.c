@@ -17,7 +17,8 @@ Node *kernel_node(Kernel *kernel, Value *value) {
     value = hoisted ? hoisted : value;
     if (!loop_is_invariant(kernel->loop, value) || type_is_vector(value->type))
         return NULL;
-    Range range = type_is_float(value->type) ? (Range){0} : range_at(value, kernel->loop->preheader);
+    Range range =
+        type_is_float(value->type) ? (Range){0} : range_at(value, kernel->loop->preheader);
     if (value->type == TYPE_I1 && value_is_number(value))
         return node_truth(kernel->graph, value->bits != 0);
     node = node_invariant(kernel->graph, value, range);
@@ -58,7 +59,9 @@ static Node *read_arithmetic(const Operands *in, NodeKind kind) {
     unsigned flags = in->inst->flags;
     bool is_signed = (flags & FLAG_NSW) != 0, promises = (flags & (FLAG_NSW | FLAG_NUW)) != 0;
     Node *a = promises ? operand(in, 0, is_signed) : in->args[0];
-    Node *b = kind == NODE_SHL ? shift_count(in, 1) : promises ? operand(in, 1, is_signed) : in->args[1];
+    Node *b = kind == NODE_SHL ? shift_count(in, 1)
+              : promises       ? operand(in, 1, is_signed)
+                               : in->args[1];
     Node *result = node_binary(graph, kind, a, b);
     return promises ? node_bounded(graph, result, bounds_of_type(in->bits, is_signed)) : result;
 }
@@ -72,7 +75,8 @@ static Node *read_division(const Operands *in, bool is_signed, bool wants_remain
     if (!wants_remainder)
         return quotient;
     Node *remainder = node_binary(graph, NODE_SUB, a, node_binary(graph, NODE_MUL, quotient, b));
-    return node_bounded(graph, remainder, (Bounds){a->bounds.low < 0 ? 1 - b->number : 0, b->number - 1});
+    return node_bounded(graph, remainder,
+                        (Bounds){a->bounds.low < 0 ? 1 - b->number : 0, b->number - 1});
 }
 
 static Node *read_comparison(const Operands *in) {
@@ -92,9 +96,12 @@ static Node *read_comparison(const Operands *in) {
 // An operation that stays as it is.
 static Node *read_opaque(const Operands *in, Range range) {
     const Inst *inst = in->inst;
-    Node model = {.kind = NODE_OPERATION, .op = inst->op, .flags = inst->flags & FLAGS_FAST_MATH,
+    Node model = {.kind = NODE_OPERATION,
+                  .op = inst->op,
+                  .flags = inst->flags & FLAGS_FAST_MATH,
                   .is_shared = inst->op == OP_FMUL && !value_has_one_use(inst_result(inst)),
-                  .range = range, .args = {in->args[0], in->args[1], in->args[2]}};
+                  .range = range,
+                  .args = {in->args[0], in->args[1], in->args[2]}};
     return node_of_bits(in->graph, model, inst_result(inst)->type);
 }
 
@@ -132,9 +139,11 @@ static Node *read_fixed_point(const Operands *in) {
     switch (op) {
     case OP_ABS_SAT: return clamp(graph, node_abs(graph, operand(in, 0, true)), bits, true);
     case OP_SADD_SAT:
-    case OP_UADD_SAT: return clamp(graph, combine(in, NODE_ADD, op == OP_SADD_SAT), bits, op == OP_SADD_SAT);
+    case OP_UADD_SAT:
+        return clamp(graph, combine(in, NODE_ADD, op == OP_SADD_SAT), bits, op == OP_SADD_SAT);
     case OP_SSUB_SAT:
-    case OP_USUB_SAT: return clamp(graph, combine(in, NODE_SUB, op == OP_SSUB_SAT), bits, op == OP_SSUB_SAT);
+    case OP_USUB_SAT:
+        return clamp(graph, combine(in, NODE_SUB, op == OP_SSUB_SAT), bits, op == OP_SSUB_SAT);
     case OP_SHADD:
     case OP_UHADD: return shift_right(graph, combine(in, NODE_ADD, op == OP_SHADD), 1, false);
     case OP_SRHADD:
@@ -142,10 +151,13 @@ static Node *read_fixed_point(const Operands *in) {
     case OP_SMULH:
     case OP_SRMULH: return shift_right(graph, combine(in, NODE_MUL, true), bits, op == OP_SRMULH);
     case OP_UMULH:
-        return shift_right(graph, node_wrap(graph, combine(in, NODE_MUL, false), 64, false), bits, false);
+        return shift_right(graph, node_wrap(graph, combine(in, NODE_MUL, false), 64, false), bits,
+                           false);
     case OP_QDMULH:
     case OP_QRDMULH:
-        return clamp(graph, shift_right(graph, combine(in, NODE_MUL, true), bits - 1, op == OP_QRDMULH), bits, true);
+        return clamp(graph,
+                     shift_right(graph, combine(in, NODE_MUL, true), bits - 1, op == OP_QRDMULH),
+                     bits, true);
     default: return NULL;
     }
 }
@@ -161,7 +173,8 @@ static Node *read_integer(Operands *in) {
     case OP_MUL: return read_arithmetic(in, NODE_MUL);
     case OP_SHL: return read_arithmetic(in, NODE_SHL);
     case OP_LSHR:
-    case OP_ASHR: return node_binary(graph, NODE_SHR, operand(in, 0, op == OP_ASHR), shift_count(in, 1));
+    case OP_ASHR:
+        return node_binary(graph, NODE_SHR, operand(in, 0, op == OP_ASHR), shift_count(in, 1));
     case OP_SDIV:
     case OP_SREM: return read_division(in, true, op == OP_SREM);
     case OP_UDIV:
@@ -172,7 +185,8 @@ static Node *read_integer(Operands *in) {
     case OP_BSWAP:
     case OP_BITREV:
         in->args[0] = operand(in, 0, false);
-        return read_opaque(in, op == OP_CLZ ? range_unsigned(0, in->bits, in->bits) : range_full(in->bits));
+        return read_opaque(in, op == OP_CLZ ? range_unsigned(0, in->bits, in->bits)
+                                            : range_full(in->bits));
     case OP_SITOFP:
     case OP_UITOFP:
         in->args[0] = operand(in, 0, op == OP_SITOFP);
@@ -180,9 +194,10 @@ static Node *read_integer(Operands *in) {
     case OP_ZEXT:
     case OP_SEXT: return operand(in, 0, op == OP_SEXT);
     case OP_TRUNC:
-        return type == TYPE_I1 ? node_compare(graph, COND_NE, node_wrap(graph, in->args[0], 1, false),
-                                              node_number(graph, 0))
-                               : in->args[0];
+        return type == TYPE_I1
+                   ? node_compare(graph, COND_NE, node_wrap(graph, in->args[0], 1, false),
+                                  node_number(graph, 0))
+                   : in->args[0];
     case OP_PTRTOINT:
     case OP_INTTOPTR: return in->args[0];
     case OP_BITCAST: return read_opaque(in, (Range){0});
@@ -215,7 +230,8 @@ Node *kernel_read_operation(Kernel *kernel, const Inst *inst) {
     switch (inst->op) {
     case OP_FREEZE: return in.args[0]->is_assumed ? NULL : in.args[0];
     case OP_SELECT:
-        return node_select(graph, in.args[0], in.args[1], in.args[2], type_bits(inst_result(inst)->type));
+        return node_select(graph, in.args[0], in.args[1], in.args[2],
+                           type_bits(inst_result(inst)->type));
     case OP_AND: return node_binary(graph, NODE_AND, in.args[0], in.args[1]);
     case OP_OR: return node_binary(graph, NODE_OR, in.args[0], in.args[1]);
     case OP_XOR: return node_binary(graph, NODE_XOR, in.args[0], in.args[1]);

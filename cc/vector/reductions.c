@@ -86,7 +86,8 @@ static Node *strip(const Chain *chain, Node *node) {
 
 static bool is_param(Chain *chain, Node *node) {
     Reduction *reduction = chain->reduction;
-    const Node *bare = node->kind == NODE_WRAP && is_extreme(reduction->kind) ? node->args[0] : node;
+    const Node *bare =
+        node->kind == NODE_WRAP && is_extreme(reduction->kind) ? node->args[0] : node;
     if (bare->kind != NODE_CARRIED || bare->value != chain->param)
         return false;
     if (is_extreme(reduction->kind) && reduction->carried && reduction->carried != node)
@@ -123,26 +124,30 @@ static bool is_float_extreme(const Chain *chain, const Node *node, Node **term, 
 
 // Whether `node` is one step of the chain; gives its operands.
 static bool is_step(Chain *chain, Node *node, Node *operands[2], bool *subtracts) {
-    static const NodeKind kinds[] = {[REDUCTION_SUM] = NODE_ADD, [REDUCTION_MIN] = NODE_MIN,
-                                     [REDUCTION_MAX] = NODE_MAX, [REDUCTION_AND] = NODE_AND,
-                                     [REDUCTION_OR] = NODE_OR,   [REDUCTION_XOR] = NODE_XOR};
+    static const NodeKind kinds[] = {
+        [REDUCTION_SUM] = NODE_ADD, [REDUCTION_MIN] = NODE_MIN, [REDUCTION_MAX] = NODE_MAX,
+        [REDUCTION_AND] = NODE_AND, [REDUCTION_OR] = NODE_OR,   [REDUCTION_XOR] = NODE_XOR};
     Reduction *reduction = chain->reduction;
     operands[0] = node->args[0];
     operands[1] = node->args[1];
     *subtracts = node->kind == NODE_SUB || node_is_op(node, OP_FSUB);
     if (node->type == TYPE_VOID)
-        return node->kind == kinds[reduction->kind] || (*subtracts && reduction->kind == REDUCTION_SUM);
+        return node->kind == kinds[reduction->kind] ||
+               (*subtracts && reduction->kind == REDUCTION_SUM);
     if (is_extreme(reduction->kind)) {
         bool drops_nans = node_is_op(node, reduction->kind == REDUCTION_MIN ? OP_FMIN : OP_FMAX);
         if (reduction->flags != 0 && drops_nans != reduction->drops_nans)
             return false;
         reduction->drops_nans = drops_nans;
-        reduction->flags = FLAG_REASSOC | (drops_nans ? 0 : node->kind == NODE_SELECT ? node->args[0]->flags : 0);
+        reduction->flags = FLAG_REASSOC | (drops_nans                  ? 0
+                                           : node->kind == NODE_SELECT ? node->args[0]->flags
+                                                                       : 0);
         return drops_nans || is_float_extreme(chain, node, &operands[0], &operands[1]);
     }
     if (node_is_op(node, OP_FMA)) {
         operands[0] = node->args[2];
-        operands[1] = node_float(chain->graph, OP_FMUL, node->flags | FLAG_CONTRACT, node->args[0], node->args[1], NULL);
+        operands[1] = node_float(chain->graph, OP_FMUL, node->flags | FLAG_CONTRACT, node->args[0],
+                                 node->args[1], NULL);
     } else if (!node_is_op(node, OP_FADD) && !*subtracts) {
         return false;
     }
@@ -180,7 +185,8 @@ static bool collect(Chain *chain, Node *node, const Node *base, Node *condition)
             return collect(chain, shorter, base, condition);
         chain->reduction->terms.count = count;
     }
-    return collect(chain, node->args[1], base, tests[0]) && collect(chain, node->args[2], base, tests[1]);
+    return collect(chain, node->args[1], base, tests[0]) &&
+           collect(chain, node->args[2], base, tests[1]);
 }
 
 // Whether a zero of the wrong sign can't come out on top.
@@ -193,13 +199,16 @@ static bool zeros_are_harmless(const Reduction *reduction) {
         const Node *term = reduction->terms.items[i].value;
         all_positive = all_positive && (node_is_op(term, OP_FABS) || node_is_op(term, OP_SITOFP));
     }
-    bool start_beats_zero = value_is_number(start) && ((start->bits & ~sign) == 0 || !(start->bits & sign) == is_max);
-    return reduction->drops_nans || (reduction->flags & FLAG_NO_SIGNED_ZEROS) || all_positive || start_beats_zero;
+    bool start_beats_zero =
+        value_is_number(start) && ((start->bits & ~sign) == 0 || !(start->bits & sign) == is_max);
+    return reduction->drops_nans || (reduction->flags & FLAG_NO_SIGNED_ZEROS) || all_positive ||
+           start_beats_zero;
 }
 
 static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, Node *next,
                       ReductionKind kind) {
-    *reduction = (Reduction){kind, reduction->start, reduction->next, .bits = type_bits(param->type)};
+    *reduction =
+        (Reduction){kind, reduction->start, reduction->next, .bits = type_bits(param->type)};
     if (next->kind == NODE_WRAP && !is_extreme(kind) && next->bits < reduction->bits) {
         reduction->bits = next->bits;
         reduction->is_signed = next->is_signed;
@@ -220,22 +229,24 @@ static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, 
     reduction->is_signed = reduction->carried->is_signed;
     Node *start = kernel_node(kernel, reduction->start);
     start = node_wrap(kernel->graph, start, reduction->bits, reduction->is_signed);
-    return reduction->bits <= 32 && bounds_within(next->bounds, read_as) && bounds_within(start->bounds, read_as);
+    return reduction->bits <= 32 && bounds_within(next->bounds, read_as) &&
+           bounds_within(start->bounds, read_as);
 }
 
 // The reduction whose record the test says has been beaten, and whether a tie counts.
 static bool find_extreme(const Kernel *kernel, const Node *test, Reduction *reduction) {
     for (uint32_t i = 0; i < kernel->reductions.count && test->kind == NODE_COMPARE; i++) {
         const Reduction *extreme = &kernel->reductions.items[i];
-        if (!is_extreme(extreme->kind) || extreme->terms.count != 1 || extreme->terms.items[0].condition ||
-            extreme->drops_nans)
+        if (!is_extreme(extreme->kind) || extreme->terms.count != 1 ||
+            extreme->terms.items[0].condition || extreme->drops_nans)
             continue;
         const Node *term = extreme->terms.items[0].value;
         Cond cond = test->args[0] == term ? test->cond : cond_swap(test->cond);
         if ((test->args[0] != term || test->args[1] != extreme->carried) &&
             (test->args[1] != term || test->args[0] != extreme->carried))
             continue;
-        unsigned outcomes = cond & (WHEN_LESS | WHEN_GREATER | (test->flags & FLAG_FINITE ? 0 : WHEN_UNORDERED));
+        unsigned outcomes =
+            cond & (WHEN_LESS | WHEN_GREATER | (test->flags & FLAG_FINITE ? 0 : WHEN_UNORDERED));
         reduction->extreme = i;
         reduction->takes_last = (cond & WHEN_EQUAL) != 0;
         if (outcomes == (extreme->kind == REDUCTION_MAX ? WHEN_GREATER : WHEN_LESS))
@@ -297,7 +308,8 @@ static Node *replace_by_previous(Substitution *substitution, Node *node) {
     if (node->kind != NODE_CARRIED)
         return NULL;
     Node *next = node->value->block == kernel->loop->header ? next_of(kernel, node->value) : NULL;
-    if (!next || depends(next, node->value) || previous->depth == 16 || node->bits > 32 || next->type == TYPE_I1)
+    if (!next || depends(next, node->value) || previous->depth == 16 || node->bits > 32 ||
+        next->type == TYPE_I1)
         return node;
     previous->depth++;
     next = node_substitute(substitution, next);
@@ -306,10 +318,13 @@ static Node *replace_by_previous(Substitution *substitution, Node *node) {
     Node model = {.kind = NODE_PREVIOUS, .args = {next, first}};
     if (node->type != TYPE_VOID)
         return node_of_bits(kernel->graph, model, node->type);
-    Bounds both = {MIN(next->bounds.low, first->bounds.low), MAX(next->bounds.high, first->bounds.high)};
-    model.range = bounds_within(both, bounds_of_type(node->bits, true))    ? range_signed(both.low, both.high, node->bits)
-                  : bounds_within(both, bounds_of_type(node->bits, false)) ? range_unsigned((uint64_t)both.low, (uint64_t)both.high, node->bits)
-                                                                           : range_full(node->bits);
+    Bounds both = {MIN(next->bounds.low, first->bounds.low),
+                   MAX(next->bounds.high, first->bounds.high)};
+    model.range = bounds_within(both, bounds_of_type(node->bits, true))
+                      ? range_signed(both.low, both.high, node->bits)
+                  : bounds_within(both, bounds_of_type(node->bits, false))
+                      ? range_unsigned((uint64_t)both.low, (uint64_t)both.high, node->bits)
+                      : range_full(node->bits);
     Node *result = node_of_bits(kernel->graph, model, node->value->type);
     return node_wrap(kernel->graph, result, node->bits, node->is_signed);
 }
@@ -339,7 +354,8 @@ bool kernel_find_reductions(Kernel *kernel) {
     for (uint32_t i = 0; i < loop->header->params.count + notes.count; i++) {
         // Notes come last, since they may refer to the others.
         bool is_retry = i >= loop->header->params.count;
-        Value *param = is_retry ? notes.items[i - loop->header->params.count] : loop->header->params.items[i];
+        Value *param =
+            is_retry ? notes.items[i - loop->header->params.count] : loop->header->params.items[i];
         Node *next = next_of(kernel, param);
         if (kernel_node(kernel, param)->kind == NODE_INDUCTION || (next && !depends(next, param)))
             continue;
@@ -352,12 +368,13 @@ bool kernel_find_reductions(Kernel *kernel) {
         else if (!is_retry)
             vec_push(kernel->graph->arena, &notes, param);
         else
-            return remark_refuse(kernel->remark, "each round needs %s from the round before",
-                                 remark_name(kernel->remark, value_inst(reduction.next), "a value"));
+            return remark_refuse(
+                kernel->remark, "each round needs %s from the round before",
+                remark_name(kernel->remark, value_inst(reduction.next), "a value"));
     }
     if (!kernel_can_leave(kernel, kernel->counted_exit))
- return false;
-Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
+        return false;
+    Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
     kernel_substitute(kernel, &previous.substitution);
     return check_float_extremes(kernel);
 }

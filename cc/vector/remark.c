@@ -7,7 +7,8 @@
 
 #include "cc/support/diag.h"
 
-static const char *format_text(const Remark *remark, const char *format, va_list args) PRINTF_LIKE(2, 0);
+static const char *format_text(const Remark *remark, const char *format, va_list args)
+    PRINTF_LIKE(2, 0);
 static const char *format_text(const Remark *remark, const char *format, va_list args) {
     Buffer text = {0};
     buffer_vprintf(&text, format, args);
@@ -53,7 +54,8 @@ static const char *start_of_operand(const char *line, const char *end) {
         bool is_arrow = (c == '>' && at - 1 > line && at[-2] == '-') || (c == '-' && at[0] == '>');
         bool is_step = (c == '+' || c == '-') && (at[0] == c || (at - 1 > line && at[-2] == c));
         depth += (c == ']') - (c == '[');
-        if (depth < 0 || (depth == 0 && c != '[' && !is_word(c) && c != '.' && !is_arrow && !is_step))
+        if (depth < 0 ||
+            (depth == 0 && c != '[' && !is_word(c) && c != '.' && !is_arrow && !is_step))
             break;
     }
     return at;
@@ -132,10 +134,12 @@ static void write_string(Buffer *out, const char *key, const char *text) {
 
 static void write_json(Buffer *out, const Remark *remark, const char *message) {
     SourceManager *sources = remark->ctx->diag->sources;
-    SourcePosition place = remark->loc && sources ? source_position(sources, remark->loc) : (SourcePosition){0};
+    SourcePosition place =
+        remark->loc && sources ? source_position(sources, remark->loc) : (SourcePosition){0};
     buffer_text(out, "{\"version\": 1, ");
     write_string(out, "file", place.path ? place.path : "");
-    buffer_printf(out, "\"line\": %u, \"column\": %u, ", (unsigned)place.line, (unsigned)place.column);
+    buffer_printf(out, "\"line\": %u, \"column\": %u, ", (unsigned)place.line,
+                  (unsigned)place.column);
     write_string(out, "function", remark->func->symbol->name->text);
     write_string(out, "message", message);
     if (remark->advice)

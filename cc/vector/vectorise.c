@@ -1,6 +1,6 @@
-// The vectoriser's pass. Each loop is read once into a kernel, which is written out for every number
-// of lanes; the cheapest plan that is safe is kept if it beats the scalar loop. All loops are planned
-// before any is replaced, so that one set of analyses serves them all.
+// The vectoriser's pass. Each loop is read once into a kernel, which is written out for every
+// number of lanes; the cheapest plan that is safe is kept if it beats the scalar loop. All loops
+// are planned before any is replaced, so that one set of analyses serves them all.
 #include "cc/vector/vectorise.h"
 
 #include "cc/analysis/analyses.h"
@@ -28,15 +28,18 @@ typedef struct {
 } Candidate;
 
 static uint64_t expected_rounds(const Kernel *kernel) {
-    return poly_is_constant(kernel->rounds) ? kernel->rounds->constant
-                                            : MIN(kernel->max_count / kernel->packing, ASSUMED_COUNT);
+    return poly_is_constant(kernel->rounds)
+               ? kernel->rounds->constant
+               : MIN(kernel->max_count / kernel->packing, ASSUMED_COUNT);
 }
 
 static uint64_t plan_cycles(const Plan *plan) {
     const Kernel *kernel = plan->kernel;
     uint64_t elements = expected_rounds(kernel) * kernel->packing;
     // An unknown count leaves half a vector over, on average.
-    uint64_t slack = poly_is_constant(kernel->rounds) || !plan->is_loop ? (0 - elements) % plan->lanes : plan->lanes / 2;
+    uint64_t slack = poly_is_constant(kernel->rounds) || !plan->is_loop
+                         ? (0 - elements) % plan->lanes
+                         : plan->lanes / 2;
     return (elements + slack) * plan->step_cycles / plan->lanes + plan->set_up_cycles +
            (plan->is_loop ? START_CYCLES : 0) + plan->dependences.tests.count * TEST_CYCLES;
 }
@@ -47,7 +50,9 @@ static uint64_t scalar_cycles(const Kernel *kernel) {
     uint64_t halves = 0;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         const Block *block = loop->blocks.items[i];
-        unsigned weight = loop_of(loop->forest, block) != loop ? 32 : dom_dominates(dom, block, loop->latch) ? 2 : 1;
+        unsigned weight = loop_of(loop->forest, block) != loop     ? 32
+                          : dom_dominates(dom, block, loop->latch) ? 2
+                                                                   : 1;
         halves += (block_cycles(block) + (block->succs.count > 1 && block != loop->latch)) * weight;
     }
     // The loop hardware would take over the counter, its test and the branch.
@@ -63,7 +68,9 @@ static unsigned code_bytes(Block *const *blocks, uint32_t count) {
             bool is_wide = pipe != PIPE_SCALAR || op_has(inst->op, OP_IS_PINNED) ||
                            (inst->result_count > 0 && type_is_float(inst_result(inst)->type));
             if (cycles > 0 || inst->op == OP_LOOP_END)
-                bytes += is_wide ? 4 : inst->op == OP_LOAD || inst->op == OP_STORE ? 3 : 2 * cycles + 1;
+                bytes += is_wide                                       ? 4
+                         : inst->op == OP_LOAD || inst->op == OP_STORE ? 3
+                                                                       : 2 * cycles + 1;
         }
     }
     return bytes;
@@ -82,19 +89,25 @@ static bool check_dependences(Plan *plan) {
         footprints[i].position = plan->order[footprints[i].position];
     }
     bool drifts = plan->lanes % kernel->packing != 0;
-    DependenceQuery query = {footprints, count, kernel->rounds, plan->lanes / kernel->packing + (drifts ? 2 : 0), drifts};
-    Dependences found = plan->dependences = dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
+    DependenceQuery query = {footprints, count, kernel->rounds,
+                             plan->lanes / kernel->packing + (drifts ? 2 : 0), drifts};
+    Dependences found = plan->dependences =
+        dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
     if (found.kind == DEPENDENCE_NONE)
         return true;
     bool is_one_object = footprints[found.first].ref.object == footprints[found.second].ref.object;
     unsigned store = footprints[found.second].is_store ? found.second : found.first;
-    const char *name = footprint_name(kernel, store), *other = footprint_name(kernel, found.first + found.second - store);
+    const char *name = footprint_name(kernel, store),
+               *other = footprint_name(kernel, found.first + found.second - store);
     if (!is_one_object)
         remark_advise(kernel->remark, "'restrict' on %s", name);
-    plan->obstacle = found.kind == DEPENDENCE_CERTAIN
-                         ? arena_printf(kernel->graph->arena, "nearby rounds depend on each other through %s", name)
-                     : is_one_object ? arena_printf(kernel->graph->arena, "rounds may depend on each other through %s", name)
-                                     : arena_printf(kernel->graph->arena, "%s may overlap %s", name, other);
+    plan->obstacle =
+        found.kind == DEPENDENCE_CERTAIN
+            ? arena_printf(kernel->graph->arena, "nearby rounds depend on each other through %s",
+                           name)
+        : is_one_object
+            ? arena_printf(kernel->graph->arena, "rounds may depend on each other through %s", name)
+            : arena_printf(kernel->graph->arena, "%s may overlap %s", name, other);
     return false;
 }
 
@@ -104,8 +117,8 @@ static bool is_acceptable(Plan *plan) {
         return false;
     const BlockVec *blocks = &kernel->loop->blocks;
     if (optimising_for_size(kernel->ctx) &&
-        (plan->dependences.tests.count > 0 ||
-         code_bytes(plan->blocks.items, plan->blocks.count) > code_bytes(blocks->items, blocks->count)))
+        (plan->dependences.tests.count > 0 || code_bytes(plan->blocks.items, plan->blocks.count) >
+                                                  code_bytes(blocks->items, blocks->count)))
         plan->obstacle = "the code would grow";
     else if (plan_cycles(plan) >= scalar_cycles(kernel))
         plan->obstacle = "scalar code is faster";
@@ -118,15 +131,18 @@ static bool is_acceptable(Plan *plan) {
 static const char *try_lanes(Candidate *candidate, const Kernel *kernel) {
     unsigned widest = 8;
     for (uint32_t i = 0; i < kernel->accesses.count; i++)
-        if (!kernel->accesses.items[i]->is_hoisted && !poly_equals(kernel->accesses.items[i]->step, 0))
+        if (!kernel->accesses.items[i]->is_hoisted &&
+            !poly_equals(kernel->accesses.items[i]->step, 0))
             widest = MAX(widest, type_bits(kernel->accesses.items[i]->type));
     const char *obstacle = NULL;
     Func *func = kernel->scev->func;
     for (unsigned width = widest; width <= 32; width *= 2) {
         // Blocks that nothing leads to leave the analyses as good as they were.
         uint32_t version = func->cfg_version;
-        Plan plan = {.kernel = kernel, .lanes = kernel->ctx->target->vector_bits / width}, *best = &candidate->plan;
-        if (is_acceptable(&plan) && (best->blocks.count == 0 || plan_cycles(&plan) < plan_cycles(best))) {
+        Plan plan = {.kernel = kernel, .lanes = kernel->ctx->target->vector_bits / width},
+             *best = &candidate->plan;
+        if (is_acceptable(&plan) &&
+            (best->blocks.count == 0 || plan_cycles(&plan) < plan_cycles(best))) {
             plan_discard(best);
             *best = plan;
         } else {
@@ -142,19 +158,27 @@ static void describe(Candidate *candidate) {
     const Plan *plan = &candidate->plan;
     const Kernel *kernel = plan->kernel;
     Remark *remark = &candidate->remark;
-    *remark = (Remark){remark->ctx, remark->func, remark->loc, .lanes = plan->lanes,
-                       .cycles = plan->step_cycles * kernel->packing, .elements = plan->lanes};
-    remark->form = kernel->early_exit ? "as a search" : !plan->is_loop ? "in one step"
-                   : kernel->inner ? "around its inner loop" : "tail-predicated";
+    *remark = (Remark){remark->ctx,
+                       remark->func,
+                       remark->loc,
+                       .lanes = plan->lanes,
+                       .cycles = plan->step_cycles * kernel->packing,
+                       .elements = plan->lanes};
+    remark->form = kernel->early_exit ? "as a search"
+                   : !plan->is_loop   ? "in one step"
+                   : kernel->inner    ? "around its inner loop"
+                                      : "tail-predicated";
     if (kernel->packing > 1)
         remark_detail(remark, "%u statements of each round share a vector", kernel->packing);
     if (kernel->has_float_arithmetic)
         remark_detail(remark, "subnormal floats are flushed to zero");
     if (plan->dependences.tests.count > 0) {
         const Dependences *found = &plan->dependences;
-        unsigned store = kernel->footprints.items[found->second].is_store ? found->second : found->first;
+        unsigned store =
+            kernel->footprints.items[found->second].is_store ? found->second : found->first;
         remark_detail(remark, "overlap is tested at run time");
-        if (kernel->footprints.items[found->first].ref.object != kernel->footprints.items[found->second].ref.object)
+        if (kernel->footprints.items[found->first].ref.object !=
+            kernel->footprints.items[found->second].ref.object)
             remark_advise(remark, "'restrict' on %s", footprint_name(kernel, store));
     }
 }
@@ -175,32 +199,38 @@ static void plan_loop(Candidate *candidate) {
     Kernel *kernel = &candidate->kernel;
     if (!kernel_read(kernel))
         return;
-    const Kernel *versions[VERSION_COUNT] = {kernel, kernel_pack(kernel), kernel_fuse_fields(kernel)};
+    const Kernel *versions[VERSION_COUNT] = {kernel, kernel_pack(kernel),
+                                             kernel_fuse_fields(kernel)};
     const char *obstacle = try_lanes(candidate, kernel);
     for (unsigned i = 1; i < VERSION_COUNT; i++)
         if (versions[i])
             try_lanes(candidate, versions[i]);
     if (candidate->plan.blocks.count == 0) {
-        remark_refuse(&candidate->remark, "%s", obstacle ? obstacle : "its arithmetic has no vector form");
+        remark_refuse(&candidate->remark, "%s",
+                      obstacle ? obstacle : "its arithmetic has no vector form");
         return;
     }
     describe(candidate);
     expand_tests(candidate);
 }
 
-// Leads from the preheader through the overlap tests to the plan; a failed one goes to the old loop.
+// Leads from the preheader through the overlap tests to the plan; a failed one goes to the old
+// loop.
 static void build_tests(const Candidate *candidate, Block *old_entry) {
     Block *block = candidate->kernel.loop->preheader;
     Func *func = block->func;
     for (uint32_t i = 0; i < candidate->tests.count; i++) {
         const Test *test = &candidate->tests.items[i];
-        Block *next = block_new(func, block), *suspect = test->unless_zero ? block_new(func, old_entry->prev) : old_entry;
+        Block *next = block_new(func, block),
+              *suspect = test->unless_zero ? block_new(func, old_entry->prev) : old_entry;
         Builder b = {func, block, NULL, candidate->remark.loc};
         build_branch(&b, build_compare(&b, COND_ULT, test->value, test->limit), suspect, next);
         block->succs.items[0]->hint = test->unless_zero ? HINT_NONE : HINT_UNLIKELY;
         if (test->unless_zero) {
             b.block = suspect;
-            build_branch(&b, build_compare(&b, COND_NE, test->unless_zero, const_int(func, TYPE_I32, 0)), old_entry, next);
+            build_branch(
+                &b, build_compare(&b, COND_NE, test->unless_zero, const_int(func, TYPE_I32, 0)),
+                old_entry, next);
             suspect->succs.items[0]->hint = HINT_UNLIKELY;
         }
         block = next;
@@ -260,7 +290,8 @@ static void vectorise_run(Context *ctx, Func *func) {
         }
         Graph *graph = NEW(ctx->scratch, Graph);
         graph->arena = ctx->scratch;
-        candidate->kernel = (Kernel){ctx, scev_new(ctx, func), &aliases, graph, loops->items[i], .remark = &candidate->remark};
+        candidate->kernel = (Kernel){ctx,   scev_new(ctx, func), &aliases,
+                                     graph, loops->items[i],     .remark = &candidate->remark};
         plan_loop(candidate);
     }
     uint32_t version = func->cfg_version;

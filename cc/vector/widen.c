@@ -11,22 +11,29 @@ static Builder builder_in(Widener *w, Block *block) {
 // `before` is where the set-up goes.
 static Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Block *before) {
     unsigned width = kernel->ctx->target->vector_bits / lanes;
-    Widener w = {.plan = plan, .kernel = kernel, .graph = kernel->graph, .arena = kernel->graph->arena,
-                 .func = kernel->scev->func, .lanes = lanes, .width = width,
+    Widener w = {.plan = plan,
+                 .kernel = kernel,
+                 .graph = kernel->graph,
+                 .arena = kernel->graph->arena,
+                 .func = kernel->scev->func,
+                 .lanes = lanes,
+                 .width = width,
                  .ints = type_vector(type_int(width), lanes)};
     w.before = builder_in(&w, before ? before : widen_new_block(&w));
     w.header = widen_new_block(&w);
-    w.header->hints = (LoopHints){.loc = kernel->remark->loc, .unroll = 1, .no_vectorise = true, .count_fits = true};
+    w.header->hints = (LoopHints){
+        .loc = kernel->remark->loc, .unroll = 1, .no_vectorise = true, .count_fits = true};
     w.body = builder_in(&w, w.header);
     w.count = widen_expand(&w, kernel->count, TYPE_I32);
     widen_carry(&w, w.count);
- w.remaining = w.carried.items[0].param;
+    w.remaining = w.carried.items[0].param;
     return w;
 }
 
 static void activate(Widener *w, bool needs_mask) {
     Type type = type_like(w->ints, TYPE_I1);
-    w->active = needs_mask ? build_convert(&w->body, OP_ACTIVE_MASK, type, w->remaining) : const_bits(w->func, type, 1);
+    w->active = needs_mask ? build_convert(&w->body, OP_ACTIVE_MASK, type, w->remaining)
+                           : const_bits(w->func, type, 1);
 }
 
 static bool fills_vectors(const Widener *w) {
@@ -60,7 +67,8 @@ static void close_loop(Widener *w, Value *go_on, Block *after) {
         const Carried *carried = &w->carried.items[i];
         edge_add_arg(entry, carried->start);
         if (go_on)
-            edge_add_arg(w->body.block->succs.items[0], carried->next ? carried->next : carried->param);
+            edge_add_arg(w->body.block->succs.items[0],
+                         carried->next ? carried->next : carried->param);
     }
     w->after = builder_in(w, after);
 }
@@ -73,14 +81,17 @@ static Value *count_down(Widener *w) {
 
 static Value *count_elements(Widener *w) {
     Value *lanes = const_int(w->func, TYPE_I32, w->lanes);
-    Inst *start = build_inst(&w->before, OP_LOOP_ELEMENTS, (Value *[]){w->count, lanes}, 2, (Type[]){TYPE_I32, TYPE_I32}, 2);
-    Inst *end = build_inst(&w->body, OP_LOOP_END, (Value *[]){w->remaining, lanes}, 2, (Type[]){TYPE_I32, TYPE_I1}, 2);
+    Inst *start = build_inst(&w->before, OP_LOOP_ELEMENTS, (Value *[]){w->count, lanes}, 2,
+                             (Type[]){TYPE_I32, TYPE_I32}, 2);
+    Inst *end = build_inst(&w->body, OP_LOOP_END, (Value *[]){w->remaining, lanes}, 2,
+                           (Type[]){TYPE_I32, TYPE_I1}, 2);
     w->carried.items[0].start = &start->results[0];
     w->carried.items[0].next = &end->results[0];
     return &end->results[1];
 }
 
-// Leaves `after` where nothing was found. Gives the round that stops it, and the block that knows it.
+// Leaves `after` where nothing was found. Gives the round that stops it, and the block that knows
+// it.
 static Value *widen_search(Widener *w, Node *stop, Block **found) {
     activate(w, !fills_vectors(w));
     Value *mask = widen_mask(w, stop);
@@ -95,7 +106,8 @@ static Value *widen_search(Widener *w, Node *stop, Block **found) {
     advance(w);
     close_loop(w, count_down(w), none);
     Builder b = builder_in(w, *found);
-    Value *lane = build_with_int(&b, OP_LSHR, build_unary(&b, OP_CTZ, bits), trailing_zeros(w->width / 8));
+    Value *lane =
+        build_with_int(&b, OP_LSHR, build_unary(&b, OP_CTZ, bits), trailing_zeros(w->width / 8));
     return build_binary(&b, OP_ADD, build_binary(&b, OP_SUB, w->count, w->remaining), lane);
 }
 
@@ -122,7 +134,8 @@ static Value *widen_where(Widener *first, const Reduction *where, Value *extreme
         vec_push(first->arena, &last.terms, (Contribution){value, match, false});
         kernel.reductions.items = &last;
         kernel.reductions.count = 1;
-        Widener w = widener_new(first->plan, &kernel, kernel.ctx->target->vector_bits / 32, first->after.block);
+        Widener w = widener_new(first->plan, &kernel, kernel.ctx->target->vector_bits / 32,
+                                first->after.block);
         Value **results = widen_counted(&w);
         first->after = w.after;
         return results ? results[0] : NULL;
@@ -138,7 +151,9 @@ static Value *widen_where(Widener *first, const Reduction *where, Value *extreme
     w.after = builder_in(&w, found);
     Value *place = widen_in_round(&w, value, where->start->type, round);
     edge_add_arg(build_jump(&w.after, done), place);
-    build_branch(&decide, build_compare(&decide, is_float ? COND_FUNE : COND_NE, extreme, record->start), entry, done);
+    build_branch(&decide,
+                 build_compare(&decide, is_float ? COND_FUNE : COND_NE, extreme, record->start),
+                 entry, done);
     edge_add_arg(decide.block->succs.items[1], where->start);
     first->after = builder_in(first, done);
     return block_add_param(done, where->start->type);
@@ -166,7 +181,8 @@ static Value **widen_counted(Widener *w) {
             results[i] = widen_result(w, &kernel->reductions.items[i], states[i]);
     for (uint32_t i = 0; i < count; i++) {
         const Reduction *where = &kernel->reductions.items[i];
-        if (where->kind == REDUCTION_WHERE && !(results[i] = widen_where(w, where, results[where->extreme])))
+        if (where->kind == REDUCTION_WHERE &&
+            !(results[i] = widen_where(w, where, results[where->extreme])))
             return NULL;
     }
     return results;
@@ -191,14 +207,18 @@ static void remove_unused(const Plan *plan) {
 // Blocks that can run again within the plan are those of its loops.
 static void estimate_cycles(Plan *plan) {
     const InnerLoop *inner = plan->kernel->inner;
-    unsigned inner_rounds = !inner ? 1 : poly_is_constant(inner->rounds) ? (unsigned)MIN(inner->rounds->constant, 64) : 16;
+    unsigned inner_rounds = !inner ? 1
+                            : poly_is_constant(inner->rounds)
+                                ? (unsigned)MIN(inner->rounds->constant, 64)
+                                : 16;
     uint32_t loop_end = 0;
     for (uint32_t i = 0; i < plan->blocks.count; i++) {
         const Block *block = plan->blocks.items[i];
         bool is_inner = false;
         for (uint32_t j = 0; j < block->preds.count; j++) {
             is_inner = is_inner || (inner && i > 1 && block_pred(block, j) == block);
-            loop_end = MAX(loop_end, block_pred(block, j)->id >= block->id ? block_pred(block, j)->id : 0);
+            loop_end =
+                MAX(loop_end, block_pred(block, j)->id >= block->id ? block_pred(block, j)->id : 0);
         }
         *(i == 1 || block->id <= loop_end ? &plan->step_cycles : &plan->set_up_cycles) +=
             block_cycles(block) * (is_inner ? inner_rounds : 1);

@@ -1,9 +1,9 @@
 // Writes a kernel as vector IR for one number of lanes, in blocks that nothing leads to yet.
 //
 // Every lane is as wide as the register allows. A node is lowered on demand, for as many of its low
-// bits as its user needs; an operation that looks at high bits needs operands that fit the lanes. If
-// they don't, and no fixed-point instruction stands in, this number of lanes fails. Failure is a NULL
-// value, which all functions here pass on.
+// bits as its user needs; an operation that looks at high bits needs operands that fit the lanes.
+// If they don't, and no fixed-point instruction stands in, this number of lanes fails. Failure is a
+// NULL value, which all functions here pass on.
 #pragma once
 
 #include "cc/ir/build.h"
@@ -73,15 +73,15 @@ Value *widen_expand(Widener *w, const Poly *poly, Type type);
 
 // A lane-wise operation. It is shared with an equal one, and made before the loop if it can be; on
 // splats it is done on their scalars.
-Value *emit(Widener *w, Op op, Type type, Value *a, Value *b, Value *c);
-Value *emit_binary(Widener *w, Op op, Value *a, Value *b);
-Value *emit_with(Widener *w, Op op, Value *a, int64_t number);
-Value *emit_compare(Widener *w, Cond cond, Value *a, Value *b);
-Value *emit_splat(Widener *w, Value *scalar);
+Value *lanes_op(Widener *w, Op op, Type type, Value *a, Value *b, Value *c);
+Value *lanes_binary(Widener *w, Op op, Value *a, Value *b);
+Value *lanes_with(Widener *w, Op op, Value *a, int64_t number);
+Value *lanes_compare(Widener *w, Cond cond, Value *a, Value *b);
+Value *lanes_splat(Widener *w, Value *scalar);
 // The scalar of a constant or a splat, or NULL.
 Value *splat_scalar(const Widener *w, Value *vector);
 // Integer lanes of which the low `bits` are extended.
-Value *emit_extension(Widener *w, Value *vector, unsigned bits, bool is_signed);
+Value *lanes_extension(Widener *w, Value *vector, unsigned bits, bool is_signed);
 
 // Lanes whose low `bits` bits are the integer node's.
 Value *widen_low(Widener *w, Node *node, unsigned bits);

@@ -6,11 +6,12 @@ static const char too_wide[] = "its arithmetic needs more than 32 bits";
 
 static Value *exact_pair(Widener *w, Op op, Node *a, Node *b) {
     Value *left = widen_low(w, a, w->width);
-    return emit_binary(w, op, left, left ? widen_low(w, b, w->width) : NULL);
+    return lanes_binary(w, op, left, left ? widen_low(w, b, w->width) : NULL);
 }
 
 static bool both_fit(const Widener *w, const Node *node, bool is_signed) {
-    return node_fits(node->args[0], w->width, is_signed) && node_fits(node->args[1], w->width, is_signed);
+    return node_fits(node->args[0], w->width, is_signed) &&
+           node_fits(node->args[1], w->width, is_signed);
 }
 
 // If `sum` adds a half before `count` bits are dropped, gives what it is added to.
@@ -46,9 +47,9 @@ static Value *widen_half_product(Widener *w, Node *node) {
         if (!a || !b || (a == node->args[0] && b == node->args[1]) || b->is_invariant)
             continue;
         Type narrow = type_like(w->ints, type_int(half));
-        Value *left = emit(w, OP_TRUNC, narrow, widen_low(w, a, half), NULL, NULL);
-        Value *right = emit(w, OP_TRUNC, narrow, widen_low(w, b, half), NULL, NULL);
-        return emit(w, is_signed ? OP_SMUL_WIDE : OP_UMUL_WIDE, w->ints, left, right, NULL);
+        Value *left = lanes_op(w, OP_TRUNC, narrow, widen_low(w, a, half), NULL, NULL);
+        Value *right = lanes_op(w, OP_TRUNC, narrow, widen_low(w, b, half), NULL, NULL);
+        return lanes_op(w, is_signed ? OP_SMUL_WIDE : OP_UMUL_WIDE, w->ints, left, right, NULL);
     }
     return NULL;
 }
@@ -56,20 +57,21 @@ static Value *widen_half_product(Widener *w, Node *node) {
 Value *widen_product(Widener *w, Node *node, unsigned bits) {
     unsigned shift;
     if (node_is_scaled(node, &shift))
-        return shift >= bits ? const_int(w->func, w->ints, 0)
-                             : emit_with(w, OP_SHL, widen_low(w, node->args[0], bits - shift), shift);
+        return shift >= bits
+                   ? const_int(w->func, w->ints, 0)
+                   : lanes_with(w, OP_SHL, widen_low(w, node->args[0], bits - shift), shift);
     // A constant factor joins an invariant one.
     Node *inner = node->args[0];
     if (node->args[1]->is_invariant && inner->kind == NODE_MUL && inner->args[1]->is_invariant) {
         Value *factor = widen_low(w, inner->args[1], bits);
-        factor = emit_binary(w, OP_MUL, factor, widen_low(w, node->args[1], bits));
-        return emit_binary(w, OP_MUL, widen_low(w, inner->args[0], bits), factor);
+        factor = lanes_binary(w, OP_MUL, factor, widen_low(w, node->args[1], bits));
+        return lanes_binary(w, OP_MUL, widen_low(w, inner->args[0], bits), factor);
     }
     Value *product = bits > w->width / 2 ? widen_half_product(w, node) : NULL;
     if (product)
         return product;
     Value *a = widen_low(w, node->args[0], bits);
-    return emit_binary(w, OP_MUL, a, a ? widen_low(w, node->args[1], bits) : NULL);
+    return lanes_binary(w, OP_MUL, a, a ? widen_low(w, node->args[1], bits) : NULL);
 }
 
 // A count, held down to `most`.
@@ -80,31 +82,33 @@ static Value *limited_count(Widener *w, Node *count, int64_t most) {
 // A count may be more than the lanes' width, and then takes two shifts.
 static Value *shift_by_variable(Widener *w, Op op, Value *x, Node *count) {
     int64_t most = w->width - 1;
-    x = emit_binary(w, op, x, limited_count(w, count, most));
+    x = lanes_binary(w, op, x, limited_count(w, count, most));
     if (count->bounds.high <= most || op == OP_ASHR)
         return x;
     Node *excess = node_with(w->graph, NODE_SUB, node_with(w->graph, NODE_MAX, count, most), most);
-    return emit_binary(w, op, x, limited_count(w, excess, 1));
+    return lanes_binary(w, op, x, limited_count(w, excess, 1));
 }
 
 Value *widen_shift_left(Widener *w, Node *node, unsigned bits) {
     Node *count = node->args[1];
     Value *x = widen_low(w, node->args[0], bits);
     if (count->is_invariant && count->bounds.high >= w->width)
-        return emit_binary(w, OP_MUL, x, shift_by_variable(w, OP_SHL, const_int(w->func, w->ints, 1), count));
+        return lanes_binary(w, OP_MUL, x,
+                            shift_by_variable(w, OP_SHL, const_int(w->func, w->ints, 1), count));
     return shift_by_variable(w, OP_SHL, x, count);
 }
 
 static Value *shift_exact(Widener *w, Value *x, int64_t count, bool is_signed) {
     if (count >= w->width && !is_signed)
         return x ? const_int(w->func, w->ints, 0) : NULL;
-    return emit_with(w, is_signed ? OP_ASHR : OP_LSHR, x, MIN(count, w->width - 1));
+    return lanes_with(w, is_signed ? OP_ASHR : OP_LSHR, x, MIN(count, w->width - 1));
 }
 
 // (a + b) >> 1 and its kin never overflow.
 static Value *widen_halving(Widener *w, Node *sum, int64_t count, bool rounds) {
     bool is_signed;
-    if ((sum->kind != NODE_ADD && sum->kind != NODE_SUB) || (rounds && (count > 1 || sum->kind == NODE_SUB)) ||
+    if ((sum->kind != NODE_ADD && sum->kind != NODE_SUB) ||
+        (rounds && (count > 1 || sum->kind == NODE_SUB)) ||
         !widen_common_sign(w, sum->args[0], sum->args[1], &is_signed))
         return NULL;
     Op op = sum->kind == NODE_SUB ? (is_signed ? OP_SHSUB : OP_UHSUB)
@@ -121,7 +125,8 @@ static Node *scaled_up(Widener *w, Node *factor, int64_t shift, bool is_signed) 
 }
 
 // The instructions that give a product's upper half, and do no more than that.
-static Value *widen_high_product(Widener *w, Node *product, int64_t count, bool rounds, bool may_saturate) {
+static Value *widen_high_product(Widener *w, Node *product, int64_t count, bool rounds,
+                                 bool may_saturate) {
     int64_t width = w->width;
     for (unsigned i = 0; i < 2; i++) {
         bool is_signed = i == 0;
@@ -135,12 +140,13 @@ static Value *widen_high_product(Widener *w, Node *product, int64_t count, bool 
             return exact_pair(w, high, a, b);
         if (count > width && count < 2 * width) {
             Value *upper = exact_pair(w, is_signed ? OP_SMULH : OP_UMULH, a, b);
-            return rounds ? emit_with(w, is_signed ? OP_SRSHR : OP_URSHR, upper, count - width)
+            return rounds ? lanes_with(w, is_signed ? OP_SRSHR : OP_URSHR, upper, count - width)
                           : shift_exact(w, upper, count - width, is_signed);
         }
         for (unsigned side = 0; side < 2 && count < width; side++) {
             Node *scaled = scaled_up(w, side == 0 ? b : a, width - 1 - count, true);
-            // Doubling has a form that takes a scalar, and can't saturate unless both are the least.
+            // Doubling has a form that takes a scalar, and can't saturate unless both are the
+            // least.
             if (is_signed && scaled && scaled->bounds.low > bounds_of_type(w->width, true).low)
                 return exact_pair(w, rounds ? OP_QRDMULH : OP_QDMULH, side == 0 ? a : b, scaled);
             if ((scaled = scaled_up(w, side == 0 ? b : a, width - count, is_signed)))
@@ -156,13 +162,16 @@ static Value *widen_middle_product(Widener *w, Node *product, int64_t count, boo
     if (count >= w->width || !widen_common_sign(w, product->args[0], product->args[1], &is_signed))
         return NULL;
     Value *low = exact_pair(w, OP_MUL, product->args[0], product->args[1]);
-    Value *high = exact_pair(w, is_signed ? OP_SMULH : OP_UMULH, product->args[0], product->args[1]);
+    Value *high =
+        exact_pair(w, is_signed ? OP_SMULH : OP_UMULH, product->args[0], product->args[1]);
     if (rounds) {
-        low = emit_with(w, OP_URSHR, low, count);
-        return emit_binary(w, OP_ADD, emit_with(w, OP_MUL, high, (int64_t)1 << (w->width - count)), low);
+        low = lanes_with(w, OP_URSHR, low, count);
+        return lanes_binary(w, OP_ADD,
+                            lanes_with(w, OP_MUL, high, (int64_t)1 << (w->width - count)), low);
     }
-    low = emit_with(w, OP_LSHR, low, count);
-    return emit(w, OP_SHL_INSERT, w->ints, low, high, const_int(w->func, w->ints, w->width - count));
+    low = lanes_with(w, OP_LSHR, low, count);
+    return lanes_op(w, OP_SHL_INSERT, w->ints, low, high,
+                    const_int(w->func, w->ints, w->width - count));
 }
 
 static Value *shift_by_number(Widener *w, Node *x, int64_t count, unsigned bits) {
@@ -172,12 +181,13 @@ static Value *shift_by_number(Widener *w, Node *x, int64_t count, unsigned bits)
     if (count == 1 && (result = widen_halving(w, inner, count, term != NULL)))
         return result;
     if (term && count < w->width && widen_common_sign(w, term, term, &is_signed))
-        return emit_with(w, is_signed ? OP_SRSHR : OP_URSHR, widen_low(w, term, w->width), count);
+        return lanes_with(w, is_signed ? OP_SRSHR : OP_URSHR, widen_low(w, term, w->width), count);
     if (widen_common_sign(w, x, x, &is_signed))
-        return shift_exact(w, widen_low(w, x, (unsigned)MIN(w->width, bits + count)), count, is_signed && x->bounds.low < 0);
+        return shift_exact(w, widen_low(w, x, (unsigned)MIN(w->width, bits + count)), count,
+                           is_signed && x->bounds.low < 0);
     if (bits + count <= w->width)
-        return term ? emit_with(w, OP_URSHR, widen_low(w, term, bits + (unsigned)count), count)
-                    : emit_with(w, OP_LSHR, widen_low(w, x, bits + (unsigned)count), count);
+        return term ? lanes_with(w, OP_URSHR, widen_low(w, term, bits + (unsigned)count), count)
+                    : lanes_with(w, OP_LSHR, widen_low(w, x, bits + (unsigned)count), count);
     if (x->kind == NODE_WRAP && bits + count <= x->bits)
         return shift_by_number(w, x->args[0], count, bits);
     if (inner->kind != NODE_MUL)
@@ -194,7 +204,8 @@ Value *widen_shift_right(Widener *w, Node *node, unsigned bits) {
     if (node_is_number(count) && count->number > 0 && count->number < 64)
         result = shift_by_number(w, x, count->number, bits);
     else if (widen_common_sign(w, x, x, &is_signed))
-        result = shift_by_variable(w, is_signed ? OP_ASHR : OP_LSHR, widen_low(w, x, w->width), count);
+        result =
+            shift_by_variable(w, is_signed ? OP_ASHR : OP_LSHR, widen_low(w, x, w->width), count);
     return result ? result : widen_fail(w, too_wide);
 }
 
@@ -206,10 +217,12 @@ Value *widen_division(Widener *w, Node *node) {
     Value *value = widen_exact(w, x, is_signed);
     if (!value || divisor > low_bits(w->width - 1))
         return widen_fail(w, too_wide);
-    Value *negative = is_signed ? emit_with(w, OP_LSHR, value, w->width - 1) : NULL;
+    Value *negative = is_signed ? lanes_with(w, OP_LSHR, value, w->width - 1) : NULL;
     if (is_signed && is_power_of_two(divisor)) {
-        Value *bias = divisor == 2 ? negative : emit_with(w, OP_MUL, negative, (int64_t)divisor - 1);
-        return emit_with(w, OP_ASHR, emit_binary(w, OP_ADD, value, bias), trailing_zeros(divisor));
+        Value *bias =
+            divisor == 2 ? negative : lanes_with(w, OP_MUL, negative, (int64_t)divisor - 1);
+        return lanes_with(w, OP_ASHR, lanes_binary(w, OP_ADD, value, bias),
+                          trailing_zeros(divisor));
     }
     uint64_t largest = (uint64_t)MAX(x->bounds.high, -x->bounds.low), multiplier;
     unsigned shift = 0;
@@ -219,15 +232,15 @@ Value *widen_division(Widener *w, Node *node) {
         if ((multiplier * divisor - scale) * largest < scale)
             break;
     }
-    Value *high = emit_with(w, is_signed ? OP_SMULH : OP_UMULH, value, (int64_t)multiplier);
+    Value *high = lanes_with(w, is_signed ? OP_SMULH : OP_UMULH, value, (int64_t)multiplier);
     bool lost_top = multiplier > low_bits(is_signed ? w->width - 1 : w->width);
     if (!is_signed)
-        return lost_top ? emit_with(w, OP_LSHR, emit_binary(w, OP_UHADD, high, value), shift - 1)
-                        : emit_with(w, OP_LSHR, high, shift);
+        return lost_top ? lanes_with(w, OP_LSHR, lanes_binary(w, OP_UHADD, high, value), shift - 1)
+                        : lanes_with(w, OP_LSHR, high, shift);
     if (multiplier > low_bits(w->width))
         return widen_fail(w, too_wide);
-    high = emit_with(w, OP_ASHR, lost_top ? emit_binary(w, OP_ADD, high, value) : high, shift);
-    return emit_binary(w, OP_ADD, high, negative);
+    high = lanes_with(w, OP_ASHR, lost_top ? lanes_binary(w, OP_ADD, high, value) : high, shift);
+    return lanes_binary(w, OP_ADD, high, negative);
 }
 
 static Value *saturate_invariant(Widener *w, const Node *node, bool is_signed) {
@@ -240,7 +253,7 @@ static Value *saturate_invariant(Widener *w, const Node *node, bool is_signed) {
         value = build_with_int(&w->before, OP_SMAX, value, bounds.low);
     if (node->bounds.high > bounds.high)
         value = build_with_int(&w->before, node->is_signed ? OP_SMIN : OP_UMIN, value, bounds.high);
-    return emit_splat(w, build_resize(&w->before, type_element(w->ints), value, false));
+    return lanes_splat(w, build_resize(&w->before, type_element(w->ints), value, false));
 }
 
 // Clamping commutes with minimum and maximum.
@@ -252,7 +265,7 @@ static Value *saturate_extreme(Widener *w, Node *node, bool is_signed) {
     if (!a || (is_min ? limit->bounds.low >= bounds.high : limit->bounds.high <= bounds.low))
         return a;
     Op op = is_min ? (is_signed ? OP_SMIN : OP_UMIN) : (is_signed ? OP_SMAX : OP_UMAX);
-    return emit_binary(w, op, a, widen_saturated(w, node->args[1], is_signed));
+    return lanes_binary(w, op, a, widen_saturated(w, node->args[1], is_signed));
 }
 
 static Value *saturate_sum(Widener *w, Node *node, bool is_signed) {
@@ -263,7 +276,10 @@ static Value *saturate_sum(Widener *w, Node *node, bool is_signed) {
         adds = !adds;
     }
     if (node_fits(a, w->width, is_signed) && node_fits(b, w->width, is_signed))
-        return exact_pair(w, adds ? (is_signed ? OP_SADD_SAT : OP_UADD_SAT) : (is_signed ? OP_SSUB_SAT : OP_USUB_SAT), a, b);
+        return exact_pair(w,
+                          adds ? (is_signed ? OP_SADD_SAT : OP_UADD_SAT)
+                               : (is_signed ? OP_SSUB_SAT : OP_USUB_SAT),
+                          a, b);
     if (is_signed || !node_fits(a, w->width, false))
         return NULL;
     // An unsigned number and an offset of either sign: add what is positive, take off what is not.
@@ -275,8 +291,9 @@ static Value *saturate_sum(Widener *w, Node *node, bool is_signed) {
     Range range = range_signed(-(1LL << 32), 1LL << 32, 64);
     Node *up = node_invariant(w->graph, gain == b ? wide : opposite, range);
     Node *down = node_invariant(w->graph, gain == b ? opposite : wide, range);
-    Value *sum = emit_binary(w, OP_UADD_SAT, widen_low(w, a, w->width), saturate_invariant(w, up, false));
-    return emit_binary(w, OP_USUB_SAT, sum, saturate_invariant(w, down, false));
+    Value *sum =
+        lanes_binary(w, OP_UADD_SAT, widen_low(w, a, w->width), saturate_invariant(w, up, false));
+    return lanes_binary(w, OP_USUB_SAT, sum, saturate_invariant(w, down, false));
 }
 
 static Value *saturate_shift_left(Widener *w, Node *x, Node *count, bool is_signed) {
@@ -284,7 +301,8 @@ static Value *saturate_shift_left(Widener *w, Node *x, Node *count, bool is_sign
     if (!is_signed && count->bounds.high >= w->width)
         return NULL;
     Value *value = widen_saturated(w, x, is_signed);
-    return emit_binary(w, is_signed ? OP_SSHL_SAT : OP_USHL_SAT, value, limited_count(w, count, w->width - 1));
+    return lanes_binary(w, is_signed ? OP_SSHL_SAT : OP_USHL_SAT, value,
+                        limited_count(w, count, w->width - 1));
 }
 
 static Value *saturate_operation(Widener *w, Node *node, bool is_signed) {
@@ -294,7 +312,7 @@ static Value *saturate_operation(Widener *w, Node *node, bool is_signed) {
     if (node->kind == NODE_ADD || node->kind == NODE_SUB)
         return saturate_sum(w, node, is_signed);
     if (node->kind == NODE_ABS && is_signed && node_fits(x, w->width, true))
-        return emit(w, OP_ABS_SAT, w->ints, widen_low(w, x, w->width), NULL, NULL);
+        return lanes_op(w, OP_ABS_SAT, w->ints, widen_low(w, x, w->width), NULL, NULL);
     if (node_is_scaled(node, &shift))
         return saturate_shift_left(w, x, node_number(w->graph, shift), is_signed);
     if (node->kind == NODE_SHL)
@@ -302,7 +320,7 @@ static Value *saturate_operation(Widener *w, Node *node, bool is_signed) {
     if (node->kind == NODE_SELECT) {
         Value *a = widen_saturated(w, node->args[1], is_signed);
         Value *b = widen_saturated(w, node->args[2], is_signed);
-        return a && b ? emit(w, OP_SELECT, w->ints, widen_value(w, x), a, b) : NULL;
+        return a && b ? lanes_op(w, OP_SELECT, w->ints, widen_value(w, x), a, b) : NULL;
     }
     if (!node_is_with(node, NODE_SHR, &count) || count != w->width - 1 || !is_signed)
         return NULL;
@@ -323,8 +341,8 @@ Value *widen_saturated(Widener *w, Node *node, bool is_signed) {
     if (result || !node_fits(node, w->width, !is_signed))
         return result ? result : widen_fail(w, too_wide);
     Value *other = widen_low(w, node, w->width);
-    return is_signed ? emit_with(w, OP_UMIN, other, (int64_t)low_bits(w->width - 1))
-                     : emit_with(w, OP_SMAX, other, 0);
+    return is_signed ? lanes_with(w, OP_UMIN, other, (int64_t)low_bits(w->width - 1))
+                     : lanes_with(w, OP_SMAX, other, 0);
 }
 
 // A clamp to half the lanes' width is one narrowing instruction, which can shift as well.
@@ -333,8 +351,10 @@ static Value *widen_narrowing_clamp(Widener *w, Node *node, unsigned bits, Type 
     Bounds limits = {INT64_MIN, INT64_MAX};
     int64_t number;
     unsigned sides = 0;
-    for (; sides < 2 && (node_is_with(x, NODE_MIN, &number) || node_is_with(x, NODE_MAX, &number)); sides++) {
-        limits = bounds_meet(limits, x->kind == NODE_MIN ? (Bounds){INT64_MIN, number} : (Bounds){number, INT64_MAX});
+    for (; sides < 2 && (node_is_with(x, NODE_MIN, &number) || node_is_with(x, NODE_MAX, &number));
+         sides++) {
+        limits = bounds_meet(limits, x->kind == NODE_MIN ? (Bounds){INT64_MIN, number}
+                                                         : (Bounds){number, INT64_MAX});
         x = x->args[0];
     }
     if (sides == 0 || (sides == 1 && x->kind != NODE_SHR))
@@ -346,7 +366,7 @@ static Value *widen_narrowing_clamp(Widener *w, Node *node, unsigned bits, Type 
             continue;
         bool from_signed = i == 0 || x->bounds.low < 0;
         Op op = i == 0 ? OP_STRUNC_SAT : from_signed ? OP_SUTRUNC_SAT : OP_UTRUNC_SAT;
-        return emit(w, op, narrow, widen_saturated(w, x, from_signed), NULL, NULL);
+        return lanes_op(w, op, narrow, widen_saturated(w, x, from_signed), NULL, NULL);
     }
     return NULL;
 }

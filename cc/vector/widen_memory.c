@@ -21,7 +21,8 @@ static Value *pointer_at(Widener *w, const Poly *start, const Poly *step) {
         return widen_expand(w, start, TYPE_PTR);
     const Poly *base = poly_variable_part(&w->kernel->scev->table, start);
     uint32_t i = 0;
-    while (i < w->pointers.count && (w->pointers.items[i].base != base || w->pointers.items[i].step != step))
+    while (i < w->pointers.count &&
+           (w->pointers.items[i].base != base || w->pointers.items[i].step != step))
         i++;
     if (i == w->pointers.count) {
         unsigned carried = widen_carry(w, widen_expand(w, start, TYPE_PTR));
@@ -30,8 +31,11 @@ static Value *pointer_at(Widener *w, const Poly *start, const Poly *step) {
     const Pointer *pointer = &w->pointers.items[i];
     Value *param = w->carried.items[pointer->carried].param;
     int64_t offset = poly_signed(start) - pointer->offset;
-    return offset == 0 || w->inner ? (offset == 0 ? param : emit(w, OP_PTR_ADD, TYPE_PTR, param, const_int(w->func, TYPE_I32, offset), NULL))
-                                   : build_binary(&w->body, OP_PTR_ADD, param, const_int(w->func, TYPE_I32, offset));
+    return offset == 0 || w->inner
+               ? (offset == 0 ? param
+                              : lanes_op(w, OP_PTR_ADD, TYPE_PTR, param,
+                                         const_int(w->func, TYPE_I32, offset), NULL))
+               : build_binary(&w->body, OP_PTR_ADD, param, const_int(w->func, TYPE_I32, offset));
 }
 
 // The offsets of a constant stride, or of a repeating pattern. Gives the least in `lowest`.
@@ -40,7 +44,8 @@ static Value *constant_offsets(Widener *w, const Access *access, int64_t *lowest
     int64_t offsets[MAX_LANES], highest = INT64_MIN, size = access_size(access), all_bits = 0;
     *lowest = INT64_MAX;
     for (unsigned i = 0; i < w->lanes; i++) {
-        offsets[i] = i / period * poly_signed(access->step) + (access->period ? access->offsets[i % period] : 0);
+        offsets[i] = i / period * poly_signed(access->step) +
+                     (access->period ? access->offsets[i % period] : 0);
         *lowest = MIN(*lowest, offsets[i]);
         highest = MAX(highest, offsets[i]);
         all_bits |= offsets[i] - offsets[0];
@@ -55,7 +60,7 @@ static Value *constant_offsets(Widener *w, const Access *access, int64_t *lowest
     if (period > 1)
         return inst_result(build_op(&w->before, OP_VECTOR, w->ints, scalars, w->lanes));
     Value *step = const_int(w->func, type_element(w->ints), poly_signed(access->step) / unit);
-    return emit(w, OP_IOTA, w->ints, scalars[0], step, NULL);
+    return lanes_op(w, OP_IOTA, w->ints, scalars[0], step, NULL);
 }
 
 static Value *index_offsets(Widener *w, const Access *access, int64_t *lowest, bool *is_scaled) {
@@ -86,12 +91,15 @@ static Address address_of(Widener *w, const Access *access) {
     if (access->index && !moves) {
         address.offsets = index_offsets(w, access, &lowest, &address.is_scaled);
     } else if (!access->index && poly_is_constant(access->step)) {
-        address.offsets = is_plain ? NULL : constant_offsets(w, access, &lowest, &address.is_scaled);
+        address.offsets =
+            is_plain ? NULL : constant_offsets(w, access, &lowest, &address.is_scaled);
     } else if (w->width == 32 && period == 1) {
         Value *step = widen_expand(w, access->step, TYPE_I32);
-        address.offsets = emit(w, OP_IOTA, w->ints, const_int(w->func, TYPE_I32, 0), step, NULL);
+        address.offsets =
+            lanes_op(w, OP_IOTA, w->ints, const_int(w->func, TYPE_I32, 0), step, NULL);
         if (access->index)
-            address.offsets = emit_binary(w, OP_ADD, address.offsets, widen_low(w, access->index, 32));
+            address.offsets =
+                lanes_binary(w, OP_ADD, address.offsets, widen_low(w, access->index, 32));
     }
     if (is_plain || address.offsets)
         address.base = pointer_at(w, poly_offset(table, access->start, lowest),
@@ -106,7 +114,8 @@ static void note_made(Widener *w, const Access *access, Inst *inst) {
     inst->access = access->inst->access;
     inst->access.align = (uint8_t)MIN(access->align, access_size(access));
     // An access that stands for several may stand for several types.
-    if (w->kernel->accesses.count != w->kernel->footprints.count || access->condition || access->is_store)
+    if (w->kernel->accesses.count != w->kernel->footprints.count || access->condition ||
+        access->is_store)
         inst->access.type_class = 0;
     for (uint32_t i = 0; i < w->kernel->accesses.count; i++)
         if (w->kernel->accesses.items[i] == access && w->plan->order[i] == 0)
@@ -123,11 +132,12 @@ static Value *load_uniform(Widener *w, const Access *access, bool is_signed) {
     pointer = widen_inner_pointer(w, pointer, access->inner_step);
     if (!pointer)
         return NULL;
-    Value *scalar = build_load(&w->body, type_element(memory_type(w, access)), pointer, access->inst->access);
+    Value *scalar =
+        build_load(&w->body, type_element(memory_type(w, access)), pointer, access->inst->access);
     note_made(w, access, scalar->inst);
     if (type_is_float(access->type))
-        return type_bits(access->type) == w->width ? emit_splat(w, scalar) : NULL;
-    return emit_splat(w, build_resize(&w->body, type_element(w->ints), scalar, is_signed));
+        return type_bits(access->type) == w->width ? lanes_splat(w, scalar) : NULL;
+    return lanes_splat(w, build_resize(&w->body, type_element(w->ints), scalar, is_signed));
 }
 
 static Value *load_lanes(Widener *w, const Access *access, bool is_signed) {
@@ -138,11 +148,12 @@ static Value *load_lanes(Widener *w, const Access *access, bool is_signed) {
     if (!mask)
         return NULL;
     Type type = memory_type(w, access);
-    Inst *load = address.offsets ? BUILD(&w->body, address.is_scaled ? OP_GATHER_SCALED : OP_GATHER, type,
-                                         address.base, address.offsets, mask)
+    Inst *load = address.offsets ? BUILD(&w->body, address.is_scaled ? OP_GATHER_SCALED : OP_GATHER,
+                                         type, address.base, address.offsets, mask)
                                  : BUILD(&w->body, OP_MASKED_LOAD, type, address.base, mask);
     note_made(w, access, load);
-    return type_is_float(type) ? inst_result(load) : build_resize(&w->body, w->ints, inst_result(load), is_signed);
+    return type_is_float(type) ? inst_result(load)
+                               : build_resize(&w->body, w->ints, inst_result(load), is_signed);
 }
 
 Value *widen_load(Widener *w, const Node *node, unsigned bits) {
@@ -162,22 +173,25 @@ Value *widen_load(Widener *w, const Node *node, unsigned bits) {
     if (!loaded->is_fixed)
         extension->op = wanted;
     loaded->is_fixed = true;
-    return extension->op == wanted ? loaded->value : emit_extension(w, loaded->value, node->bits, node->is_signed);
+    return extension->op == wanted ? loaded->value
+                                   : lanes_extension(w, loaded->value, node->bits, node->is_signed);
 }
 
 static bool widen_store(Widener *w, const Access *access) {
     if (access_size(access) * 8 > w->width)
         return false;
-    Value *data = type_is_float(access->type) ? widen_value(w, access->data)
-                                              : widen_narrowed(w, access->data, type_bits(access->type));
+    Value *data = type_is_float(access->type)
+                      ? widen_value(w, access->data)
+                      : widen_narrowed(w, access->data, type_bits(access->type));
     Address address = data ? address_of(w, access) : (Address){0};
     Value *mask = address.base ? widen_mask(w, access->condition) : NULL;
     if (!mask)
         return false;
     note_made(w, access,
-              address.offsets ? BUILD(&w->body, address.is_scaled ? OP_SCATTER_SCALED : OP_SCATTER, TYPE_VOID,
-                                      address.base, data, address.offsets, mask)
-                              : BUILD(&w->body, OP_MASKED_STORE, TYPE_VOID, address.base, data, mask));
+              address.offsets
+                  ? BUILD(&w->body, address.is_scaled ? OP_SCATTER_SCALED : OP_SCATTER, TYPE_VOID,
+                          address.base, data, address.offsets, mask)
+                  : BUILD(&w->body, OP_MASKED_STORE, TYPE_VOID, address.base, data, mask));
     return true;
 }
 

@@ -57,8 +57,8 @@ static Part *part_for(Widener *w, Accumulation *sum, Value *factor) {
 }
 
 // Adds the lanes of `a`, or their products with those of `b`.
-static bool accumulate(Widener *w, Accumulation *sum, Value *factor, Value *a, Value *b, bool is_signed,
-                       Node *condition) {
+static bool accumulate(Widener *w, Accumulation *sum, Value *factor, Value *a, Value *b,
+                       bool is_signed, Node *condition) {
     static const Op ops[2][2][2] = {
         {{OP_REDUCE_UADD, OP_REDUCE_SADD}, {OP_REDUCE_UDOT, OP_REDUCE_SDOT}},
         {{OP_PAIR_REDUCE_UADD, OP_PAIR_REDUCE_SADD}, {OP_PAIR_REDUCE_UDOT, OP_PAIR_REDUCE_SDOT}}};
@@ -112,9 +112,11 @@ static bool add_product(Widener *w, Accumulation *sum, Node *node, Value *factor
         return add_scaled(w, sum, a, factor, b, condition);
     for (unsigned i = 0; i < 2; i++) {
         Node *split = node_unwrapped(node->args[i], sum->bits), *other = node->args[1 - i];
-        if ((split->kind != NODE_ADD && split->kind != NODE_SUB) || widen_common_sign(w, split, split, &is_signed))
+        if ((split->kind != NODE_ADD && split->kind != NODE_SUB) ||
+            widen_common_sign(w, split, split, &is_signed))
             continue;
-        return add_term(w, sum, node_binary(graph, NODE_MUL, split->args[0], other), factor, condition) &&
+        return add_term(w, sum, node_binary(graph, NODE_MUL, split->args[0], other), factor,
+                        condition) &&
                add_term(w, sum, node_binary(graph, NODE_MUL, split->args[1], other),
                         split->kind == NODE_SUB ? negated(w, factor) : factor, condition);
     }
@@ -122,7 +124,8 @@ static bool add_product(Widener *w, Accumulation *sum, Node *node, Value *factor
            accumulate(w, sum, factor, widen_low(w, node, w->width), NULL, is_signed, condition);
 }
 
-static bool add_invariant(Widener *w, Accumulation *sum, const Node *node, Value *factor, Node *condition) {
+static bool add_invariant(Widener *w, Accumulation *sum, const Node *node, Value *factor,
+                          Node *condition) {
     Value *each = multiply(&w->before, factor, widen_scalar(w, node, sum->type));
     if (value_equals(each, 0))
         return true;
@@ -142,13 +145,16 @@ static bool add_term(Widener *w, Accumulation *sum, Node *node, Value *factor, N
         return add_product(w, sum, node, factor, condition);
     if (node->kind == NODE_ADD || (node->kind == NODE_SUB && !fits))
         return add_term(w, sum, node->args[0], factor, condition) &&
-               add_term(w, sum, node->args[1], node->kind == NODE_SUB ? negated(w, factor) : factor, condition);
+               add_term(w, sum, node->args[1], node->kind == NODE_SUB ? negated(w, factor) : factor,
+                        condition);
     for (unsigned i = 0; i < 2 && node->kind == NODE_SELECT; i++) {
         Node *test = i == 0 ? node->args[0] : node_not(w->graph, node->args[0]);
         if (node_equals(node->args[2 - i], 0))
-            return add_term(w, sum, node->args[1 + i], factor, node_both(w->graph, condition, test));
+            return add_term(w, sum, node->args[1 + i], factor,
+                            node_both(w->graph, condition, test));
     }
-    return fits && accumulate(w, sum, factor, widen_low(w, node, MIN(w->width, sum->bits)), NULL, is_signed, condition);
+    return fits && accumulate(w, sum, factor, widen_low(w, node, MIN(w->width, sum->bits)), NULL,
+                              is_signed, condition);
 }
 
 static bool widen_sum(Widener *w, const Reduction *reduction, Accumulation *sum) {
@@ -159,7 +165,8 @@ static bool widen_sum(Widener *w, const Reduction *reduction, Accumulation *sum)
     sum->start = build_resize(&w->before, sum->type, reduction->start, false);
     for (uint32_t i = 0; i < reduction->terms.count; i++) {
         const Contribution *term = &reduction->terms.items[i];
-        if (!add_term(w, sum, term->value, const_int(w->func, sum->type, term->is_negated ? -1 : 1), term->condition))
+        if (!add_term(w, sum, term->value, const_int(w->func, sum->type, term->is_negated ? -1 : 1),
+                      term->condition))
             return false;
     }
     return true;
@@ -172,8 +179,9 @@ static Value *wrap_result(Builder *b, const Reduction *reduction, Value *value) 
     value = build_resize(b, type, value, reduction->is_signed);
     if (spare == 0)
         return value;
-    return reduction->is_signed ? build_with_int(b, OP_ASHR, build_with_int(b, OP_SHL, value, spare), spare)
-                                : build_with_int(b, OP_AND, value, (int64_t)low_bits(reduction->bits));
+    return reduction->is_signed
+               ? build_with_int(b, OP_ASHR, build_with_int(b, OP_SHL, value, spare), spare)
+               : build_with_int(b, OP_AND, value, (int64_t)low_bits(reduction->bits));
 }
 
 static Value *finish_sum(Widener *w, const Reduction *reduction, const Accumulation *sum) {
@@ -183,7 +191,8 @@ static Value *finish_sum(Widener *w, const Reduction *reduction, const Accumulat
         const Part *part = i < sum->part_count ? &sum->parts[i] : NULL;
         if (!part && !sum->constant)
             break;
-        Value *value = build_resize(b, sum->type, part ? current(w, part->carried[0]) : w->count, false);
+        Value *value =
+            build_resize(b, sum->type, part ? current(w, part->carried[0]) : w->count, false);
         if (part && sum->type == TYPE_I64) {
             Value *high = build_resize(b, TYPE_I64, current(w, part->carried[1]), false);
             value = build_binary(b, OP_OR, value, build_with_int(b, OP_SHL, high, 32));
@@ -197,7 +206,7 @@ static Value *finish_sum(Widener *w, const Reduction *reduction, const Accumulat
 // The lanes that count take `updated`; the others keep what they had.
 static bool update(Widener *w, unsigned carried, Value *updated, Value *mask) {
     Value *old = current(w, carried);
-    w->carried.items[carried].next = emit(w, OP_SELECT, old->type, mask, updated, old);
+    w->carried.items[carried].next = lanes_op(w, OP_SELECT, old->type, mask, updated, old);
     return w->carried.items[carried].next != NULL;
 }
 
@@ -207,16 +216,19 @@ static bool widen_floats(Widener *w, const Reduction *reduction, Accumulation *s
         return false;
     uint64_t zero = reduction->flags & FLAG_NO_SIGNED_ZEROS ? 0 : (uint64_t)1 << (w->width - 1);
     bool is_sum = reduction->kind == REDUCTION_FLOAT_SUM, is_max = reduction->kind == REDUCTION_MAX;
-    state->carried = widen_carry(w, emit_splat(w, is_sum ? const_bits(w->func, type, zero) : reduction->start));
+    state->carried =
+        widen_carry(w, lanes_splat(w, is_sum ? const_bits(w->func, type, zero) : reduction->start));
     for (uint32_t i = 0; i < reduction->terms.count; i++) {
         const Contribution *term = &reduction->terms.items[i];
         Value *old = current(w, state->carried), *mask = widen_mask(w, term->condition);
-        Value *value = is_sum ? widen_float_sum(w, old, term->value, term->is_negated, reduction->flags)
-                              : widen_value(w, term->value);
+        Value *value =
+            is_sum ? widen_float_sum(w, old, term->value, term->is_negated, reduction->flags)
+                   : widen_value(w, term->value);
         if (!is_sum && (reduction->drops_nans || (reduction->flags & FLAG_FINITE)))
-            value = emit_binary(w, is_max ? OP_FMAX : OP_FMIN, old, value);
+            value = lanes_binary(w, is_max ? OP_FMAX : OP_FMIN, old, value);
         else if (!is_sum)
-            mask = emit_binary(w, OP_AND, mask, emit_compare(w, is_max ? COND_FOGT : COND_FOLT, value, old));
+            mask = lanes_binary(w, OP_AND, mask,
+                                lanes_compare(w, is_max ? COND_FOGT : COND_FOLT, value, old));
         if (!update(w, state->carried, value, mask))
             return false;
     }
@@ -241,12 +253,14 @@ static Value *finish_floats(Widener *w, const Reduction *reduction, const Accumu
             lanes[i] = build_binary(b, is_sum ? OP_FADD : is_max ? OP_FMAX : OP_FMIN, x, y);
         }
     }
-    return is_sum ? build_flagged(b, OP_FADD, reduction->flags, lanes[0], reduction->start) : lanes[0];
+    return is_sum ? build_flagged(b, OP_FADD, reduction->flags, lanes[0], reduction->start)
+                  : lanes[0];
 }
 
 static Op extreme_op(bool is_max, bool is_signed, bool reduces) {
-    static const Op ops[2][2][2] = {{{OP_UMIN, OP_SMIN}, {OP_UMAX, OP_SMAX}},
-                                    {{OP_REDUCE_UMIN, OP_REDUCE_SMIN}, {OP_REDUCE_UMAX, OP_REDUCE_SMAX}}};
+    static const Op ops[2][2][2] = {
+        {{OP_UMIN, OP_SMIN}, {OP_UMAX, OP_SMAX}},
+        {{OP_REDUCE_UMIN, OP_REDUCE_SMIN}, {OP_REDUCE_UMAX, OP_REDUCE_SMAX}}};
     return ops[reduces][is_max][is_signed];
 }
 
@@ -273,23 +287,26 @@ static bool widen_extreme(Widener *w, const Reduction *reduction, Accumulation *
     state->starts_in_lanes = bounds_within(first, bounds_of_type(w->width, state->is_signed));
     for (uint32_t i = 0; i < reduction->terms.count; i++)
         has_plain_term = has_plain_term || !reduction->terms.items[i].condition;
-    if (!terms_fit(w, reduction, state->is_signed) || (!state->starts_in_lanes && (!has_plain_term || w->width == 32)))
+    if (!terms_fit(w, reduction, state->is_signed) ||
+        (!state->starts_in_lanes && (!has_plain_term || w->width == 32)))
         return false;
     state->start = build_resize(&w->before, TYPE_I32, reduction->start, reduction->is_signed);
     Value *lane = state->starts_in_lanes && !value_is_number(reduction->start)
                       ? build_resize(&w->before, type_element(w->ints), state->start, false)
                       : const_int(w->func, type_element(w->ints),
-                                  state->starts_in_lanes ? first.low : neutral(w, reduction, state->is_signed));
+                                  state->starts_in_lanes ? first.low
+                                                         : neutral(w, reduction, state->is_signed));
     // Across four lanes, a reduction takes no longer than a plain minimum.
-    state->carried = widen_carry(w, w->width == 32 ? state->start : emit_splat(w, lane));
+    state->carried = widen_carry(w, w->width == 32 ? state->start : lanes_splat(w, lane));
     for (uint32_t i = 0; i < reduction->terms.count; i++) {
         const Contribution *term = &reduction->terms.items[i];
         Value *old = current(w, state->carried), *value = widen_low(w, term->value, w->width);
         Value *mask = value ? widen_mask(w, term->condition) : NULL;
         Op op = extreme_op(is_max, state->is_signed, w->width == 32);
         if (mask && w->width == 32)
-            w->carried.items[state->carried].next = inst_result(BUILD(&w->body, op, TYPE_I32, old, value, mask));
-        else if (!mask || !update(w, state->carried, emit_binary(w, op, old, value), mask))
+            w->carried.items[state->carried].next =
+                inst_result(BUILD(&w->body, op, TYPE_I32, old, value, mask));
+        else if (!mask || !update(w, state->carried, lanes_binary(w, op, old, value), mask))
             return false;
     }
     return true;
@@ -305,15 +322,19 @@ static Value *finish_extreme(Widener *w, const Reduction *reduction, const Accum
     Value *result = current(w, state->carried);
     if (w->width < 32) {
         Value *from = const_int(w->func, TYPE_I32, neutral(w, reduction, state->is_signed));
-        result = inst_result(BUILD(b, extreme_op(is_max, state->is_signed, true), TYPE_I32, from, result, all_lanes(w)));
+        result = inst_result(BUILD(b, extreme_op(is_max, state->is_signed, true), TYPE_I32, from,
+                                   result, all_lanes(w)));
     }
     if (!state->starts_in_lanes)
-        result = build_binary(b, extreme_op(is_max, reduction->is_signed, false), result, state->start);
+        result =
+            build_binary(b, extreme_op(is_max, reduction->is_signed, false), result, state->start);
     return build_resize(b, reduction->start->type, result, false);
 }
 
 static Op logic_op(const Reduction *reduction) {
-    return reduction->kind == REDUCTION_AND ? OP_AND : reduction->kind == REDUCTION_OR ? OP_OR : OP_XOR;
+    return reduction->kind == REDUCTION_AND  ? OP_AND
+           : reduction->kind == REDUCTION_OR ? OP_OR
+                                             : OP_XOR;
 }
 
 static bool widen_logic(Widener *w, const Reduction *reduction, Accumulation *state) {
@@ -322,11 +343,12 @@ static bool widen_logic(Widener *w, const Reduction *reduction, Accumulation *st
     for (uint32_t i = 0; i < reduction->terms.count && reduction->kind == REDUCTION_AND; i++)
         if (reduction->terms.items[i].condition && reduction->bits > w->width)
             return false;
-    state->carried = widen_carry(w, const_int(w->func, w->ints, reduction->kind == REDUCTION_AND ? -1 : 0));
+    state->carried =
+        widen_carry(w, const_int(w->func, w->ints, reduction->kind == REDUCTION_AND ? -1 : 0));
     for (uint32_t i = 0; is_exact && i < reduction->terms.count; i++) {
         const Contribution *term = &reduction->terms.items[i];
         Value *value = widen_low(w, term->value, MIN(w->width, reduction->bits));
-        value = emit_binary(w, logic_op(reduction), current(w, state->carried), value);
+        value = lanes_binary(w, logic_op(reduction), current(w, state->carried), value);
         if (!update(w, state->carried, value, widen_mask(w, term->condition)))
             return false;
     }
@@ -357,11 +379,13 @@ static Reduction note_as_reduction(Widener *w, const Reduction *note) {
     Node *value = node_number(w->graph, 1);
     if (!counts) {
         const Poly *one = poly_constant(&w->kernel->scev->table, 32, 1);
-        Node model = {.kind = NODE_INDUCTION, .recurrence = {one, one},
+        Node model = {.kind = NODE_INDUCTION,
+                      .recurrence = {one, one},
                       .range = range_unsigned(1, w->kernel->max_count, 32)};
         value = node_wrap(w->graph, node_of_bits(w->graph, model, TYPE_I32), 32, false);
     }
-    vec_push(w->arena, &reduction.terms, (Contribution){value, note->terms.items[0].condition, false});
+    vec_push(w->arena, &reduction.terms,
+             (Contribution){value, note->terms.items[0].condition, false});
     return reduction;
 }
 
@@ -370,16 +394,18 @@ static Value *finish_note(Widener *w, const Reduction *note, const Accumulation 
     Value *found = widen_result(w, &reduction, state), *zero = reduction.start;
     Value *round = build_with_int(&w->after, OP_ADD, found, -1);
     Value *value = widen_in_round(w, note->terms.items[0].value, note->start->type, round);
-    return build_select(&w->after, build_compare(&w->after, COND_NE, found, zero), value, note->start);
+    return build_select(&w->after, build_compare(&w->after, COND_NE, found, zero), value,
+                        note->start);
 }
 
 static bool widen_final(Widener *w, const Reduction *reduction, Accumulation *state) {
     Node *node = reduction->terms.items[0].value;
     bool is_float = node->type != TYPE_VOID;
-    if (is_float ? node->bits != w->width
-                 : reduction->bits > w->width && !widen_common_sign(w, node, node, &state->is_signed))
+    if (is_float
+            ? node->bits != w->width
+            : reduction->bits > w->width && !widen_common_sign(w, node, node, &state->is_signed))
         return false;
-    Value *value = is_float ? emit(w, OP_BITCAST, w->ints, widen_value(w, node), NULL, NULL)
+    Value *value = is_float ? lanes_op(w, OP_BITCAST, w->ints, widen_value(w, node), NULL, NULL)
                             : widen_low(w, node, MIN(w->width, reduction->bits));
     state->carried = widen_carry(w, const_int(w->func, w->ints, 0));
     return update(w, state->carried, value, w->active);
@@ -389,13 +415,17 @@ static Value *finish_final(Widener *w, const Reduction *reduction, const Accumul
     Builder *b = &w->after;
     Type lane = type_element(w->ints), type = reduction->next->type;
     Value *last = build_with_int(b, OP_AND, build_with_int(b, OP_ADD, w->count, -1), w->lanes - 1);
-    Value *numbers = inst_result(BUILD(b, OP_IOTA, w->ints, const_int(w->func, lane, 0), const_int(w->func, lane, 1)));
+    Value *numbers = inst_result(
+        BUILD(b, OP_IOTA, w->ints, const_int(w->func, lane, 0), const_int(w->func, lane, 1)));
     Value *wanted = build_convert(b, OP_SPLAT, w->ints, build_resize(b, lane, last, false));
     Value *mask = build_compare(b, COND_EQ, numbers, wanted);
-    Value *result = inst_result(BUILD(b, state->is_signed ? OP_REDUCE_SADD : OP_REDUCE_UADD, TYPE_I32,
-                                      const_int(w->func, TYPE_I32, 0), current(w, state->carried), mask));
+    Value *result =
+        inst_result(BUILD(b, state->is_signed ? OP_REDUCE_SADD : OP_REDUCE_UADD, TYPE_I32,
+                          const_int(w->func, TYPE_I32, 0), current(w, state->carried), mask));
     result = build_resize(b, type_int(type_bits(type)), result, state->is_signed);
-    return type_is_int(type) ? result : build_convert(b, type == TYPE_PTR ? OP_INTTOPTR : OP_BITCAST, type, result);
+    return type_is_int(type)
+               ? result
+               : build_convert(b, type == TYPE_PTR ? OP_INTTOPTR : OP_BITCAST, type, result);
 }
 
 Accumulation *widen_reduction(Widener *w, const Reduction *reduction) {
@@ -404,12 +434,12 @@ Accumulation *widen_reduction(Widener *w, const Reduction *reduction) {
         return widen_reduction(w, &plain);
     }
     Accumulation *state = NEW(w->arena, Accumulation);
-    bool is_done = reduction->kind == REDUCTION_WHERE         ? true
-                   : reduction->kind == REDUCTION_FINAL       ? widen_final(w, reduction, state)
-                   : type_is_float(reduction->start->type)    ? widen_floats(w, reduction, state)
-                   : reduction->kind == REDUCTION_SUM         ? widen_sum(w, reduction, state)
-                   : reduction->kind <= REDUCTION_MAX         ? widen_extreme(w, reduction, state)
-                                                              : widen_logic(w, reduction, state);
+    bool is_done = reduction->kind == REDUCTION_WHERE      ? true
+                   : reduction->kind == REDUCTION_FINAL    ? widen_final(w, reduction, state)
+                   : type_is_float(reduction->start->type) ? widen_floats(w, reduction, state)
+                   : reduction->kind == REDUCTION_SUM      ? widen_sum(w, reduction, state)
+                   : reduction->kind <= REDUCTION_MAX      ? widen_extreme(w, reduction, state)
+                                                           : widen_logic(w, reduction, state);
     return is_done ? state : NULL;
 }
 

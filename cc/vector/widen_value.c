@@ -26,54 +26,64 @@ static Value *widen_induction(Widener *w, const Node *node) {
         return known;
     PolyTable *table = &w->kernel->scev->table;
     unsigned bits = MIN(w->width, node->bits);
-    const Poly *polys[] = {recurrence.start, recurrence.step, poly_scale(table, recurrence.step, w->lanes)};
+    const Poly *polys[] = {recurrence.start, recurrence.step,
+                           poly_scale(table, recurrence.step, w->lanes)};
     Value *scalars[3];
     for (unsigned i = 0; i < 3; i++) {
         Value *scalar = widen_expand(w, polys[i], type_int(node->bits));
-        scalars[i] = value_is_number(scalar) ? const_bits(w->func, type_element(w->ints), scalar->bits & low_bits(bits))
-                                             : build_resize(&w->before, type_element(w->ints), scalar, false);
+        scalars[i] = value_is_number(scalar)
+                         ? const_bits(w->func, type_element(w->ints), scalar->bits & low_bits(bits))
+                         : build_resize(&w->before, type_element(w->ints), scalar, false);
     }
     if (poly_equals(recurrence.step, 0))
-        return emit_splat(w, scalars[0]);
-    unsigned index = widen_carry(w, inst_result(BUILD(&w->before, OP_IOTA, w->ints, scalars[0], scalars[1])));
+        return lanes_splat(w, scalars[0]);
+    unsigned index =
+        widen_carry(w, inst_result(BUILD(&w->before, OP_IOTA, w->ints, scalars[0], scalars[1])));
     Value *param = w->carried.items[index].param;
     // For now this is only the step: the addition is made after the last use.
-    w->carried.items[index].next = emit_splat(w, scalars[2]);
+    w->carried.items[index].next = lanes_splat(w, scalars[2]);
     map_slot(w->arena, &w->loads, key)->pointer = param;
     return param;
 }
 
 static Value *widen_previous(Widener *w, const Node *node) {
-    Value *known = map_pointer(&w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id);
+    Value *known =
+        map_pointer(&w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id);
     bool is_float = node->type != TYPE_VOID;
     if (known)
         return known;
     if (is_float && node->bits != w->width)
         return widen_fail(w, "it carries a narrow float from round to round");
-    Value *now = is_float ? emit(w, OP_BITCAST, w->ints, widen_value(w, node->args[0]), NULL, NULL)
-                          : widen_low(w, node->args[0], MIN(w->width, node->bits));
+    Value *now = is_float
+                     ? lanes_op(w, OP_BITCAST, w->ints, widen_value(w, node->args[0]), NULL, NULL)
+                     : widen_low(w, node->args[0], MIN(w->width, node->bits));
     Value *first = widen_scalar(w, node->args[1], is_float ? node->type : TYPE_I32);
     if (!now || !first)
         return NULL;
     if (is_float)
-        first = build_resize(&w->before, TYPE_I32, build_convert(&w->before, OP_BITCAST, type_element(w->ints), first), false);
+        first = build_resize(&w->before, TYPE_I32,
+                             build_convert(&w->before, OP_BITCAST, type_element(w->ints), first),
+                             false);
     unsigned index = widen_carry(w, first);
     Value *args[] = {now, w->carried.items[index].param};
     Inst *shift = build_inst(&w->body, OP_SHIFT_IN, args, 2, (Type[]){w->ints, TYPE_I32}, 2);
     w->carried.items[index].next = &shift->results[1];
-    known = is_float ? emit(w, OP_BITCAST, type_vector(node->type, w->lanes), &shift->results[0], NULL, NULL)
+    known = is_float ? lanes_op(w, OP_BITCAST, type_vector(node->type, w->lanes),
+                                &shift->results[0], NULL, NULL)
                      : &shift->results[0];
-    map_slot(w->arena, &w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id)->pointer = known;
+    map_slot(w->arena, &w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id)
+        ->pointer = known;
     return known;
 }
 
 static Value *widen_pattern(Widener *w, const Node *node) {
-    Value *scalars[MAX_LANES];
+    Value *scalars[MAX_LANES] = {NULL};
     unsigned period = (unsigned)node->number;
     if (w->lanes % period != 0)
         return widen_fail(w, "its statements don't divide a vector evenly");
     for (unsigned i = 0; i < w->lanes; i++)
-        if (!(scalars[i] = i < period ? splat_scalar(w, widen_value(w, node->members[i])) : scalars[i - period]))
+        if (!(scalars[i] = i < period ? splat_scalar(w, widen_value(w, node->members[i]))
+                                      : scalars[i - period]))
             return NULL;
     Type type = type_vector(scalars[0]->type, w->lanes);
     if (type_bits(type) != w->width)
@@ -83,15 +93,17 @@ static Value *widen_pattern(Widener *w, const Node *node) {
     Value *word = build_resize(&w->before, TYPE_I32, scalars[0], false);
     for (unsigned i = 1; i < period; i++) {
         Value *part = build_resize(&w->before, TYPE_I32, scalars[i], false);
-        word = build_binary(&w->before, OP_OR, word, build_with_int(&w->before, OP_SHL, part, i * w->width));
+        word = build_binary(&w->before, OP_OR, word,
+                            build_with_int(&w->before, OP_SHL, part, i * w->width));
     }
-    Value *words = build_convert(&w->before, OP_SPLAT, type_vector(TYPE_I32, w->lanes / period), word);
+    Value *words =
+        build_convert(&w->before, OP_SPLAT, type_vector(TYPE_I32, w->lanes / period), word);
     return build_convert(&w->before, OP_REINTERPRET, type, words);
 }
 
 static Value *widen_plain(Widener *w, Op op, Node *node, unsigned bits) {
     Value *a = widen_low(w, node->args[0], bits);
-    return emit_binary(w, op, a, a ? widen_low(w, node->args[1], bits) : NULL);
+    return lanes_binary(w, op, a, a ? widen_low(w, node->args[1], bits) : NULL);
 }
 
 // `low | high << shift`, where `low` has nothing from that bit on, is one insertion.
@@ -99,14 +111,15 @@ static Value *widen_insertion(Widener *w, Node *low, Node *high, unsigned bits) 
     unsigned shift, inner;
     if (high->kind == NODE_WRAP && high->bits >= bits)
         high = high->args[0];
-    if (!node_is_scaled(high, &shift) || shift >= bits || !node_fits(low, shift, false) || low->is_invariant)
+    if (!node_is_scaled(high, &shift) || shift >= bits || !node_fits(low, shift, false) ||
+        low->is_invariant)
         return NULL;
     Node *field = high->args[0];
     if (node_is_scaled(field, &inner))
         return NULL;
     Value *kept = widen_low(w, low, shift);
     Value *inserted = kept ? widen_low(w, field, bits - shift) : NULL;
-    return emit(w, OP_SHL_INSERT, w->ints, kept, inserted, const_int(w->func, w->ints, shift));
+    return lanes_op(w, OP_SHL_INSERT, w->ints, kept, inserted, const_int(w->func, w->ints, shift));
 }
 
 enum { MAX_FIELDS = 8 };
@@ -130,8 +143,10 @@ static Node *sort_fields(Widener *w, Node *node) {
     if (count > MAX_FIELDS)
         return node;
     for (unsigned i = 1; i < count; i++) {
-        for (unsigned j = i; j > 0 && !node_is_number(fields[j]) &&
-                             (node_is_number(fields[j - 1]) || fields[j]->bounds.high < fields[j - 1]->bounds.high); j--) {
+        for (unsigned j = i;
+             j > 0 && !node_is_number(fields[j]) &&
+             (node_is_number(fields[j - 1]) || fields[j]->bounds.high < fields[j - 1]->bounds.high);
+             j--) {
             Node *swap = fields[j];
             fields[j] = fields[j - 1];
             fields[j - 1] = swap;
@@ -148,12 +163,16 @@ static Value *widen_swap(Widener *w, Node *node, unsigned bits) {
     unsigned shift;
     int64_t count;
     for (unsigned i = 0; i < 2 && w->width >= 16; i++) {
-        Node *down = node_unwrapped(node->args[i], bits), *up = node_unwrapped(node->args[1 - i], bits);
-        if (node_is_with(down, NODE_SHR, &count) && count * 2 == w->width && node_is_scaled(up, &shift) &&
-            shift == count && node_fits(down->args[0], w->width, false) &&
-            node_wrap(w->graph, up->args[0], shift, false) == node_wrap(w->graph, down->args[0], shift, false)) {
+        Node *down = node_unwrapped(node->args[i], bits),
+             *up = node_unwrapped(node->args[1 - i], bits);
+        if (node_is_with(down, NODE_SHR, &count) && count * 2 == w->width &&
+            node_is_scaled(up, &shift) && shift == count &&
+            node_fits(down->args[0], w->width, false) &&
+            node_wrap(w->graph, up->args[0], shift, false) ==
+                node_wrap(w->graph, down->args[0], shift, false)) {
             Value *whole = widen_low(w, down->args[0], w->width);
-            return w->width == 16 ? emit(w, OP_BSWAP, w->ints, whole, NULL, NULL) : emit_with(w, OP_ROTR, whole, count);
+            return w->width == 16 ? lanes_op(w, OP_BSWAP, w->ints, whole, NULL, NULL)
+                                  : lanes_with(w, OP_ROTR, whole, count);
         }
     }
     return NULL;
@@ -176,7 +195,9 @@ static Value *widen_extreme(Widener *w, Node *node) {
     if (widen_common_sign(w, node->args[0], node->args[1], &operand_sign))
         return widen_saturated(w, node, operand_sign);
     Value *result = widen_saturated(w, node, is_signed);
-    return result || !is_signed || !node_fits(node, w->width, false) ? result : widen_saturated(w, node, false);
+    return result || !is_signed || !node_fits(node, w->width, false)
+               ? result
+               : widen_saturated(w, node, false);
 }
 
 static Value *widen_abs(Widener *w, Node *inner) {
@@ -184,12 +205,13 @@ static Value *widen_abs(Widener *w, Node *inner) {
     if (inner->kind == NODE_SUB && widen_common_sign(w, inner->args[0], inner->args[1], &is_signed))
         return widen_plain(w, is_signed ? OP_SABD : OP_UABD, inner, w->width);
     int64_t number;
-    if (!node_fits(inner, w->width, true) && node_is_with(inner, NODE_ADD, &number) && number != INT64_MIN) {
+    if (!node_fits(inner, w->width, true) && node_is_with(inner, NODE_ADD, &number) &&
+        number != INT64_MIN) {
         Node difference = {.args = {inner->args[0], node_number(w->graph, -number)}};
         if (widen_common_sign(w, difference.args[0], difference.args[1], &is_signed))
             return widen_plain(w, is_signed ? OP_SABD : OP_UABD, &difference, w->width);
     }
-    return emit(w, OP_ABS, w->ints, widen_exact(w, inner, true), NULL, NULL);
+    return lanes_op(w, OP_ABS, w->ints, widen_exact(w, inner, true), NULL, NULL);
 }
 
 static Value *widen_select(Widener *w, Node *node, unsigned bits) {
@@ -205,8 +227,9 @@ static Value *widen_select(Widener *w, Node *node, unsigned bits) {
         !(test->cond & WHEN_LESS) != !(test->cond & WHEN_GREATER))
         for (unsigned i = 0; i < 2; i++)
             if (test->args[i] == node->args[1] && test->args[1 - i] == node->args[2])
-                return emit_binary(w, !(test->cond & WHEN_LESS) == (i == 1) ? OP_FMIN : OP_FMAX, a, b);
-    return emit(w, OP_SELECT, a->type, widen_value(w, test), a, b);
+                return lanes_binary(w, !(test->cond & WHEN_LESS) == (i == 1) ? OP_FMIN : OP_FMAX, a,
+                                    b);
+    return lanes_op(w, OP_SELECT, a->type, widen_value(w, test), a, b);
 }
 
 // A sum of products is a chain of multiply-accumulates, if each product is added to the rest.
@@ -219,22 +242,27 @@ static Value *widen_sum(Widener *w, Node *node, unsigned bits) {
         Node *term = node_unwrapped(node->args[i], bits);
         unsigned shift;
         // A multiply-accumulate is one instruction, and in a pipe that is less busy.
-        if (node_is_scaled(term, &shift) && shift < bits && !term->is_invariant && !node->args[1 - i]->is_invariant &&
+        if (node_is_scaled(term, &shift) && shift < bits && !term->is_invariant &&
+            !node->args[1 - i]->is_invariant &&
             (i == 1 || node_unwrapped(node->args[1], bits)->kind != NODE_MUL))
-            terms[i] = emit_with(w, OP_MUL, widen_low(w, term->args[0], bits - shift), (int64_t)1 << shift);
+            terms[i] = lanes_with(w, OP_MUL, widen_low(w, term->args[0], bits - shift),
+                                  (int64_t)1 << shift);
         else
             terms[i] = widen_low(w, term, bits);
     }
-    return emit_binary(w, OP_ADD, terms[0], terms[1]);
+    return lanes_binary(w, OP_ADD, terms[0], terms[1]);
 }
 
 static Value *widen_difference(Widener *w, Node *node, unsigned bits) {
     Node *a = node->args[0], *b = node->args[1];
     if (node_is_number(a) && (~(uint64_t)a->number & low_bits(bits)) == 0)
-        return emit_with(w, OP_XOR, widen_low(w, b, bits), -1);
+        return lanes_with(w, OP_XOR, widen_low(w, b, bits), -1);
     int64_t factor;
     if (node_is_with(b, NODE_MUL, &factor) && factor != INT64_MIN && !a->is_invariant)
-        return widen_low(w, node_binary(w->graph, NODE_ADD, a, node_with(w->graph, NODE_MUL, b->args[0], -factor)), bits);
+        return widen_low(
+            w,
+            node_binary(w->graph, NODE_ADD, a, node_with(w->graph, NODE_MUL, b->args[0], -factor)),
+            bits);
     return widen_plain(w, OP_SUB, node, bits);
 }
 
@@ -243,7 +271,7 @@ static Value *widen_and(Widener *w, Node *node, unsigned bits) {
     if (!node_is_with(node, NODE_AND, &mask) || mask < 0)
         return widen_plain(w, OP_AND, node, bits);
     Value *kept = widen_low(w, node->args[0], MAX(MIN(bits, bit_length((uint64_t)mask)), 1));
-    return emit_with(w, OP_AND, kept, mask);
+    return lanes_with(w, OP_AND, kept, mask);
 }
 
 // Lanes that hold the low bits of a node that reads a pattern of them.
@@ -259,12 +287,13 @@ static Value *widen_bits(Widener *w, Node *node) {
 static Value *lower_integer(Widener *w, Node *node, unsigned bits) {
     switch (node->kind) {
     case NODE_NUMBER:
-    case NODE_INVARIANT: return emit_splat(w, widen_scalar(w, node, type_element(w->ints)));
+    case NODE_INVARIANT: return lanes_splat(w, widen_scalar(w, node, type_element(w->ints)));
     case NODE_LOAD: return widen_load(w, node, bits);
     case NODE_WRAP:
         if (node->bits >= bits)
             return widen_low(w, node->args[0], bits);
-        return emit_extension(w, widen_low(w, node->args[0], node->bits), node->bits, node->is_signed);
+        return lanes_extension(w, widen_low(w, node->args[0], node->bits), node->bits,
+                               node->is_signed);
     case NODE_PATTERN: return widen_pattern(w, node);
     case NODE_ADD: return widen_sum(w, node, bits);
     case NODE_SUB: return widen_difference(w, node, bits);
@@ -280,7 +309,8 @@ static Value *lower_integer(Widener *w, Node *node, unsigned bits) {
     case NODE_ABS: return widen_abs(w, node->args[0]);
     case NODE_SELECT: return widen_select(w, node, bits);
     default:
-        return emit_extension(w, widen_bits(w, node), bits > node->bits ? node->bits : w->width, node->is_signed);
+        return lanes_extension(w, widen_bits(w, node), bits > node->bits ? node->bits : w->width,
+                               node->is_signed);
     }
 }
 
@@ -289,7 +319,8 @@ Value *widen_low(Widener *w, Node *node, unsigned bits) {
     if (known && (known->value ? known->bits >= bits : known->bits <= bits))
         return known->value;
     Lowered lowered = {lower_integer(w, node, bits), bits};
-    map_slot(w->arena, &w->lowered, node->id)->pointer = arena_copy(w->arena, &lowered, sizeof lowered);
+    map_slot(w->arena, &w->lowered, node->id)->pointer =
+        arena_copy(w->arena, &lowered, sizeof lowered);
     return lowered.value;
 }
 
@@ -299,19 +330,23 @@ static Value *widen_integer_compare(Widener *w, const Node *node) {
     bool is_signed;
     if (widen_common_sign(w, a, b, &is_signed)) {
         Value *left = widen_low(w, a, w->width);
-        return emit_compare(w, is_signed ? node->cond : unsigned_cond, left, widen_low(w, b, w->width));
+        return lanes_compare(w, is_signed ? node->cond : unsigned_cond, left,
+                             widen_low(w, b, w->width));
     }
-    // A number compares with what lies strictly inside the lanes' range just as it would if clamped.
+    // A number compares with what lies strictly inside the lanes' range just as it would if
+    // clamped.
     for (unsigned i = 0; i < 4; i++) {
         is_signed = i < 2;
         Bounds inside = bounds_of_type(w->width, is_signed);
         Node *small = node->args[i % 2], *large = node->args[1 - i % 2];
         inside.low += large->bounds.low < inside.low;
         inside.high -= large->bounds.high > inside.high;
-        Value *clamped = bounds_within(small->bounds, inside) ? widen_saturated(w, large, is_signed) : NULL;
+        Value *clamped =
+            bounds_within(small->bounds, inside) ? widen_saturated(w, large, is_signed) : NULL;
         if (clamped) {
             Cond cond = is_signed ? node->cond : unsigned_cond;
-            return emit_compare(w, i % 2 ? cond_swap(cond) : cond, widen_low(w, small, w->width), clamped);
+            return lanes_compare(w, i % 2 ? cond_swap(cond) : cond, widen_low(w, small, w->width),
+                                 clamped);
         }
     }
     return widen_fail(w, too_wide);
@@ -324,15 +359,19 @@ static Value *lower_condition(Widener *w, Node *node) {
         return widen_integer_compare(w, node);
     Value *a = widen_value(w, node->args[0]), *b = a ? widen_value(w, node->args[1]) : NULL;
     if (node->kind == NODE_COMPARE)
-        return emit_compare(w, node->cond, a, b);
-    return emit_binary(w, node->kind == NODE_AND ? OP_AND : node->kind == NODE_OR ? OP_OR : OP_XOR, a, b);
+        return lanes_compare(w, node->cond, a, b);
+    return lanes_binary(w,
+                        node->kind == NODE_AND  ? OP_AND
+                        : node->kind == NODE_OR ? OP_OR
+                                                : OP_XOR,
+                        a, b);
 }
 
 static Value *restrict_mask(Widener *w, Value *mask, Node *condition) {
     if (condition->kind == NODE_AND)
         return restrict_mask(w, restrict_mask(w, mask, condition->args[0]), condition->args[1]);
     Value *own = widen_value(w, condition);
-    return mask && value_is_number(mask) && mask->bits ? own : emit_binary(w, OP_AND, mask, own);
+    return mask && value_is_number(mask) && mask->bits ? own : lanes_binary(w, OP_AND, mask, own);
 }
 
 Value *widen_mask(Widener *w, Node *condition) {
@@ -346,13 +385,13 @@ static bool can_fuse(const Node *product, unsigned flags) {
 
 Value *widen_float_sum(Widener *w, Value *sum, Node *node, bool subtracts, unsigned flags) {
     if (!sum || !can_fuse(node, flags))
-        return emit_binary(w, subtracts ? OP_FSUB : OP_FADD, sum, widen_value(w, node));
+        return lanes_binary(w, subtracts ? OP_FSUB : OP_FADD, sum, widen_value(w, node));
     Value *a = widen_value(w, node->args[0]), *b = widen_value(w, node->args[1]);
     if (subtracts && splat_scalar(w, b))
-        b = emit(w, OP_FNEG, sum->type, b, NULL, NULL);
+        b = lanes_op(w, OP_FNEG, sum->type, b, NULL, NULL);
     else if (subtracts)
-        a = emit(w, OP_FNEG, sum->type, a, NULL, NULL);
-    return emit(w, OP_FMA, sum->type, a, b, sum);
+        a = lanes_op(w, OP_FNEG, sum->type, a, NULL, NULL);
+    return lanes_op(w, OP_FMA, sum->type, a, b, sum);
 }
 
 static Value *widen_conversion(Widener *w, Node *node) {
@@ -363,14 +402,15 @@ static Value *widen_conversion(Widener *w, Node *node) {
     if (!w->kernel->ctx->target->float_vectors || float_bits > 32 || type_bits(from->type) > 32)
         return widen_fail(w, "it computes in double precision, which vectors lack");
     if (op == OP_FPEXT || op == OP_FPTRUNC)
-        return w->width == 32 ? emit(w, op, result, widen_value(w, from), NULL, NULL) : NULL;
+        return w->width == 32 ? lanes_op(w, op, result, widen_value(w, from), NULL, NULL) : NULL;
     if (float_bits != w->width || (node->type == TYPE_VOID && node->bits > w->width))
         return widen_fail(w, too_wide);
     if (op == OP_SITOFP || op == OP_UITOFP) {
         bool is_signed = node_fits(from, w->width, true);
-        return emit(w, is_signed ? OP_SITOFP : OP_UITOFP, result, widen_exact(w, from, is_signed), NULL, NULL);
+        return lanes_op(w, is_signed ? OP_SITOFP : OP_UITOFP, result,
+                        widen_exact(w, from, is_signed), NULL, NULL);
     }
-    return emit(w, op, result, widen_value(w, from), NULL, NULL);
+    return lanes_op(w, op, result, widen_value(w, from), NULL, NULL);
 }
 
 Value *widen_operation(Widener *w, Node *node) {
@@ -381,16 +421,20 @@ Value *widen_operation(Widener *w, Node *node) {
     if (node->bits == 64 && node->type != TYPE_VOID)
         return widen_fail(w, "it computes in double precision, which vectors lack");
     if (op == OP_BSWAP && node->bits * 2 == w->width)
-        return emit_with(w, OP_LSHR, emit(w, op, w->ints, widen_low(w, args[0], node->bits), NULL, NULL), node->bits);
+        return lanes_with(w, OP_LSHR,
+                          lanes_op(w, op, w->ints, widen_low(w, args[0], node->bits), NULL, NULL),
+                          node->bits);
     if (node->bits != w->width)
         return widen_fail(w, too_wide);
-    if ((op == OP_FADD || op == OP_FSUB) && (can_fuse(args[1], node->flags) || !can_fuse(args[0], node->flags)))
+    if ((op == OP_FADD || op == OP_FSUB) &&
+        (can_fuse(args[1], node->flags) || !can_fuse(args[0], node->flags)))
         return widen_float_sum(w, widen_value(w, args[0]), args[1], op == OP_FSUB, node->flags);
     Type type = node->type == TYPE_VOID ? w->ints : type_vector(node->type, w->lanes);
     if (op == OP_FADD || (op == OP_FSUB && args[1]->is_invariant)) {
         Value *addend = widen_value(w, args[1]);
-        return widen_float_sum(w, op == OP_FSUB ? emit(w, OP_FNEG, type, addend, NULL, NULL) : addend,
-                               args[0], false, node->flags);
+        return widen_float_sum(
+            w, op == OP_FSUB ? lanes_op(w, OP_FNEG, type, addend, NULL, NULL) : addend, args[0],
+            false, node->flags);
     }
     Value *values[4] = {NULL};
     uint32_t count = 0;
@@ -398,7 +442,7 @@ Value *widen_operation(Widener *w, Node *node) {
         if (!(values[count] = widen_value(w, args[count])))
             return NULL;
     if (op_has(op, OP_IS_LANEWISE) || op == OP_SWAP_PAIRS)
-        return emit(w, op, type, values[0], values[1], values[2]);
+        return lanes_op(w, op, type, values[0], values[1], values[2]);
     if (!w->kernel->ctx->target->float_vectors)
         return NULL;
     values[count] = const_int(w->func, TYPE_I32, node->number);
@@ -411,7 +455,7 @@ static Value *lower_float(Widener *w, Node *node) {
     if (node->bits > w->width)
         return widen_fail(w, "it computes in double precision, which vectors lack");
     switch (node->kind) {
-    case NODE_INVARIANT: return node->bits == w->width ? emit_splat(w, node->value) : NULL;
+    case NODE_INVARIANT: return node->bits == w->width ? lanes_splat(w, node->value) : NULL;
     case NODE_LOAD: return widen_load(w, node, node->bits);
     case NODE_PATTERN: return widen_pattern(w, node);
     case NODE_SELECT: return widen_select(w, node, 0);
@@ -426,6 +470,7 @@ Value *widen_value(Widener *w, Node *node) {
     if (known)
         return known->value;
     Lowered lowered = {node->type == TYPE_I1 ? lower_condition(w, node) : lower_float(w, node), 0};
-    map_slot(w->arena, &w->lowered, node->id)->pointer = arena_copy(w->arena, &lowered, sizeof lowered);
+    map_slot(w->arena, &w->lowered, node->id)->pointer =
+        arena_copy(w->arena, &lowered, sizeof lowered);
     return lowered.value;
 }

@@ -17,7 +17,8 @@ Block *widen_new_block(Widener *w) {
 }
 
 unsigned widen_carry(Widener *w, Value *start) {
-    vec_push(w->arena, &w->carried, (Carried){block_add_param(w->header, start->type), start, NULL});
+    vec_push(w->arena, &w->carried,
+             (Carried){block_add_param(w->header, start->type), start, NULL});
     return w->carried.count - 1;
 }
 
@@ -48,13 +49,14 @@ static Value *make(Widener *w, Builder *b, Op op, Type type, Cond cond, Value *c
     return inst_result(inst);
 }
 
-Value *emit_splat(Widener *w, Value *scalar) {
+Value *lanes_splat(Widener *w, Value *scalar) {
     if (!scalar)
         return NULL;
     Type type = type_vector(scalar->type, w->lanes);
     if (value_is_number(scalar))
         return const_bits(w->func, type, scalar->bits);
-    return make(w, is_outside(w, scalar) ? &w->before : &w->body, OP_SPLAT, type, 0, (Value *[]){scalar, NULL, NULL});
+    return make(w, is_outside(w, scalar) ? &w->before : &w->body, OP_SPLAT, type, 0,
+                (Value *[]){scalar, NULL, NULL});
 }
 
 Value *splat_scalar(const Widener *w, Value *vector) {
@@ -64,7 +66,7 @@ Value *splat_scalar(const Widener *w, Value *vector) {
     return splat ? inst_arg(splat, 0) : NULL;
 }
 
-static Value *emit_on_scalars(Widener *w, Op op, Type type, Value *const args[3]) {
+static Value *lanes_on_scalars(Widener *w, Op op, Type type, Value *const args[3]) {
     Value *scalars[3] = {NULL};
     uint64_t numbers[3] = {0}, result;
     bool all_numbers = true, all_outside = true;
@@ -75,23 +77,26 @@ static Value *emit_on_scalars(Widener *w, Op op, Type type, Value *const args[3]
         all_outside = all_outside && is_outside(w, scalars[i]);
         numbers[i] = all_numbers ? scalars[i]->bits : 0;
     }
-    if (all_numbers && eval_lane((EvalOp){op, 0, 0, type, args[0]->type}, numbers, &result) == EVAL_OK)
+    if (all_numbers &&
+        eval_lane((EvalOp){op, 0, 0, type, args[0]->type}, numbers, &result) == EVAL_OK)
         return const_bits(w->func, type, result);
     if (type_is_mask(type) || type_bytes(type) * 8 != w->lanes * w->width || type != args[0]->type)
         return NULL;
-    return emit_splat(w, make(w, all_outside ? &w->before : &w->body, op, type_element(type), 0, scalars));
+    return lanes_splat(
+        w, make(w, all_outside ? &w->before : &w->body, op, type_element(type), 0, scalars));
 }
 
-Value *emit(Widener *w, Op op, Type type, Value *a, Value *b, Value *c) {
+Value *lanes_op(Widener *w, Op op, Type type, Value *a, Value *b, Value *c) {
     Value *args[] = {a, b, c};
     for (int i = 0; i < op_table[op].arg_count; i++)
         if (!args[i])
             return NULL;
     bool is_lanewise = op_has(op, OP_IS_LANEWISE);
-    Value *folded = is_lanewise && op != OP_SELECT ? emit_on_scalars(w, op, type, args) : NULL;
+    Value *folded = is_lanewise && op != OP_SELECT ? lanes_on_scalars(w, op, type, args) : NULL;
     if (folded)
         return folded;
-    if (is_lanewise && op_table[op].shape != SHAPE_CONVERT && !vector_op_is_legal(w->kernel->ctx->target, op, type))
+    if (is_lanewise && op_table[op].shape != SHAPE_CONVERT &&
+        !vector_op_is_legal(w->kernel->ctx->target, op, type))
         return widen_fail(w, arena_printf(w->arena, "'%s' has no vector form", op_table[op].text));
     if (op_has(op, OP_IS_COMMUTATIVE) && splat_scalar(w, a)) {
         args[0] = b;
@@ -102,18 +107,18 @@ Value *emit(Widener *w, Op op, Type type, Value *a, Value *b, Value *c) {
     return make(w, hoists ? &w->before : &w->body, op, type, 0, args);
 }
 
-Value *emit_binary(Widener *w, Op op, Value *a, Value *b) {
-    return a ? emit(w, op, a->type, a, b, NULL) : NULL;
+Value *lanes_binary(Widener *w, Op op, Value *a, Value *b) {
+    return a ? lanes_op(w, op, a->type, a, b, NULL) : NULL;
 }
 
-Value *emit_with(Widener *w, Op op, Value *a, int64_t number) {
+Value *lanes_with(Widener *w, Op op, Value *a, int64_t number) {
     bool is_shift = op == OP_SHL || op == OP_LSHR || op == OP_ASHR;
     if (!a || (number == 0 && (is_shift || op == OP_ADD)))
         return a;
-    return emit_binary(w, op, a, const_int(w->func, a->type, number));
+    return lanes_binary(w, op, a, const_int(w->func, a->type, number));
 }
 
-Value *emit_compare(Widener *w, Cond cond, Value *a, Value *b) {
+Value *lanes_compare(Widener *w, Cond cond, Value *a, Value *b) {
     Op op = cond & COND_IS_FLOAT ? OP_FCMP : OP_ICMP;
     if (!a || !b)
         return NULL;
@@ -122,16 +127,16 @@ Value *emit_compare(Widener *w, Cond cond, Value *a, Value *b) {
     return make(w, &w->body, op, type_like(a->type, TYPE_I1), cond, (Value *[]){a, b, NULL});
 }
 
-Value *emit_extension(Widener *w, Value *vector, unsigned bits, bool is_signed) {
+Value *lanes_extension(Widener *w, Value *vector, unsigned bits, bool is_signed) {
     if (!vector || bits >= w->width)
         return vector;
     if (bits >= 8 && bits * 2 == w->width && !splat_scalar(w, vector)) {
-        Value *half = emit(w, OP_TRUNC, type_like(w->ints, type_int(bits)), vector, NULL, NULL);
-        return emit(w, is_signed ? OP_SEXT : OP_ZEXT, w->ints, half, NULL, NULL);
+        Value *half = lanes_op(w, OP_TRUNC, type_like(w->ints, type_int(bits)), vector, NULL, NULL);
+        return lanes_op(w, is_signed ? OP_SEXT : OP_ZEXT, w->ints, half, NULL, NULL);
     }
     if (!is_signed)
-        return emit_with(w, OP_AND, vector, (int64_t)low_bits(bits));
-    return emit_with(w, OP_ASHR, emit_with(w, OP_SHL, vector, w->width - bits), w->width - bits);
+        return lanes_with(w, OP_AND, vector, (int64_t)low_bits(bits));
+    return lanes_with(w, OP_ASHR, lanes_with(w, OP_SHL, vector, w->width - bits), w->width - bits);
 }
 
 Value *widen_scalar(Widener *w, const Node *node, Type type) {
