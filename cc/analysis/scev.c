@@ -295,6 +295,11 @@ static const Poly *analyse_merge(Scev *scev, const Value *param) {
             dom_rank(scev->dom, edge->from) >= dom_rank(scev->dom, block))
             return NULL;
         incoming[i] = scev_at(scev, edge_arg(edge, param->position), block);
+        // A loop whose exits are closed must stay so, whatever is expanded after it.
+        const Loop *left = loop_of(scev->forest, edge->from);
+        for (; left && !loop_contains(left, block); left = left->parent)
+            if (!poly_is_invariant(incoming[i], left))
+                return NULL;
     }
     if (block->preds.count == 1 || incoming[0] == incoming[1])
         return incoming[0];

@@ -6,6 +6,12 @@
 
 enum { MAX_SEARCH = 48 };
 
+// Another loop's values may be gone by the time that this one is replaced.
+static bool is_in_other_loop(const Kernel *kernel, const Block *block) {
+    const Loop *loop = loop_of(kernel->loop->forest, block);
+    return loop && !loop_contains(loop, kernel->loop->preheader);
+}
+
 // The value that `load` would give in the preheader, if the way there has already loaded it.
 static Value *find_earlier_load(Kernel *kernel, const Inst *load, Value *address) {
     MemRef ref = mem_ref(address, type_bytes(inst_result(load)->type), load->access);
@@ -20,7 +26,7 @@ static Value *find_earlier_load(Kernel *kernel, const Inst *load, Value *address
             if (alias_query(kernel->aliases, &earlier, &ref) == ALIAS_MUST)
                 return inst_result(inst);
         }
-        if (block->preds.count != 1)
+        if (block->preds.count != 1 || is_in_other_loop(kernel, block_pred(block, 0)))
             return NULL;
     }
 }
@@ -60,6 +66,7 @@ static Value *find_earlier_result(const Kernel *kernel, const Inst *inst, Value 
         for (uint32_t i = 0; is_same && i < inst->arg_count; i++)
             is_same = inst_arg(other, i) == args[i];
         if (is_same && dom_is_reachable(kernel->scev->dom, other->block) &&
+            !is_in_other_loop(kernel, other->block) &&
             dom_dominates(kernel->scev->dom, other->block, kernel->loop->preheader))
             return inst_result(other);
     }
