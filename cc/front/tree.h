@@ -229,7 +229,7 @@ typedef enum {
     ATTR_HOT = 1 << 9,
     ATTR_FLATTEN = 1 << 10,
     ATTR_LONG_CALL = 1 << 11,
-    ATTR_INTERRUPT = 1 << 12, // must realign the stack to 8
+    ATTR_INTERRUPT = 1 << 12, // needs no code: the machine aligns the stack on entry
     ATTR_GENERAL_REGS_ONLY = 1 << 13,
     ATTR_CONSTRUCTOR = 1 << 14,
     ATTR_DESTRUCTOR = 1 << 15,

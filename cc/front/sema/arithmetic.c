@@ -62,7 +62,7 @@ static FoldStatus float_to_integer(const CType *from, const CType *to, uint64_t 
         *bits = 0;
         return FOLD_OVERFLOW;
     }
-    double value = arithmetic_real(from, *bits), limit = 2.0 * (double)(largest / 2 + 1);
+    double value = arithmetic_real(from, *bits), limit = 2.0 * (double)((largest >> 1) + 1);
     if (value >= limit) {
         *bits = largest;
         return FOLD_OVERFLOW;
