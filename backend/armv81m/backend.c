@@ -73,7 +73,7 @@ const Pass *const *backend_passes(OptLevel level) {
         &write_back_pass, &settle_loops_pass, &share_masks_pass,
         &allocate_pass,
         &expand_pass, &expand_loops_pass, &copies_pass, &frame_pass, &pair_accesses_pass,
-        &tidy_branches_pass, &merge_tails_pass, &predicate_pass,
+        &tidy_branches_pass, &merge_tails_pass, &predicate_pass, &copy_tests_pass,
         &finish_branches_pass, &it_blocks_pass, &vpt_blocks_pass,
         NULL,
     };

@@ -2,7 +2,7 @@
 // final form.
 #include "backend/armv81m/passes/passes.h"
 
-enum { LONGEST_THREAD = 8, LONGEST_COPIED_EXIT = 3 };
+enum { LONGEST_THREAD = 8, LONGEST_COPIED_EXIT = 3, LONGEST_COPIED_TEST = 4 };
 
 static bool is_only_jump(const MBlock *block) {
     return block->first == block->last && block->first->kind == INST_B && block->prev;
@@ -48,6 +48,17 @@ static bool can_absorb_successor(const MBlock *block) {
            (succ == block->next || succ->succs.count == 0);
 }
 
+// Replaces the jump that ends `block` by a copy of its target.
+static void append_copy(MBlock *block, MBlock *target) {
+    minst_remove(block->last);
+    mir_remove_edge(block, target);
+    MBuilder b = {block->func, block, NULL, 0};
+    FOR_EVERY_MINST(inst, target)
+        mir_clone(&b, inst);
+    for (uint32_t i = 0; i < target->succs.count; i++)
+        mir_add_edge(block, target->succs.items[i]);
+}
+
 // A jump to a short way out becomes a copy of it.
 static void copy_exit(const Context *ctx, MBlock *block) {
     MBlock *exit = block->succs.items[0];
@@ -59,11 +70,24 @@ static void copy_exit(const Context *ctx, MBlock *block) {
     if (exit->succs.count > 0 || exit == block->next || length > longest ||
         (optimising_for_size(ctx) && (is_wide_pop || exit->last->kind == PSEUDO_TAIL_CALL)))
         return;
-    minst_remove(block->last);
-    mir_remove_edge(block, exit);
-    MBuilder b = {block->func, block, NULL, 0};
-    FOR_EVERY_MINST(inst, exit)
-        mir_clone(&b, inst);
+    append_copy(block, exit);
+}
+
+// A jump to a short block that ends in a conditional branch, such as the end of a loop, becomes a
+// copy of it. That saves the jump's two cycles on the way that the branch takes.
+static void copy_test(MBlock *block) {
+    MBlock *test = block->succs.items[0];
+    const MInst *branch = test->last->prev;
+    if (test == block || test == block->next || test->last->kind != INST_B || !branch ||
+        branch->kind != INST_B_COND || mblock_first_terminator(test) != branch ||
+        block->loop_depth == 0 || block->frequency < test->frequency / 16)
+        return;
+    unsigned length = 0;
+    for (const MInst *inst = test->first; inst != branch; inst = inst->next)
+        if (++length > LONGEST_COPIED_TEST || mkind_is_pseudo(inst->kind))
+            return;
+    test->frequency -= MIN(block->frequency, test->frequency - 1);
+    append_copy(block, test);
 }
 
 static void remove_orphans(MFunc *func) {
@@ -86,6 +110,17 @@ static void tidy_branches(Context *ctx, MFunc *func) {
 }
 
 const Pass tidy_branches_pass = {"tidy-branches", .run_on_machine = tidy_branches};
+
+static void copy_tests(Context *ctx, MFunc *func) {
+    if (ctx->options.level != LEVEL_O2 && ctx->options.level != LEVEL_O3)
+        return;
+    FOR_MBLOCKS(block, func)
+        if (ends_in_lone_jump(block))
+            copy_test(block);
+    remove_orphans(func);
+}
+
+const Pass copy_tests_pass = {"copy-tests", .run_on_machine = copy_tests};
 
 static void invert_branch(MInst *branch, MInst *jump) {
     MBlock *taken = branch->operands[0].block;
@@ -121,6 +156,12 @@ static void try_compare_and_branch(MInst *branch) {
     minst_remove(test);
 }
 
+static bool is_likelier(const MBlock *from, const MBlock *a, const MBlock *b) {
+    if (a->loop_depth != b->loop_depth && MIN(a->loop_depth, b->loop_depth) < from->loop_depth)
+        return a->loop_depth > b->loop_depth;
+    return a->frequency > b->frequency;
+}
+
 static void finish_branches(Context *ctx, MFunc *func) {
     bool *is_behind = NEW_ARRAY(ctx->scratch, bool, func->block_count);
     mir_find_live_units(func);
@@ -131,7 +172,7 @@ static void finish_branches(Context *ctx, MFunc *func) {
             continue;
         // If neither way falls through, the likelier should need only one branch.
         const MBlock *taken = branch->operands[0].block, *other = jump->operands[0].block;
-        if (taken == block->next || (other != block->next && other->frequency > taken->frequency))
+        if (taken == block->next || (other != block->next && is_likelier(block, other, taken)))
             invert_branch(branch, jump);
         if (!is_behind[branch->operands[0].block->id])
             try_compare_and_branch(branch);

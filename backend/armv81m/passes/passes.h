@@ -11,6 +11,7 @@ extern const Pass vector_setup_pass, settle_loops_pass, share_masks_pass;
 extern const Pass allocate_pass;
 
 // On real registers.
-extern const Pass copies_pass, pair_accesses_pass, predicate_pass, merge_tails_pass;
+extern const Pass copies_pass, pair_accesses_pass, predicate_pass, copy_tests_pass,
+    merge_tails_pass;
 extern const Pass expand_pass, frame_pass, tidy_branches_pass, finish_branches_pass;
 extern const Pass expand_loops_pass, it_blocks_pass, vpt_blocks_pass;

@@ -38,7 +38,7 @@ static bool pays_for_triangle(const Context *ctx, const MInst *branch, const MBl
 }
 
 static bool pays_for_diamond(const Context *ctx, const MInst *branch, unsigned length) {
-    return length <= 4 && !(optimising_for_size(ctx) && tests_zero(branch));
+    return optimising_for_size(ctx) ? length <= 4 && !tests_zero(branch) : length <= 4;
 }
 
 static void take_in(MInst *branch, MBlock *arm, ArmCond cond) {

@@ -7,7 +7,7 @@
 #include "backend/armv81m/mir/forms.h"
 #include "backend/armv81m/passes/passes.h"
 
-enum { MOST_USES = 40, DATA = 0, BASE = 1, OFFSET = 2 };
+enum { MOST_USES = 40, MOST_BLOCKS = 48, DATA = 0, BASE = 1, OFFSET = 2 };
 
 typedef struct UseLink {
     MInst *inst;
@@ -21,6 +21,8 @@ typedef struct {
     UseLink **uses;      // by virtual register; only for those that are stepped
     MBlock **homes;      // by virtual register: the block that defines it
     uint32_t *positions; // by instruction id
+    uint32_t *marks; // by block id: `mark` if the base could still be live there after the access
+    uint32_t mark;
 } Folding;
 
 static bool is_step(const MInst *inst) {
@@ -57,20 +59,41 @@ static InstKind stepping_row(const MInst *access, int64_t step) {
     return fits ? row : INST_NONE;
 }
 
-// Whether `use` of the base can come before the access, or be rebased if it comes after.
-static bool allows(const Folding *f, const MInst *use, const MInst *access, int64_t step) {
-    Reg base = minst_reg(access, BASE);
-    if (comes_before(f, use, access))
-        return use->kind != PSEUDO_SUCC_ARGS;
-    if (!comes_before(f, access, use))
-        return false;
-    return is_access_through(use, base) &&
+// Marks the blocks that `block` leads to without passing `home`. False if there are too many.
+static bool mark_onward(Folding *f, const MBlock *block, const MBlock *home, unsigned *budget) {
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        const MBlock *succ = block->succs.items[i];
+        if (succ == home || f->marks[succ->id] == f->mark || !mdom_dominates(&f->dom, home, succ))
+            continue;
+        f->marks[succ->id] = f->mark;
+        if ((*budget)-- == 0 || !mark_onward(f, succ, home, budget))
+            return false;
+    }
+    return true;
+}
+
+static bool may_follow(Folding *f, const MInst *use, const MInst *access) {
+    if (use->block == access->block)
+        return comes_before(f, access, use);
+    unsigned budget = MOST_BLOCKS;
+    f->mark++;
+    return !comes_before(f, use, access) &&
+           (!mark_onward(f, access->block, f->homes[vreg_index(minst_reg(access, BASE))],
+                         &budget) ||
+            f->marks[use->block->id] == f->mark);
+}
+
+// Whether `use` of the base can't come after the access, or else can be rebased.
+static bool allows(Folding *f, const MInst *use, const MInst *access, int64_t step) {
+    if (!may_follow(f, use, access))
+        return true;
+    return comes_before(f, access, use) && is_access_through(use, minst_reg(access, BASE)) &&
            inst_accepts_immediate((InstKind)use->kind, use->size, OFFSET,
                                   use->operands[OFFSET].imm - step);
 }
 
 // The access can take over `add` if it comes first, or else if nothing needs the sum before it.
-static bool can_fold(const Folding *f, const MInst *add, const MInst *access, int64_t step) {
+static bool can_fold(Folding *f, const MInst *add, const MInst *access, int64_t step) {
     Reg base = minst_reg(add, 1);
     if (!is_access_through(access, base) || !stepping_row(access, step) ||
         access->block->loop_depth != f->homes[vreg_index(base)]->loop_depth ||
@@ -109,16 +132,21 @@ static void rewrite_access(Folding *f, MInst *access, Reg next, int64_t step) {
 
 static void fold(Folding *f, MInst *add, MInst *access, int64_t step) {
     Reg next = minst_reg(add, 0), base = minst_reg(add, 1);
-    for (const UseLink *use = f->uses[vreg_index(base)]; use; use = use->next) {
-        if (use->inst != add && use->inst != access && !comes_before(f, use->inst, access)) {
-            use->inst->operands[BASE].reg = next;
-            use->inst->operands[OFFSET].imm -= step;
-            add_use(f, next, use->inst);
+    for (UseLink **link = &f->uses[vreg_index(base)]; *link;) {
+        MInst *use = (*link)->inst;
+        bool is_rebased = use != add && use != access && comes_before(f, access, use);
+        if (is_rebased) {
+            use->operands[BASE].reg = next;
+            use->operands[OFFSET].imm -= step;
+            add_use(f, next, use);
         }
+        if (is_rebased || use == add)
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
     }
     rewrite_access(f, access, next, step);
     f->homes[vreg_index(next)] = access->block;
-    f->uses[vreg_index(base)] = NULL;
     minst_remove(add);
 }
 
@@ -181,7 +209,9 @@ static void write_back(Context *ctx, MFunc *func) {
                  mdom_build(ctx->scratch, func),
                  NEW_ARRAY(ctx->scratch, UseLink *, func->vregs.count),
                  NEW_ARRAY(ctx->scratch, MBlock *, func->vregs.count),
-                 NEW_ARRAY(ctx->scratch, uint32_t, func->inst_count)};
+                 NEW_ARRAY(ctx->scratch, uint32_t, func->inst_count),
+                 NEW_ARRAY(ctx->scratch, uint32_t, func->block_count),
+                 0};
     mir_scan_vregs(func);
     index_function(&f, is_stepped);
     for (uint32_t i = 0; i < steps.count; i++)
