@@ -19,6 +19,7 @@ enum {
     CALLER_LIMIT = 4000, // beyond this, a caller grows only by what is no larger than a call
     LARGE_FRAME = 512,   // bytes that a callee may add to a frame which outlives its call
     FUNCTION_OVERHEAD = 2,
+    LOOP_OVERHEAD = 3, // moves, a jump and perhaps a guard
     MAX_ROUNDS = 4,
 };
 
@@ -106,8 +107,11 @@ static uint32_t size_limit(const Inliner *in, const Symbol *caller, const Symbol
     uint32_t limit = site.call->arg_count + site.call->result_count;
     if (is_discardable(callee) && node->references == 1 && !(callee->flags & SYMBOL_COLD))
         return in->nodes[caller->id].summary.size < CALLER_LIMIT * 4 ? ONLY_CALL_LIMIT : limit;
-    if (is_discardable(callee))
-        limit += (node->summary.size + FUNCTION_OVERHEAD) / MAX(node->references, 1);
+    // If every call is replaced, the body itself goes.
+    uint32_t share = (node->summary.size + FUNCTION_OVERHEAD) / MAX(node->references, 1);
+    if (is_discardable(callee) &&
+        (node->summary.size <= limit + share || !optimising_for_size(in->ctx)))
+        limit += share;
     if (optimising_for_size(in->ctx) || level == LEVEL_O1 || site.is_cold ||
         ((caller->flags | callee->flags) & SYMBOL_COLD) || (callee->flags & SYMBOL_NO_RETURN) ||
         in->nodes[caller->id].summary.size > CALLER_LIMIT)
@@ -206,6 +210,7 @@ static void finish(Inliner *in, Symbol *symbol) {
         node->summary = inline_summarise(func);
         if (!in->forced_only) {
             node->summary.has_loop = loop_forest(func)->loops.count > 0;
+            node->summary.size += node->summary.has_loop ? LOOP_OVERHEAD : 0;
             infer_purity(in->ctx, func);
         }
         analyses_discard(func, 0);
