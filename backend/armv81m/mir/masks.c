@@ -45,3 +45,10 @@ void minst_stop_merging(MInst *inst) {
     if (merged && merged - inst->operands >= inst_info((InstKind)inst->kind)->operand_count)
         remove_operand(inst, merged);
 }
+
+bool mblock_has_vector_code(const MBlock *block) {
+    FOR_EVERY_MINST(inst, block)
+        if (minst_has(inst, ROW_VPT_PREDICABLE))
+            return true;
+    return false;
+}

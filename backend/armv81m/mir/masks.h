@@ -15,6 +15,8 @@ static inline bool operand_is_mask(const MOperand *operand) {
     return operand->kind == MO_REG && operand->reg_class == CLASS_PRED;
 }
 
+bool mblock_has_vector_code(const MBlock *block);
+
 // The mask that it reads, and the one that it makes. NULL if there is none.
 MOperand *minst_mask(const MInst *inst);
 MOperand *minst_mask_result(const MInst *inst);

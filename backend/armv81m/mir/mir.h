@@ -165,6 +165,7 @@ struct MFunc {
     Frame frame;
     uint64_t reserved_units; // never to be allocated
     bool is_allocated;
+    bool has_all_blocks; // every predicated instruction is in its IT or VPT block
     const Map *known_clobbers; // by symbol id: what the local functions emitted so far destroy
     bool has_vectors, has_hardware_loops; // so that the passes on those can skip other functions
     // A LoopRetreat for each IR block, by id: that of the loop that it heads. `backend_emit` raises
@@ -287,6 +288,11 @@ uint64_t mblock_live_out(const MBlock *block);
 
 static inline uint64_t live_before(MEffects effects, uint64_t live_after) {
     return (live_after & ~effects.defs) | effects.uses;
+}
+
+static inline bool mblock_loops_to_itself(const MBlock *block) {
+    return block->succs.count == 2 &&
+           (block->succs.items[0] == block || block->succs.items[1] == block);
 }
 
 // Such a block must stay, and keep its label, even if no edge leads to it.

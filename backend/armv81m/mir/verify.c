@@ -2,6 +2,7 @@
 
 #include "backend/armv81m/mir/bundle.h"
 #include "backend/armv81m/mir/dom.h"
+#include "backend/armv81m/mir/hazards.h"
 #include "backend/armv81m/mir/print.h"
 
 typedef struct {
@@ -179,6 +180,8 @@ static void verify_block(const Verifier *v, const MBlock *block) {
         require(inst->block == block && (inst->next ? inst->next->prev : block->last) == inst, inst,
                 "links are broken");
         verify_inst(v, inst, ++position);
+        const char *hazard = v->func->is_allocated ? minst_hazard(inst) : NULL;
+        require(!hazard, inst, hazard);
         require(flags_set || !minst_reads_flags(inst), inst, "the flags are not set");
         if (minst_writes_flags(inst))
             flags_set = inst->kind != PSEUDO_CALL;

@@ -29,13 +29,6 @@ static bool is_set_up(const MFunc *func, const MInst *inst) {
     }
 }
 
-static bool has_vector_code(const MBlock *block) {
-    FOR_EVERY_MINST(inst, block)
-        if (minst_has(inst, ROW_VPT_PREDICABLE))
-            return true;
-    return false;
-}
-
 // The dominator that runs least often, no higher than `limit`.
 static MBlock *coolest_home(const Hoisting *h, MBlock *block, const MBlock *limit) {
     MBlock *best = block;
@@ -90,7 +83,7 @@ static void hoist_vector_setup(Context *ctx, MFunc *func) {
     for (uint32_t i = 0; i < h.dom.count; i++) {
         MBlock *block = h.dom.order[i];
         find_homes(&h, block);
-        if (has_vector_code(block))
+        if (mblock_has_vector_code(block))
             FOR_EVERY_MINST(inst, block)
                 if (is_set_up(func, inst))
                     hoist(&h, inst);

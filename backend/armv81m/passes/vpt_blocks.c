@@ -55,6 +55,7 @@ static MInst *form_block(MInst *first) {
 
 static void form_vpt_blocks(Context *ctx, MFunc *func) {
     (void)ctx;
+    func->has_all_blocks = true;
     if (!func->has_vectors)
         return;
     FOR_MBLOCKS(block, func)

@@ -11,8 +11,6 @@ Place value_place(const Allocator *a, uint32_t value, uint32_t position);
 Place home_of_value(const Allocator *a, uint32_t value);
 // Adds the move of `value` between two of its own places, unless its home has it already.
 void add_own_move(const Allocator *a, MoveVec *moves, uint32_t value, Place to, Place from);
-// Whether what is emitted in the block may run under tail predication.
-bool may_be_masked(const MBlock *block);
 
 // edges.c
 // Whether the edge is taken by a loop instruction, and so must stay as it is.
