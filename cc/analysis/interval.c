@@ -284,10 +284,16 @@ static Range fixed_point(Op op, const Range *a, const Range *b, unsigned width) 
     case OP_ABS_SAT: r.umax = MAX(magnitude(a->smin), magnitude(a->smax)); break;
     case OP_SABD: r.umax = signed_span(a, b); break;
     case OP_UABD: r.umax = hull.umax - hull.umin; break;
-    case OP_SADD_SAT: return wrapping(OP_ADD, FLAG_NSW, a, b, width);
-    case OP_SSUB_SAT: return wrapping(OP_SUB, FLAG_NSW, a, b, width);
-    case OP_UADD_SAT: return wrapping(OP_ADD, FLAG_NUW, a, b, width);
-    case OP_USUB_SAT: return wrapping(OP_SUB, FLAG_NUW, a, b, width);
+    case OP_SADD_SAT:
+    case OP_SSUB_SAT: {
+        Bounds held = exact_bounds(op == OP_SADD_SAT ? OP_ADD : OP_SUB, a, b, width);
+        return (Range){held.smin, held.smax, 0, r.umax, 0, 0};
+    }
+    case OP_UADD_SAT:
+    case OP_USUB_SAT: {
+        Bounds held = exact_bounds(op == OP_UADD_SAT ? OP_ADD : OP_SUB, a, b, width);
+        return (Range){r.smin, r.smax, held.umin, held.umax, 0, 0};
+    }
     case OP_SHADD:
     case OP_SRHADD: return (Range){hull.smin, hull.smax, 0, r.umax, 0, 0};
     case OP_UHADD:
