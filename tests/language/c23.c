@@ -6,8 +6,8 @@ int bool, true, nullptr, typeof, static_assert, restrict, inline, asm;
 #else
 static_assert(sizeof(bool) == 1 && true && !false);
 static_assert(1'000'000 == 1000000, "digit separators");
-static_assert(_Generic(nullptr, void *: 0, typeof(nullptr): 1));
-static_assert(_Generic((typeof_unqual(const int) *)0, int *: 1));
+static_assert(_Generic(nullptr, void * : 0, typeof(nullptr) : 1));
+static_assert(_Generic((typeof_unqual(const int) *)0, int * : 1));
 static_assert(__has_c_attribute(nodiscard) && !__has_c_attribute(packed));
 enum level : unsigned short { QUIET };
 static_assert(sizeof(enum level) == 2 && sizeof QUIET == 2);

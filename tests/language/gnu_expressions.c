@@ -26,9 +26,7 @@ static int first_byte(any_pointer pointer) {
 
 static old_style(narrow, real, implicit) signed char narrow;
 float real;
-{
-    return narrow + (int)real + implicit;
-}
+{ return narrow + (int)real + implicit; }
 
 static unsigned row_size(int n, int rows[][n + 1]) {
     n = 0;

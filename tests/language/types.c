@@ -1,7 +1,7 @@
 // Expressions have the types that GCC gives them.
 // RUN: mcc -fsyntax-only -w %s
 // RUN: arm-none-eabi-gcc -fsyntax-only -w -mfp16-format=ieee %s
-#define HAS_TYPE(x, T) _Static_assert(_Generic((x), T: 1, default: 0), #x " is " #T)
+#define HAS_TYPE(x, T) _Static_assert(_Generic((x), T : 1, default : 0), #x " is " #T)
 #define SAME(A, B) __builtin_types_compatible_p(A, B)
 
 HAS_TYPE(2147483648, long long);

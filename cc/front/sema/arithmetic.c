@@ -210,7 +210,9 @@ static FoldStatus multiply_or_divide(ExprKind op, const CType *part, CConstant *
         a->imaginary = combine_products(part, p, s, EXPR_ADD, q, r);
     } else {
         uint64_t norm = combine_products(part, r, r, EXPR_ADD, s, s);
-        if (norm == 0 || (is_float && norm >= infinity_bits(part)))
+        bool is_abnormal =
+            is_float && (norm >= infinity_bits(part) || !(norm & infinity_bits(part)));
+        if (norm == 0 || is_abnormal)
             return FOLD_NONE;
         a->bits = combine_products(part, p, r, EXPR_ADD, q, s);
         a->imaginary = combine_products(part, q, r, EXPR_SUB, p, s);

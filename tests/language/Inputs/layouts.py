@@ -1,4 +1,4 @@
-"""Usage: layouts.py SEED COUNT. Prints random types, and assertions of the layouts GCC gives them."""
+"""Usage: layouts.py SEED COUNT. Prints random types, and asserts the layouts GCC gives them."""
 
 import random
 import re
