@@ -2,6 +2,7 @@
 # make demo     compile a filter to a Helium loop, show the loop and run it
 # make test     run the tests; TESTS=tests/ir runs a part
 # make bench    race mcc against clang and GCC
+# make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
 #
 # Only demo, test and bench install packages. CC, CFLAGS, BUILD and WERROR=1 may be set.
@@ -18,9 +19,9 @@ IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: compiler runtime compile_commands.json
+all: compiler runtime extras compile_commands.json
 
-include mk/compiler.mk mk/runtime.mk mk/test.mk mk/lint.mk
+include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/lint.mk
 
 demo:
 	@scripts/install-packages demo

@@ -1,4 +1,4 @@
-# What runs on the target: libgcc.a from lib/runtime/, and the bundled board, for each multilib.
+# What runs on the target: for each multilib, libgcc.a, the start files and the bundled board.
 
 # Building with arm-none-eabi-gcc instead tells a fault in the run time from one in mcc.
 TARGET_CC ?= '$(abspath $(MCC))'
@@ -19,10 +19,12 @@ flags.v8-m.main/nofp := -march=armv8.1-m.main -mfloat-abi=soft
 RUNTIME_SOURCES := $(sort $(wildcard lib/runtime/*.c lib/runtime/*.s))
 BOARD_SOURCES := $(sort $(wildcard board/*.c board/*.s))
 LIBRARIES := $(foreach name,libgcc.a libmccboard.a,$(MULTILIBS:%=$(BUILD)/lib/mcc/thumb/%/$(name)))
+START_NAMES := $(basename $(notdir $(wildcard lib/start/*.s)))
+START_FILES := $(foreach name,$(START_NAMES),$(MULTILIBS:%=$(BUILD)/lib/mcc/thumb/%/$(name).o))
 SCRIPTS := $(patsubst linker/%,$(BUILD)/lib/mcc/%,$(wildcard linker/*.ld))
 
 .PHONY: runtime target-tools
-runtime: $(LIBRARIES) $(SCRIPTS)
+runtime: $(LIBRARIES) $(START_FILES) $(SCRIPTS)
 
 target-tools:
 	@scripts/install-packages --check build
@@ -43,6 +45,11 @@ $(BUILD)/lib/mcc/thumb/%/libgcc.a: $(RUNTIME_SOURCES) $(wildcard lib/runtime/*.h
 $(BUILD)/lib/mcc/thumb/%/libmccboard.a: $(BOARD_SOURCES) $(wildcard board/*.h) $(MCC) \
         $(HEADERS) | target-tools
 	$(call build_archive,$(BOARD_SOURCES),-mgeneral-regs-only)
+
+$(addprefix $(BUILD)/lib/mcc/thumb/%/,$(START_NAMES:=.o)): $(START_NAMES:%=lib/start/%.s) \
+        | $(MCC) target-tools
+	@mkdir -p $(@D)
+	@cd $(@D) && $(TARGET_CC) $(flags.$*) -c $(^:%='$(CURDIR)/%')
 
 $(BUILD)/lib/mcc/%.ld: linker/%.ld
 	@mkdir -p $(@D)

@@ -125,10 +125,20 @@ static void record_clobbers(Backend *backend, const MFunc *code) {
         units & UNITS_CALLER_SAVED;
 }
 
+static void report_stack_usage(Context *ctx, const MFunc *code) {
+    const Symbol *symbol = code->source->symbol;
+    SourcePosition at = source_position(ctx->diag->sources, symbol->loc);
+    buffer_printf(ctx->stack_usage, "%s:%lu:%lu:%s\t%lu\t%s\n", at.path ? at.path : "",
+                  (unsigned long)at.line, (unsigned long)at.column, symbol->name->text,
+                  (unsigned long)code->frame.most_bytes, code->frame.grows ? "dynamic" : "static");
+}
+
 bool backend_emit(Backend *backend, MFunc *code) {
     const MInst *unreached = output_function(backend->ctx, code, backend->object, backend->data);
     if (!unreached) {
         record_clobbers(backend, code);
+        if (backend->ctx->stack_usage)
+            report_stack_usage(backend->ctx, code);
         return true;
     }
     if (retreat(backend, unreached))

@@ -287,7 +287,7 @@ static Range address_range(const Value *value) {
         range.zeros = range.ones ^ (symbol->align - 1);
     }
     bool may_be_null = symbol->linkage == LINKAGE_WEAK || !(symbol->flags & SYMBOL_DEFINED) ||
-                       symbol->section || value->offset < 0;
+                       (symbol->flags & SYMBOL_MAY_BE_NULL) || symbol->section || value->offset < 0;
     range.umin = !may_be_null;
     return range_intersect(range, range, POINTER_BITS);
 }

@@ -31,6 +31,19 @@ static const char *named_after(Driver *driver, const Input *input, const char *s
     return path_with_suffix(driver->arena, path_name(input->text), suffix);
 }
 
+// The name of a file that is written beside the real output, such as the .su file.
+static const char *side_file(Driver *driver, const Input *input, const char *suffix) {
+    const Options *options = &driver->options;
+    const char *output = options->output, *own = named_after(driver, input, suffix);
+    if (output && (strcmp(output, "-") == 0 || strncmp(output, "/dev/", 5) == 0))
+        output = NULL;
+    if (output && options->temps == TEMPS_HERE)
+        output = path_name(output);
+    if (options->goal != GOAL_IMAGE)
+        return output ? path_with_suffix(driver->arena, output, suffix) : own;
+    return arena_printf(driver->arena, "%s-%s", output ? output : "a", own);
+}
+
 static const char *output_for(Driver *driver, const Input *input) {
     const Options *options = &driver->options;
     if (options->goal == GOAL_SYNTAX || options->goal == GOAL_INTERPRET ||
@@ -93,8 +106,29 @@ static bool assemble(Driver *driver, Job job) {
     if (job.input.kind == INPUT_ASSEMBLY)
         return run_assembler(driver, job.input.text, object);
     job.goal = GOAL_PREPROCESS;
-    job.output = temporary_path(driver->arena, driver->diag, named_after(driver, &job.input, ".s"));
-    return job.output && compile_job(driver, &job) && run_assembler(driver, job.output, object);
+    job.output = driver->options.temps ? side_file(driver, &job.input, ".s")
+                                       : temporary_path(driver->arena, driver->diag,
+                                                        named_after(driver, &job.input, ".s"));
+    return job.output && spares_inputs(driver, job.output) && compile_job(driver, &job) &&
+           run_assembler(driver, job.output, object);
+}
+
+static bool save_stage(Driver *driver, const Input *input, Goal goal, const char *suffix) {
+    Job job = {*input, goal, side_file(driver, input, suffix), .is_repeat = true};
+    return spares_inputs(driver, job.output) && compile_job(driver, &job);
+}
+
+// mcc passes through no such files, so each takes a run of its own. The .i file comes first,
+// because it is wanted most when compiling fails.
+static bool compile_saving_temps(Driver *driver, const Job *job) {
+    const Input *input = &job->input;
+    if (strcmp(input->text, "-") == 0) {
+        diag_error(driver->diag, 0, "'-save-temps' needs a file, not standard input");
+        return false;
+    }
+    return (input->kind != INPUT_C || save_stage(driver, input, GOAL_PREPROCESS, ".i")) &&
+           compile_job(driver, job) &&
+           (job->goal != GOAL_OBJECT || save_stage(driver, input, GOAL_ASSEMBLY, ".s"));
 }
 
 // Whether there is anything to do for `input` on the way to `goal`.
@@ -120,7 +154,9 @@ static bool build_input(Driver *driver, const Input *input, TextVec *link_words)
     }
     if (job.goal == GOAL_IMAGE) {
         job.goal = GOAL_OBJECT;
-        job.output = temporary_path(arena, driver->diag, named_after(driver, input, ".o"));
+        job.output = driver->options.temps
+                         ? side_file(driver, input, ".o")
+                         : temporary_path(arena, driver->diag, named_after(driver, input, ".o"));
         if (!job.output)
             return false;
         vec_push(arena, link_words, job.output);
@@ -128,10 +164,15 @@ static bool build_input(Driver *driver, const Input *input, TextVec *link_words)
         job.output = output_for(driver, input);
     }
     name_dependencies(driver, &job);
-    if (!spares_inputs(driver, job.output) || !spares_inputs(driver, job.depend_file))
+    if (driver->options.stack_usage && job.goal <= GOAL_ASSEMBLY && !is_assembly(input))
+        job.usage_file = side_file(driver, input, ".su");
+    if (!spares_inputs(driver, job.output) || !spares_inputs(driver, job.depend_file) ||
+        !spares_inputs(driver, job.usage_file))
         return false;
     if (is_assembly(input) && job.goal == GOAL_OBJECT)
         return assemble(driver, job);
+    if (driver->options.temps && job.goal <= GOAL_ASSEMBLY)
+        return compile_saving_temps(driver, &job);
     return compile_job(driver, &job);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     Stopwatch watch;
     Preprocessor *pp; // NULL for IR
     Unit *unit;       // NULL until there is IR
-    Buffer output;
+    Buffer output, stack_usage;
 } Compilation;
 
 static void start(Compilation *c, Driver *driver, const Job *job) {
@@ -51,6 +51,8 @@ static void start(Compilation *c, Driver *driver, const Job *job) {
     c->diag.sources = &c->sources;
     c->diag.error_count = c->diag.warning_count = 0;
     c->diag.stopped = false;
+    c->diag.no_warnings |= job->is_repeat;
+    c->ctx.stack_usage = job->usage_file ? &c->stack_usage : NULL;
     c->language.assembler = job->input.kind == INPUT_ASSEMBLY_WITH_CPP;
     c->language.preprocessed = job->input.kind == INPUT_PREPROCESSED_C;
     stopwatch_restart(&c->watch);
@@ -63,6 +65,7 @@ static void finish(Compilation *c) {
         if (c->unit->symbols.items[i]->body)
             func_free(c->unit->symbols.items[i]->body);
     buffer_free(&c->output);
+    buffer_free(&c->stack_usage);
     arena_free(&c->scratch);
     arena_free(&c->arena);
 }
@@ -70,6 +73,18 @@ static void finish(Compilation *c) {
 static void end_stage(Compilation *c, const char *name) {
     stopwatch_lap(&c->watch, name, c->arena.reserved_bytes + c->scratch.reserved_bytes);
     arena_reset(&c->scratch);
+}
+
+// Preprocessed text is named by its first line marker, so that an object does not depend on the
+// temporary name that distcc or ccache gave the file.
+static const char *source_name(const Compilation *c) {
+    const char *path = c->job->input.text;
+    for (uint32_t i = 0; c->language.preprocessed && i < c->sources.inclusions.count; i++) {
+        const Inclusion *reading = &c->sources.inclusions.items[i];
+        if (reading->marks.count > 0 && strcmp(reading->file->path, path) == 0)
+            return reading->marks.items[0].path;
+    }
+    return path;
 }
 
 static void read_c(Compilation *c) {
@@ -88,7 +103,7 @@ static void read_c(Compilation *c) {
         return;
     internal_error_blame("lower", NULL);
     c->unit = lower_unit(&c->ctx, &c->language, tree);
-    c->unit->source_name = c->job->input.text;
+    c->unit->source_name = source_name(c);
     end_stage(c, "lower");
 }
 
@@ -197,6 +212,8 @@ static bool write_outputs(Compilation *c) {
     const Job *job = c->job;
     return spares_headers(c, job->output) && spares_headers(c, job->depend_file) &&
            write_dependencies(c) &&
+           (!job->usage_file ||
+            file_write(&c->arena, &c->diag, job->usage_file, &c->stack_usage)) &&
            (!job->output || file_write(&c->arena, &c->diag, job->output, &c->output));
 }
 

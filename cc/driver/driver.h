@@ -24,6 +24,8 @@ typedef struct {
     const char *output;      // NULL if the goal makes none
     const char *depend_file; // NULL unless dependencies are wanted
     const char *depend_target;
+    const char *usage_file; // for -fstack-usage, or NULL
+    bool is_repeat;         // another job reports this file's warnings
 } Job;
 
 // compile.c: C or IR to the job's goal, or assembly through the preprocessor.
@@ -33,6 +35,10 @@ bool compile_job(Driver *driver, const Job *job);
 bool link_image(Driver *driver, const TextVec *words, const char *image);
 // The folders that hold the selected multilib: mcc's, then newlib's if it was found.
 TextVec link_library_folders(const Driver *driver);
+
+// query.c: prints the answer to `options.query`, and what -v shows.
+bool query_answer(const Driver *driver);
+void query_print_set_up(const Driver *driver);
 
 // run.c: `mcc run`. Returns mcc's exit status.
 int run_command(Driver *driver);

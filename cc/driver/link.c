@@ -1,5 +1,5 @@
-// Links with GNU ld. With a linker script, the start-up file and libraries are those that
-// arm-none-eabi-gcc would choose. Without one, they are the bundled board's.
+// Links with GNU ld. With a linker script, or under GCC's name, the start files and libraries are
+// those that arm-none-eabi-gcc would choose, in its order. Otherwise they are the bundled board's.
 #include <string.h>
 
 #include "cc/driver/driver.h"
@@ -64,14 +64,27 @@ static bool check_libraries(Link *link) {
     return true;
 }
 
-static void add_start_file(Link *link) {
+static void add_own_file(Link *link, const char *name) {
+    add(link, in_folder(link, link->folders.items[0], name));
+}
+
+static void add_start_files(Link *link) {
     if (link->board_code) {
         add(link, "--undefined=__Vectors");
         // The board starts the program, so main must be found even in a library.
         add(link, "--undefined=main");
     } else if (!link->options->no_start_files) {
+        add_own_file(link, "crti.o");
+        add_own_file(link, "crtbegin.o");
         add(link, in_folder(link, link->folders.items[1],
                             link->semihosting ? "rdimon-crt0.o" : "crt0.o"));
+    }
+}
+
+static void add_end_files(Link *link) {
+    if (!link->board_code && !link->options->no_start_files) {
+        add_own_file(link, "crtend.o");
+        add_own_file(link, "crtn.o");
     }
 }
 
@@ -108,7 +121,8 @@ static void add_libraries(Link *link) {
         if (link->board_script || link->driver->options.command != COMMAND_BUILD)
             add_library(link, "m");
         add_library(link, "gcc");
-        add_library(link, "c");
+        if (!link->options->no_libc)
+            add_library(link, "c");
         if (link->semihosting)
             add_library(link, "rdimon");
         if (link->options->nosys)
@@ -120,7 +134,7 @@ static void add_libraries(Link *link) {
 static Link plan_link(Driver *driver) {
     const LinkOptions *options = &driver->options.link;
     Link link = {.driver = driver, .options = options, .folders = link_library_folders(driver)};
-    link.board_script = !options->has_script && !options->relocatable;
+    link.board_script = !options->has_script && !options->relocatable && !driver->options.as_gcc;
     link.board_code = link.board_script && !options->no_start_files;
     link.semihosting = options->rdimon || link.board_code ||
                        (!options->nosys && driver->options.command != COMMAND_BUILD);
@@ -150,9 +164,10 @@ bool link_image(Driver *driver, const TextVec *words, const char *image) {
     add(&link, path_as_argument(arena, output.draft));
     add_each(&link, "-L", &link.options->folders);
     add_each(&link, "-L", &link.folders);
-    add_start_file(&link);
+    add_start_files(&link);
     add_inputs(&link, words);
     add_libraries(&link);
+    add_end_files(&link);
     add_each(&link, "-T", &link.options->scripts);
     if (link.board_script) {
         add(&link, "-T");

@@ -1,7 +1,6 @@
 // mcc's entry point: reads the command line, then answers a question, builds or runs.
 #include "cc/driver/posix.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -9,11 +8,7 @@
 
 #include "cc/driver/cleanup.h"
 #include "cc/driver/driver.h"
-#include "cc/driver/files.h"
 #include "cc/driver/pass_manager.h"
-
-// The version of GCC whose dialect mcc speaks, and which build tools ask for.
-#define GCC_VERSION "12.3.1"
 
 // The front end recurses as deeply as the source nests. Pages that it never reaches cost nothing.
 static void raise_stack_limit(void) {
@@ -50,61 +45,6 @@ static void add_system_paths(Driver *driver) {
         vec_push(arena, paths, options->last_include_paths.items[i]);
 }
 
-static void print_paths(const TextVec *paths) {
-    for (uint32_t i = 0; i < paths->count; i++)
-        fprintf(stderr, " %s\n", paths->items[i]);
-}
-
-// Build tools read the search list, so its fixed lines are GCC's.
-static void print_set_up(const Driver *driver) {
-    const LanguageOptions *language = &driver->options.language;
-    fprintf(stderr, "mcc version " MCC_VERSION "\nTarget: arm-none-eabi (%s)\n",
-            driver->machine.arch);
-    fputs("#include \"...\" search starts here:\n", stderr);
-    print_paths(&language->quote_paths);
-    fputs("#include <...> search starts here:\n", stderr);
-    print_paths(&language->include_paths);
-    print_paths(&language->system_paths);
-    fputs("End of search list.\n", stderr);
-}
-
-// As in GCC, a file that is not found is its own answer.
-static const char *find_file(const Driver *driver, const char *name) {
-    TextVec folders = link_library_folders(driver);
-    vec_push(driver->arena, &folders, driver->toolchain.home);
-    for (uint32_t i = 0; i < folders.count; i++) {
-        const char *path = arena_printf(driver->arena, "%s/%s", folders.items[i], name);
-        if (file_exists(path))
-            return path;
-    }
-    return name;
-}
-
-static const char *short_answer(const Driver *driver) {
-    switch (driver->options.query) {
-    case QUERY_VERSION:
-        return "mcc " MCC_VERSION "\nA C compiler for Armv8.1-M. It takes the options of the Free "
-               "Software Foundation's GCC.";
-    case QUERY_GCC_VERSION: return GCC_VERSION;
-    case QUERY_MACHINE: return "arm-none-eabi";
-    case QUERY_SYSROOT: return driver->toolchain.sysroot ? driver->toolchain.sysroot : "";
-    case QUERY_MULTILIB: return driver->machine.multilib;
-    case QUERY_FILE: return find_file(driver, driver->options.queried_file);
-    default: UNREACHABLE();
-    }
-}
-
-static bool answer_query(const Driver *driver) {
-    Buffer answer = {0};
-    if (driver->options.query == QUERY_HELP)
-        options_print_help(&answer);
-    else
-        buffer_printf(&answer, "%s\n", short_answer(driver));
-    bool ok = file_write(driver->arena, driver->diag, "-", &answer);
-    buffer_free(&answer);
-    return ok;
-}
-
 static int drive(Driver *driver, int argc, char **argv) {
     Options *options = &driver->options;
     if (!options_read(options, driver->arena, driver->diag, argc, argv) ||
@@ -119,9 +59,9 @@ static int drive(Driver *driver, int argc, char **argv) {
     add_system_paths(driver);
 
     if (options->query != QUERY_NONE)
-        return answer_query(driver) ? EXIT_SUCCESS : EXIT_FAILURE;
+        return query_answer(driver) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (options->verbose)
-        print_set_up(driver);
+        query_print_set_up(driver);
     if (options->inputs.count == 0) {
         if (options->verbose && options->command == COMMAND_BUILD)
             return EXIT_SUCCESS;

@@ -29,7 +29,7 @@ static bool choose(OptionReader *reader, const OptionUse *use, const Choice *cho
     return false;
 }
 
-static TextVec split_at_commas(Arena *arena, const char *text) {
+TextVec option_split_at_commas(Arena *arena, const char *text) {
     TextVec parts = {0};
     while (*text) {
         size_t length = strcspn(text, ",");
@@ -41,7 +41,7 @@ static TextVec split_at_commas(Arena *arena, const char *text) {
 
 static void add_comma_list(OptionReader *reader, const OptionUse *use) {
     TextVec *list = (TextVec *)((char *)reader + use->row->offset);
-    TextVec parts = split_at_commas(reader->arena, use->value);
+    TextVec parts = option_split_at_commas(reader->arena, use->value);
     for (uint32_t i = 0; i < parts.count; i++)
         vec_push(reader->arena, list, parts.items[i]);
 }
@@ -73,6 +73,13 @@ static void set_emit(OptionReader *reader, const OptionUse *use) {
     int goal;
     if (choose(reader, use, forms, &goal))
         stop_at(reader, goal);
+}
+
+static void save_temps(OptionReader *reader, const OptionUse *use) {
+    static const Choice places[] = {{"obj", TEMPS_BY_OUTPUT}, {"cwd", TEMPS_HERE}, {NULL, 0}};
+    int place = TEMPS_BY_OUTPUT;
+    if (!use->value || choose(reader, use, places, &place))
+        reader->options.temps = (TempsPlace)place;
 }
 
 static void set_query(OptionReader *reader, const OptionUse *use) {
@@ -134,6 +141,11 @@ static void set_standard(OptionReader *reader, const OptionUse *use) {
             }
         }
     }
+    if (strstr(text, "++")) {
+        diag_error(reader->diag, 0, "'-std=%s' is C++, which mcc does not compile; keep GCC for it",
+                   text);
+        return;
+    }
     diag_error(reader->diag, 0,
                "'-std=%s' is unknown; use c90, c99, c11, c17 or c23, or the same with gnu for c",
                text);
@@ -184,6 +196,11 @@ static void set_explain(OptionReader *reader, const OptionUse *use) {
 static void set_inline_style(OptionReader *reader, const OptionUse *use) {
     reader->options.language.gnu89_inline = !use->negated;
     reader->inline_style_given = true;
+}
+
+static void set_protection(OptionReader *reader, const OptionUse *use) {
+    reader->options.code.stack_protection =
+        use->negated ? PROTECT_NONE : (StackProtection)use->row->datum;
 }
 
 static void set_freestanding(OptionReader *reader, const OptionUse *use) {
@@ -265,7 +282,7 @@ static void add_linker_word(OptionReader *reader, const char *word) {
 }
 
 static void linker_list(OptionReader *reader, const OptionUse *use) {
-    TextVec words = split_at_commas(reader->arena, use->value);
+    TextVec words = option_split_at_commas(reader->arena, use->value);
     for (uint32_t i = 0; i < words.count; i++)
         add_linker_word(reader, words.items[i]);
 }
@@ -322,7 +339,7 @@ static void set_timeout(OptionReader *reader, const OptionUse *use) {
 
 static void set_only_passes(OptionReader *reader, const OptionUse *use) {
     reader->options.passes.has_only = true;
-    reader->options.passes.only = split_at_commas(reader->arena, use->value);
+    reader->options.passes.only = option_split_at_commas(reader->arena, use->value);
 }
 
 static void set_pass_limit(OptionReader *reader, const OptionUse *use) {

@@ -56,3 +56,4 @@ extern const OptionRow option_table[];
 // Applies -O flags, which come before all others because they only set defaults.
 void option_set_level(OptionReader *reader, const OptionUse *use);
 void option_set_fast_math(OptionReader *reader, bool on);
+TextVec option_split_at_commas(Arena *arena, const char *text);

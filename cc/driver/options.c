@@ -33,6 +33,8 @@ static bool match_row(const OptionRow *row, const char *word, OptionUse *use) {
 
 static bool match_flag(const char *word, OptionUse *best) {
     *best = (OptionUse){0};
+    if (strncmp(word, "--print-", strlen("--print-")) == 0)
+        word++;
     for (const OptionRow *row = option_table; row->name; row++) {
         OptionUse use;
         if (match_row(row, word, &use) &&
@@ -82,6 +84,27 @@ static OptionUses match_words(OptionReader *reader, const TextVec *words) {
     return uses;
 }
 
+// The preprocessor is no separate program, so its flags are ordinary ones. Only -MD and -MMD
+// differ, in taking a file.
+static TextVec unwrap_preprocessor_flags(Arena *arena, const TextVec *words) {
+    TextVec plain = {0};
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (strncmp(word, "-Wp,", 4) != 0) {
+            vec_push(arena, &plain, word);
+            continue;
+        }
+        TextVec parts = option_split_at_commas(arena, word + 4);
+        for (uint32_t k = 0; k < parts.count; k++) {
+            const char *part = parts.items[k];
+            vec_push(arena, &plain, part);
+            if (k + 1 < parts.count && (strcmp(part, "-MD") == 0 || strcmp(part, "-MMD") == 0))
+                vec_push(arena, &plain, "-MF");
+        }
+    }
+    return plain;
+}
+
 static InputKind kind_by_suffix(OptionReader *reader, const char *path) {
     static const Input kinds[] = {
         {".c", INPUT_C},
@@ -92,7 +115,8 @@ static InputKind kind_by_suffix(OptionReader *reader, const char *path) {
         {".S", INPUT_ASSEMBLY_WITH_CPP},
         {".sx", INPUT_ASSEMBLY_WITH_CPP},
     };
-    static const char *const cpp_suffixes[] = {".cc", ".cpp", ".cxx", ".c++", ".C", ".ii", ".hpp"};
+    static const char *const cpp_suffixes[] = {".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++",
+                                               ".C",  ".ii", ".hh",  ".hpp", ".hxx"};
     if (strcmp(path, "-") == 0)
         return INPUT_C;
     const char *suffix = path_suffix(path);
@@ -159,6 +183,7 @@ static void set_defaults(Options *options) {
     options->code.verify = verify && strcmp(verify, "1") == 0;
     options->code.level = options->command == COMMAND_BUILD ? LEVEL_O0 : LEVEL_O2;
     options->code.vectorise = options->code.builtins = true;
+    options->machine.float_abi = options->as_gcc ? "soft" : NULL;
     options->language.standard = STD_C17;
     options->language.gnu = true;
     options->language.version = MCC_VERSION;
@@ -193,10 +218,15 @@ static void settle(OptionReader *reader) {
     }
 }
 
+static bool is_gcc_name(const char *name) {
+    return strncmp(name, "arm-none-eabi-gcc", strlen("arm-none-eabi-gcc")) == 0;
+}
+
 bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, char **argv) {
     OptionReader reader = {.arena = arena, .diag = diag};
     int next = 1;
-    if (argc > 1 && strcmp(argv[1], "run") == 0) {
+    reader.options.as_gcc = argc > 0 && is_gcc_name(path_name(argv[0]));
+    if (argc > 1 && !reader.options.as_gcc && strcmp(argv[1], "run") == 0) {
         reader.options.command = COMMAND_RUN;
         next++;
     }
@@ -209,6 +239,7 @@ bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, c
     for (next++; next < argc; next++)
         vec_push(arena, &reader.options.program_arguments, argv[next]);
 
+    words = unwrap_preprocessor_flags(arena, &words);
     OptionUses uses = match_words(&reader, &words);
     apply_all(&reader, &uses);
     settle(&reader);

@@ -48,11 +48,14 @@ typedef struct {
 } DependOptions;
 
 typedef struct {
-    bool no_start_files, no_default_libraries, relocatable;
+    bool no_start_files, no_default_libraries, no_libc, relocatable;
     bool has_script;
     bool nano, nosys, rdimon; // --specs=
     TextVec folders, scripts;
 } LinkOptions;
+
+// Where -save-temps puts its files.
+typedef enum { TEMPS_NONE, TEMPS_BY_OUTPUT, TEMPS_HERE } TempsPlace;
 
 // For whoever works on a pass.
 typedef struct {
@@ -73,7 +76,11 @@ typedef enum {
     QUERY_MACHINE,
     QUERY_SYSROOT,
     QUERY_MULTILIB,
+    QUERY_MULTILIB_LIST,
+    QUERY_MULTIARCH,
+    QUERY_SEARCH_FOLDERS,
     QUERY_FILE,
+    QUERY_PROGRAM,
 } Query;
 
 typedef struct {
@@ -84,6 +91,9 @@ typedef struct {
     VEC(Input) inputs;
     const char *output; // NULL for the default
     bool verbose;
+    bool as_gcc; // called by GCC's name, and so with its defaults
+    bool stack_usage;
+    TempsPlace temps;
 
     LanguageOptions language;
     CodeOptions code;

@@ -70,6 +70,7 @@ static const struct {
 
     {&induction_pass,      FULL},
     {&thread_states_pass,  SPEED},
+    {&protect_pass,        ALWAYS},
     {&legalise_pass,       ALWAYS},
     {&cleanup_pass,        OPTIMISING},
     {&sink_pass,           O1 | FULL},

@@ -58,9 +58,16 @@ static const char *find_newlib(Arena *arena) {
     return root;
 }
 
+// A copy of the tree that followed its links has a second executable, in lib/mcc/compat.
+static const char *find_home(Arena *arena, const char *executable) {
+    const char *prefix = prefix_of(arena, executable);
+    bool is_inside = strcmp(path_name(path_folder(arena, executable)), "compat") == 0;
+    return is_inside ? prefix : arena_printf(arena, "%s/lib/mcc", prefix);
+}
+
 Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot) {
     return (Toolchain){
-        .home = arena_printf(arena, "%s/lib/mcc", prefix_of(arena, own_executable(arena, argv0))),
+        .home = find_home(arena, own_executable(arena, argv0)),
         .sysroot = sysroot ? sysroot : find_newlib(arena),
     };
 }

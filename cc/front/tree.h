@@ -250,6 +250,7 @@ typedef enum {
 
 // Numbered as in ELF.
 typedef enum { C_VISIBLE, C_VISIBLE_INTERNAL, C_VISIBLE_HIDDEN, C_VISIBLE_PROTECTED } CVisibility;
+typedef enum { STACK_GUARD_UNSAID, STACK_GUARD_WANTED, STACK_GUARD_REFUSED } StackGuard;
 enum { DEFAULT_INIT_PRIORITY = 65536 };
 
 // What few declarations have. Pointers are NULL when absent.
@@ -260,6 +261,7 @@ typedef struct {
     Decl *alias_target; // its declaration, if the unit has one
     uint32_t constructor_priority, destructor_priority;
     CVisibility visibility;
+    StackGuard stack_guard;
     // The checker's own.
     const char *deprecation;
     uint8_t format_kind, format_index, format_first, format_arg;

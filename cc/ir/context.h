@@ -1,8 +1,12 @@
 // What every pass is handed: the options that shape code, the target, diagnostics and memory.
 #pragma once
 
+#include <string.h>
+
 #include "cc/ir/target.h"
+#include "cc/support/buffer.h"
 #include "cc/support/name.h"
+#include "cc/support/vec.h"
 
 typedef enum {
     LEVEL_O0,
@@ -15,6 +19,15 @@ typedef enum {
 } OptLevel;
 
 typedef enum { EXPLAIN_NOTHING, EXPLAIN_TEXT, EXPLAIN_JSON } ExplainForm;
+
+// Which functions the stack protector guards, beside those with the `stack_protect` attribute.
+typedef enum {
+    PROTECT_NONE, // not even those
+    PROTECT_MARKED,
+    PROTECT_BUFFERS,
+    PROTECT_STRONG, // any whose frame is reached through a pointer
+    PROTECT_ALL,
+} StackProtection;
 
 typedef struct {
     OptLevel level;
@@ -29,10 +42,15 @@ typedef struct {
 
     bool ieee_subnormals; // -fdenormal-fp-math=ieee: float loops stay scalar
     bool vectorise;
-    bool builtins; // calls of the C library may be understood, and introduced
+    bool builtins;            // calls of the C library may be understood, and introduced
+    TextVec unknown_builtins; // but not these: -fno-builtin-NAME
     bool function_sections, data_sections;
     ExplainForm explain;
     bool check_alignment; // -mcheck-alignment: trap on a misaligned vector access
+
+    bool null_is_valid; // -fno-delete-null-pointer-checks: an object may lie at address 0
+    bool frame_pointer, long_calls, no_tail_calls, no_inlining;
+    StackProtection stack_protection;
 } CodeOptions;
 
 typedef struct Context {
@@ -40,10 +58,19 @@ typedef struct Context {
     const Target *target;
     struct Diagnostics *diag;
     NameTable *names;
-    Arena *arena;   // lives as long as the unit
-    Arena *scratch; // reset after each pass
+    Arena *arena;        // lives as long as the unit
+    Arena *scratch;      // reset after each pass
+    Buffer *stack_usage; // if set, gains a line for each function that is emitted
 } Context;
 
 static inline bool optimising_for_size(const Context *ctx) {
     return ctx->options.level == LEVEL_OS || ctx->options.level == LEVEL_OZ;
+}
+
+// Whether a function of this name may be taken for the C library's.
+static inline bool library_is_known(const Context *ctx, const char *name) {
+    for (uint32_t i = 0; i < ctx->options.unknown_builtins.count; i++)
+        if (strcmp(ctx->options.unknown_builtins.items[i], name) == 0)
+            return false;
+    return ctx->options.builtins;
 }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t size, align;
     const Name *name; // of the variable, or NULL
     Value *address;
+    bool is_guard; // the stack protector's, which lies above all others
 } Slot;
 
 typedef enum {

@@ -83,6 +83,10 @@ enum {
     SYMBOL_RETAIN = 1 << 23, // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,
+    SYMBOL_MAY_BE_NULL = 1 << 28, // the linker may put it at address 0
+    // What attributes ask of the stack protector.
+    SYMBOL_STACK_GUARD = 1 << 29,
+    SYMBOL_NO_STACK_GUARD = 1 << 30,
 };
 
 // Four bytes of initial data that hold an address: of a symbol, or of a block of that function.

@@ -86,7 +86,7 @@ static Value *fold_string_call(Inst *call, const char *name) {
 
 bool fold_call(Context *ctx, Inst *call) {
     const Symbol *callee = inst_callee(call);
-    if (!callee || !ctx->options.builtins || (callee->flags & SYMBOL_DEFINED))
+    if (!callee || !library_is_known(ctx, callee->name->text) || (callee->flags & SYMBOL_DEFINED))
         return false;
     Value *result = fold_string_call(call, callee->name->text);
     if (result)

@@ -11,6 +11,7 @@ extern const Pass restrict_pass;
 extern const Pass if_convert_pass;
 extern const Pass dead_store_pass;
 extern const Pass contract_pass;
+extern const Pass protect_pass; // the stack protector
 
 extern const Pass rotate_pass;
 extern const Pass hoist_pass;        // leaves empty blocks for `simplify`

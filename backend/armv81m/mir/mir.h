@@ -126,6 +126,7 @@ typedef struct {
 typedef enum {
     FRAME_LOCAL,
     FRAME_SPILL,
+    FRAME_GUARD,    // the stack protector's
     FRAME_INCOMING, // arguments; `offset` counts from sp at the call, and may be negative
 } FrameObjectKind;
 
@@ -140,9 +141,11 @@ typedef struct {
     uint32_t outgoing_bytes; // for arguments, at the bottom of the frame
     // So many of the last argument registers are pushed first, to join the arguments on the stack.
     uint32_t pushed_arg_count;
-    bool is_dynamic;    // sp moves, so FRAME_POINTER holds the bottom of the fixed part
-    bool saves_all_fp;  // whether or not it uses them, since `longjmp` does not restore them
-    bool returns_twice; // it calls `setjmp` or the like, so no two values may share a spill slot
+    uint32_t most_bytes; // the fixed part at its deepest, once it is laid out
+    bool grows;          // it allocates more as it runs
+    bool is_dynamic;     // sp may move, so FRAME_POINTER holds the bottom of the fixed part
+    bool saves_all_fp;   // whether or not it uses them, since `longjmp` does not restore them
+    bool returns_twice;  // it calls `setjmp` or the like, so no two values may share a spill slot
 } Frame;
 
 enum { FRAME_POINTER = REG_R7 };

@@ -35,6 +35,13 @@ static int compare_keys(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+// A buffer that is overrun then reaches the guard before the saved registers, and no spill at all.
+static uint32_t height_of(const FrameObject *object) {
+    return object->kind == FRAME_SPILL   ? 0
+           : object->kind == FRAME_GUARD ? UINT32_MAX
+                                         : object->size;
+}
+
 // Gives the locals and spills their offsets, and returns where they end.
 static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, uint32_t *align) {
     uint64_t *keys = NEW_ARRAY(ctx->scratch, uint64_t, frame->objects.count);
@@ -42,7 +49,7 @@ static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, u
     for (uint32_t i = 0; i < frame->objects.count; i++) {
         const FrameObject *object = &frame->objects.items[i];
         if (is_used[i] && object->kind != FRAME_INCOMING)
-            keys[count++] = (uint64_t)(object->kind == FRAME_SPILL ? 0 : object->size) << 32 | i;
+            keys[count++] = (uint64_t)height_of(object) << 32 | i;
     }
     qsort(keys, count, sizeof *keys, compare_keys);
     uint64_t end = frame->outgoing_bytes;
@@ -148,6 +155,7 @@ static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
 static void build_frame(Context *ctx, MFunc *func) {
     FrameLayout layout = lay_out(ctx, func);
     const bool *framed = frame_shrink_wrap(ctx, func, &layout);
+    func->frame.most_bytes = layout.total_bytes;
     frame_resolve_objects(func, &layout);
     FOR_MBLOCKS(block, func) {
         MInst *exit = block->last;

@@ -34,14 +34,16 @@ static Reg lowest_core(uint64_t units) {
 
 // The offset is beyond the instruction's reach, so the address goes through a register: the one
 // that it loads, or a dead one, or else one that is saved around it.
-static void address_far(MInst *inst, MOperand *base, int32_t offset, uint64_t dead) {
-    const MFunc *func = inst->block->func;
+static void address_far(MInst *inst, MOperand *base, int32_t offset, uint64_t dead,
+                        const FrameLayout *layout) {
+    MFunc *func = inst->block->func;
     MEffects effects = minst_effects(inst);
     uint64_t spare = (dead | effects.defs) & ~effects.uses & 0x1fff & ~func->reserved_units;
     Reg scratch = lowest_core(spare ? spare : ~(effects.uses | effects.defs));
     MBuilder b = mbuilder_before(inst);
     if (!spare) {
         MIR(&b, INST_PUSH, mo_list(reg_units(scratch)));
+        func->frame.most_bytes = layout->total_bytes + 4;
         offset += frame_base(func) == REG_SP ? 4 : 0;
         MBuilder after = mbuilder_after(inst);
         MIR(&after, INST_POP, mo_list(reg_units(scratch)));
@@ -81,7 +83,7 @@ static void resolve_far(MBlock *block, const FrameLayout *layout) {
         FOR_OPERANDS(operand, inst)
             if (operand->kind == MO_FRAME)
                 address_far(inst, operand, object_offset(block->func, layout, operand),
-                            owned & ~(live | after));
+                            owned & ~(live | after), layout);
     }
 }
 

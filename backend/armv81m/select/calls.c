@@ -51,9 +51,10 @@ void plan_frame(Selector *s) {
             }
             if (inst->op == OP_VA_START)
                 plan_varargs(s);
-            frame->is_dynamic |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
+            frame->grows |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
         }
     }
+    frame->is_dynamic = frame->grows || s->ctx->options.frame_pointer;
     if (frame->is_dynamic) {
         frame->outgoing_bytes = align_up(frame->outgoing_bytes, STACK_ALIGN);
         s->func->reserved_units |= reg_units(FRAME_POINTER);
@@ -237,13 +238,23 @@ static bool is_tail_call(Selector *s, const Inst *call) {
     const Symbol *callee = inst_callee(call);
     if (callee && callee->linkage == LINKAGE_WEAK && !(callee->flags & SYMBOL_DEFINED))
         return false;
-    return !s->func->frame.returns_twice && place_params(s, call->signature).stack_bytes == 0 &&
+    return !s->ctx->options.no_tail_calls && !s->func->frame.returns_twice &&
+           place_params(s, call->signature).stack_bytes == 0 &&
            same_locations(s, s->func->source->signature, call->signature);
+}
+
+// -mlong-calls spares a function that is sure to be in the caller's section.
+static bool is_long_call(const Selector *s, const Symbol *callee) {
+    const CodeOptions *options = &s->ctx->options;
+    bool is_near = symbol_is_final(callee) && callee->linkage != LINKAGE_INLINE &&
+                   !options->function_sections &&
+                   callee->section == s->func->source->symbol->section;
+    return (callee->flags & SYMBOL_LONG_CALL) || (options->long_calls && !is_near);
 }
 
 static MOperand callee_operand(Selector *s, const Inst *call) {
     Symbol *callee = inst_callee(call);
-    if (callee && !(callee->flags & SYMBOL_LONG_CALL))
+    if (callee && !is_long_call(s, callee))
         return mo_symbol(callee, 0);
     return use_of(s, inst_arg(call, 0));
 }

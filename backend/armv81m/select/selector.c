@@ -101,7 +101,8 @@ uint32_t slot_object(Selector *s, const Slot *slot) {
     if (!s->slots[slot->id]) {
         uint32_t align = MIN(MAX(slot->align, 4), STACK_ALIGN);
         uint32_t size = slot->size + MAX(slot->align, align) - align;
-        s->slots[slot->id] = mir_new_frame_object(s->func, FRAME_LOCAL, size, align) + 1;
+        FrameObjectKind kind = slot->is_guard ? FRAME_GUARD : FRAME_LOCAL;
+        s->slots[slot->id] = mir_new_frame_object(s->func, kind, size, align) + 1;
     }
     return s->slots[slot->id] - 1;
 }

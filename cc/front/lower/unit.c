@@ -44,6 +44,14 @@ static uint32_t symbol_flags(const UnitLowering *u, const Decl *decl) {
     for (size_t i = 0; i < COUNT_OF(attribute_flags); i++)
         if (decl->attrs & attribute_flags[i].attr)
             flags |= attribute_flags[i].flag;
+    if (decl->kind == DECL_FUNCTION && u->ctx->options.no_inlining &&
+        !(flags & SYMBOL_ALWAYS_INLINE))
+        flags |= SYMBOL_NO_INLINE;
+    if (u->ctx->options.null_is_valid)
+        flags |= SYMBOL_MAY_BE_NULL;
+    if (decl->extras->stack_guard)
+        flags |= decl->extras->stack_guard == STACK_GUARD_WANTED ? SYMBOL_STACK_GUARD
+                                                                 : SYMBOL_NO_STACK_GUARD;
     if (decl->kind == DECL_FUNCTION)
         return flags | purity_flags(u, decl) | (decl->is_inline ? SYMBOL_INLINE_HINT : 0);
     if (decl->storage == STORAGE_THREAD)

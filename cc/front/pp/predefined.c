@@ -136,6 +136,14 @@ static void define_version(const char *version, Buffer *out) {
     }
 }
 
+static const char *const protection_macros[] = {
+    [PROTECT_NONE] = "",
+    [PROTECT_BUFFERS] = DEFINE("SSP__ 1"),
+    [PROTECT_ALL] = DEFINE("SSP_ALL__ 2"),
+    [PROTECT_STRONG] = DEFINE("SSP_STRONG__ 3"),
+    [PROTECT_MARKED] = DEFINE("SSP_EXPLICIT__ 4"),
+};
+
 static void define_options(const Preprocessor *pp, Buffer *out) {
     const LanguageOptions *options = pp->options;
     const CodeOptions *code = &pp->ctx->options;
@@ -143,13 +151,15 @@ static void define_options(const Preprocessor *pp, Buffer *out) {
     define_if(out, true, gnu_inline ? "__GNUC_GNU_INLINE__" : "__GNUC_STDC_INLINE__");
     define_if(out, !options->gnu, "__STRICT_ANSI__");
     define_if(out, !pp->ctx->target->layout.char_is_signed, "__CHAR_UNSIGNED__");
-    define_if(out, true, code->level == LEVEL_O0 ? "__NO_INLINE__" : "__OPTIMIZE__");
+    define_if(out, code->level == LEVEL_O0 || code->no_inlining, "__NO_INLINE__");
+    define_if(out, code->level != LEVEL_O0, "__OPTIMIZE__");
     define_if(out, optimising_for_size(pp->ctx), "__OPTIMIZE_SIZE__");
     define_if(out, options->fast_math, "__FAST_MATH__");
     define_if(out, !code->math_errno, "__NO_MATH_ERRNO__");
     define_if(out, code->associative_math, "__ASSOCIATIVE_MATH__");
     define_if(out, code->reciprocal_math, "__RECIPROCAL_MATH__");
     define_if(out, code->no_signed_zeros, "__NO_SIGNED_ZEROS__");
+    buffer_text(out, protection_macros[code->stack_protection]);
     buffer_printf(out, DEFINE("FINITE_MATH_ONLY__ %d"), code->finite_math);
 }
 

@@ -175,6 +175,14 @@ static void read_priority(const Reading *reading) {
         number_argument(reading, 0, DEFAULT_INIT_PRIORITY, MAX_PRIORITY);
 }
 
+static void want_stack_guard(const Reading *reading) {
+    extras_of(reading)->stack_guard = STACK_GUARD_WANTED;
+}
+
+static void refuse_stack_guard(const Reading *reading) {
+    extras_of(reading)->stack_guard = STACK_GUARD_REFUSED;
+}
+
 static void read_visibility(const Reading *reading) {
     static const char *const names[] = {"default", "internal", "hidden", "protected"};
     const char *text = text_argument(reading, 0);
@@ -231,6 +239,8 @@ static void read_optimize(const Reading *reading) {
         if (reading->arguments->args[i]->kind != EXPR_STRING)
             continue;
         const char *text = text_argument(reading, i);
+        if (strstr(text, "no-stack-protector"))
+            refuse_stack_guard(reading);
         bool wraps = strstr(text, "wrapv") && !strstr(text, "no-wrapv");
         if ((wraps && !options->wrapv) ||
             (strstr(text, "no-strict-aliasing") && options->strict_aliasing))
@@ -287,6 +297,8 @@ static const AttributeRow rows[] = {
     READ("visibility", read_visibility, 0, 1, 1),
     READ("unavailable", read_message, ATTR_UNAVAILABLE, 0, 1),
     READ("target", read_target, 0, 1, MANY),
+    READ("stack_protect", want_stack_guard, 0, 0, 0),
+    READ("no_stack_protector", refuse_stack_guard, 0, 0, 0),
     READ("optimize", read_optimize, 0, 1, MANY),
     {"mode", read_mode, 0, 1, 1, true, 0},
     {"cleanup", read_cleanup, 0, 1, 1, true, 0},
@@ -319,7 +331,6 @@ static const AttributeRow rows[] = {
     IGNORED("no_sanitize_thread"),
     IGNORED("no_sanitize_undefined"),
     IGNORED("no_split_stack"),
-    IGNORED("no_stack_protector"),
     IGNORED("noclone"),
     IGNORED("nonstring"),
     IGNORED("noplt"),
@@ -471,6 +482,8 @@ static void merge_extras(Sema *sema, const Attributes *attributes, Decl *decl) {
     extras->destructor_priority = MIN(extras->destructor_priority, added->destructor_priority);
     if (added->visibility)
         extras->visibility = added->visibility;
+    if (added->stack_guard)
+        extras->stack_guard = added->stack_guard;
     if (added->deprecation)
         extras->deprecation = added->deprecation;
     if (added->format_kind) {

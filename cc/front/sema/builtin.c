@@ -132,7 +132,7 @@ static void learn_format(Sema *sema, Decl *function, const CType *known) {
 
 Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, uint32_t argument_count,
                           const CType **type) {
-    bool may_be_library = sema->ctx->options.builtins && !function->body &&
+    bool may_be_library = library_is_known(sema->ctx, function->name->text) && !function->body &&
                           function->linkage == C_LINKAGE_EXTERNAL && !function->extras->asm_label;
     if (!by_prefix && !may_be_library)
         return BUILTIN_NONE;

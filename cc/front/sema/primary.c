@@ -111,7 +111,8 @@ Expr *expr_function_name(Sema *sema, SourceLoc loc) {
 // ---- Names ----
 
 static Decl *declare_implicitly(Sema *sema, const Name *name, SourceLoc loc) {
-    const CType *type = sema->ctx->options.builtins ? builtin_library_type(sema, name->text) : NULL;
+    const CType *type =
+        library_is_known(sema->ctx, name->text) ? builtin_library_type(sema, name->text) : NULL;
     const Decl *earlier = scope_info(sema, name)->linked;
     bool is_news = !earlier || !earlier->was_reported_implicit;
     if (is_news && (sema->options->standard >= STD_C99 || type) &&

@@ -34,6 +34,9 @@ const Spelling symbol_flag_spellings[] = {
     {"constructor", SYMBOL_CONSTRUCTOR},
     {"destructor", SYMBOL_DESTRUCTOR},
     {"malloc", SYMBOL_MALLOC},
+    {"may_be_null", SYMBOL_MAY_BE_NULL},
+    {"stack_guard", SYMBOL_STACK_GUARD},
+    {"no_stack_guard", SYMBOL_NO_STACK_GUARD},
     {"address_hidden", SYMBOL_ADDRESS_HIDDEN},
     {"", 0},
 };
