@@ -36,7 +36,7 @@ static Value *add_constant(Func *func, Value model) {
 
 Slot *slot_new(Func *func, uint32_t size, uint32_t align, const Name *name) {
     Slot *slot = NEW(func->arena, Slot);
-    *slot = (Slot){func->slots.count, size, align, name, NULL};
+    *slot = (Slot){.id = func->slots.count, .size = size, .align = align, .name = name};
     slot->address = add_constant(func, (Value){.type = TYPE_PTR, .kind = VALUE_SLOT, .slot = slot});
     vec_push(func->arena, &func->slots, slot);
     return slot;
