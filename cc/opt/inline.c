@@ -2,6 +2,7 @@
 // weighed, so a decision sees real sizes. A call that closes a cycle stays a call.
 #include "cc/opt/inline.h"
 
+#include "cc/analysis/alias.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/globals.h"
 #include "cc/opt/passes.h"
@@ -13,22 +14,24 @@ enum {
     USUAL_LIMIT = 30,
     HINTED_LIMIT = 60,
     LOOP_BONUS = 70,
-    SLOT_BONUS = 50, // a structure of the caller's may then live in registers
+    SLOT_BONUS = 60, // a structure of the caller's may then live in registers
     SMALL_SLOT_BYTES = 32,
     ONLY_CALL_LIMIT = 2000,
     CALLER_LIMIT = 4000, // beyond this, a caller grows only by what is no larger than a call
     LARGE_FRAME = 512,   // bytes that a callee may add to a frame which outlives its call
     FUNCTION_OVERHEAD = 2,
     LOOP_OVERHEAD = 3, // moves, a jump and perhaps a guard
+    FEW_CALLS = 4,
+MANY_CALLS = 12,
     MAX_ROUNDS = 4,
 };
 
 typedef enum { UNSEEN, OPEN, DONE } Progress;
 
 typedef struct {
-    SymbolVec referenced; // by its body, once for each use
-    uint32_t next;        // the first of those that the walk has not tried
-    uint32_t references;  // to it
+    SymbolVec referenced;                  // by its body, once for each use
+    uint32_t next;                         // the first of those that the walk has not tried
+    uint32_t references, first_references; // to it: now, and when its body was finished
     Progress progress;
     bool is_recursive;
     BodySummary summary;
@@ -36,6 +39,7 @@ typedef struct {
 
 typedef struct {
     Inst *call;
+    uint32_t frequency;
     bool may_repeat, is_cold;
 } Site;
 
@@ -72,11 +76,12 @@ static SiteVec find_sites(Inliner *in, Func *func) {
             const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
             if (!callee || !callee->body)
                 continue;
+            uint32_t frequency = in->forced_only ? 0 : block_frequency(block);
             bool is_cold =
-                !in->forced_only && block_frequency(block) < ENTRY_FREQUENCY / 24 &&
+                frequency < ENTRY_FREQUENCY / 24 &&
                 (block->last->op == OP_UNREACHABLE ||
                  (block->preds.count == 1 && block->preds.items[0]->hint == HINT_UNLIKELY));
-            vec_push(in->ctx->scratch, &sites, (Site){inst, cycle_start <= i, is_cold});
+            vec_push(in->ctx->scratch, &sites, (Site){inst, frequency, cycle_start <= i, is_cold});
         }
     }
     return sites;
@@ -91,38 +96,52 @@ static bool may_share_code(const Symbol *caller, const Symbol *callee) {
            (!callee->section || callee->section == caller->section);
 }
 
-static bool passes_small_slot(const Inst *call) {
-    for (uint32_t i = 1; i < call->arg_count; i++)
-        if (inst_arg(call, i)->kind == VALUE_SLOT &&
-            inst_arg(call, i)->slot->size <= SMALL_SLOT_BYTES)
+// Whether the callee is given a small structure of the caller's, and passes it no further.
+static bool frees_slot(const Inliner *in, const Inst *call, const Func *callee) {
+    for (uint32_t i = 0; i < callee->entry->params.count; i++) {
+        const Value *arg = inst_arg(call, i + 1);
+        if (arg->kind == VALUE_SLOT && arg->slot->size <= SMALL_SLOT_BYTES &&
+            !(alias_pointer_uses(callee->entry->params.items[i], in->ctx->scratch) & USE_ESCAPES))
             return true;
+    }
     return false;
+}
+
+// How much larger than the call a copy may be, for the time that it saves.
+static uint32_t allowance(const Inliner *in, const Symbol *callee, Site site) {
+    const Node *node = &in->nodes[callee->id];
+    uint32_t size = callee->flags & SYMBOL_INLINE_HINT ? HINTED_LIMIT : USUAL_LIMIT;
+    if (is_discardable(callee) && node->first_references <= FEW_CALLS && !node->summary.has_loop)
+ size = HINTED_LIMIT;
+if (site.may_repeat) {
+        // A call matters less beside a loop of the callee's own.
+        size += node->summary.has_loop ? LOOP_BONUS / 3 : LOOP_BONUS;
+        size += frees_slot(in, site.call, callee->body) ? SLOT_BONUS : 0;
+    } else if (site.frequency < ENTRY_FREQUENCY / 4) {
+        size /= 4;
+    }
+    if (node->first_references > MANY_CALLS && site.frequency < ENTRY_FREQUENCY * 2)
+        size /= site.may_repeat ? 2 : 4;
+    return in->ctx->options.level == LEVEL_O3 ? size * 2 : size;
 }
 
 // The largest copy that is worth making.
 static uint32_t size_limit(const Inliner *in, const Symbol *caller, const Symbol *callee,
                            Site site) {
     const Node *node = &in->nodes[callee->id];
-    OptLevel level = in->ctx->options.level;
     uint32_t limit = site.call->arg_count + site.call->result_count;
+    uint32_t caller_size = in->nodes[caller->id].summary.size;
     if (is_discardable(callee) && node->references == 1 && !(callee->flags & SYMBOL_COLD))
-        return in->nodes[caller->id].summary.size < CALLER_LIMIT * 4 ? ONLY_CALL_LIMIT : limit;
+        return caller_size < CALLER_LIMIT * 4 ? ONLY_CALL_LIMIT : limit;
     // If every call is replaced, the body itself goes.
     uint32_t share = (node->summary.size + FUNCTION_OVERHEAD) / MAX(node->references, 1);
-    if (is_discardable(callee) &&
-        (node->summary.size <= limit + share || !optimising_for_size(in->ctx)))
-        limit += share;
-    if (optimising_for_size(in->ctx) || level == LEVEL_O1 || site.is_cold ||
+    uint32_t least =
+        is_discardable(callee) && node->summary.size <= limit + share ? limit + share : limit;
+    if (optimising_for_size(in->ctx) || in->ctx->options.level == LEVEL_O1 || site.is_cold ||
         ((caller->flags | callee->flags) & SYMBOL_COLD) || (callee->flags & SYMBOL_NO_RETURN) ||
-        in->nodes[caller->id].summary.size > CALLER_LIMIT)
-        return limit;
-    uint32_t allowance = callee->flags & SYMBOL_INLINE_HINT ? HINTED_LIMIT : USUAL_LIMIT;
-    // A call matters less beside a loop of the callee's own.
-    if (site.may_repeat)
-        allowance += node->summary.has_loop ? LOOP_BONUS / 3 : LOOP_BONUS;
-    if (passes_small_slot(site.call))
-        allowance += SLOT_BONUS;
-    return limit + (level == LEVEL_O3 ? allowance * 2 : allowance);
+        caller_size > CALLER_LIMIT)
+        return least;
+    return least + allowance(in, callee, site);
 }
 
 static bool should_inline(Inliner *in, const Func *func, Site site) {
@@ -216,6 +235,7 @@ static void finish(Inliner *in, Symbol *symbol) {
         analyses_discard(func, 0);
         arena_reset(in->ctx->scratch);
     }
+    node->first_references = node->references;
     node->progress = DONE;
 }
 
