@@ -193,15 +193,27 @@ static DependenceKind check_pair(Finder *f, const Footprint *a, const Footprint 
     return add_interval(f, interval) ? DEPENDENCE_NONE : DEPENDENCE_UNKNOWN;
 }
 
+static void absorb_constant(PolyTable *table, Bound *bound, int64_t sign) {
+    if (!poly_is_constant(bound->span)) {
+        bound->constant += sign * poly_signed(bound->span);
+        bound->span = poly_variable_part(table, bound->span);
+    }
+}
+
 static OverlapTest test_of(PolyTable *table, Interval interval) {
+    bool spares_zero = !interval.includes_zero;
+    absorb_constant(table, &interval.below, -1);
+    absorb_constant(table, &interval.above, 1);
     // Whichever end is the cheaper to subtract.
     if ((!poly_equals(interval.below.span, 0) && poly_equals(interval.above.span, 0)) ||
         (interval.above.constant < 0 && poly_equals(interval.above.span, 0)))
         interval = mirrored(table, interval);
     const Poly *value = poly_add(table, interval.distance, interval.below.span);
     const Poly *limit = poly_add(table, interval.below.span, interval.above.span);
-    bool spares_zero =
-        !interval.includes_zero && interval.below.constant <= 0 && interval.above.constant >= 0;
+    // Taking in one more distance saves a subtraction; the rare case then gets a second look.
+    if (interval.below.constant == 1 && (!spares_zero || poly_equals(interval.below.span, 0)))
+        return (OverlapTest){value, poly_offset(table, limit, interval.above.constant + 1), value};
+    spares_zero = spares_zero && interval.below.constant <= 0 && interval.above.constant >= 0;
     return (OverlapTest){
         poly_offset(table, value, -interval.below.constant),
         poly_offset(table, limit, interval.above.constant - interval.below.constant + 1),

@@ -242,6 +242,24 @@ const Poly *poly_truncate(PolyTable *table, const Poly *a, unsigned bits) {
     return result;
 }
 
+const Poly *poly_lift(PolyTable *table, const Poly *poly, unsigned bits, Op extension) {
+    const Poly *result = poly_constant(table, bits, (uint64_t)poly_signed(poly));
+    for (unsigned i = 0; i < poly->count; i++) {
+        const Term *term = &poly->terms[i];
+        const Poly *product =
+            poly_constant(table, bits, (uint64_t)sign_extend(term->coefficient, poly->bits));
+        for (unsigned j = 0; j < MAX_DEGREE && term->factors[j]; j++) {
+            const Atom *atom = term->factors[j];
+            const Poly *factor = poly_term(table, MIN(bits, atom->bits), (Term){1, {atom}});
+            if (atom->bits < bits)
+                factor = poly_operation(table, extension, bits, factor, NULL);
+            product = poly_mul(table, product, factor);
+        }
+        result = poly_add(table, result, product);
+    }
+    return result;
+}
+
 const Poly *poly_divide_exactly(PolyTable *table, const Poly *a, int64_t divisor) {
     if (!a)
         return NULL;

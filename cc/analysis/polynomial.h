@@ -59,6 +59,8 @@ const Poly *poly_mul(PolyTable *table, const Poly *a, const Poly *b);
 const Poly *poly_scale(PolyTable *table, const Poly *a, int64_t factor);
 const Poly *poly_offset(PolyTable *table, const Poly *a, int64_t addend);
 const Poly *poly_truncate(PolyTable *table, const Poly *a, unsigned bits);
+// A wider polynomial with the same low bits, in which narrow atoms have that extension.
+const Poly *poly_lift(PolyTable *table, const Poly *poly, unsigned bits, Op extension);
 // NULL unless every coefficient, read as signed, is a multiple of the positive `divisor`.
 const Poly *poly_divide_exactly(PolyTable *table, const Poly *a, int64_t divisor);
 

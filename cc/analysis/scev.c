@@ -80,28 +80,9 @@ bool scev_never_wraps(const Value *value, const Loop *loop, bool is_signed) {
            flagged_origin(edge_arg(loop->back_edge, param->position), loop, is_signed) == param;
 }
 
-// A wider polynomial with the same low bits.
-static const Poly *lift(PolyTable *table, const Poly *poly, unsigned bits, Op extension) {
-    const Poly *result = poly_constant(table, bits, (uint64_t)poly_signed(poly));
-    for (unsigned i = 0; i < poly->count; i++) {
-        const Term *term = &poly->terms[i];
-        const Poly *product =
-            poly_constant(table, bits, (uint64_t)sign_extend(term->coefficient, poly->bits));
-        for (unsigned j = 0; j < MAX_DEGREE && term->factors[j]; j++) {
-            const Atom *atom = term->factors[j];
-            const Poly *factor = poly_term(table, MIN(bits, atom->bits), (Term){1, {atom}});
-            if (atom->bits < bits)
-                factor = poly_operation(table, extension, bits, factor, NULL);
-            product = poly_mul(table, product, factor);
-        }
-        result = poly_add(table, result, product);
-    }
-    return result;
-}
-
 static const Poly *extend_by_range(Scev *scev, const Poly *poly, unsigned bits, bool is_signed,
                                    const Block *where) {
-    const Poly *wide = lift(&scev->table, poly, bits, is_signed ? OP_SEXT : OP_ZEXT);
+    const Poly *wide = poly_lift(&scev->table, poly, bits, is_signed ? OP_SEXT : OP_ZEXT);
     if (!wide)
         return NULL;
     Range range = scev_range(scev, wide, where);

@@ -55,20 +55,31 @@ static Value *make_counter(Scev *scev, const Loop *loop, Type type) {
     return counter;
 }
 
+// All arithmetic is done on whole words, so that legal IR stays legal.
+static Value *expand_operand(Scev *scev, const Atom *atom, const Poly *operand, Block *where) {
+    if (operand->bits < 32)
+        operand = poly_operation(&scev->table,
+                                 atom->op == OP_SMIN || atom->op == OP_SMAX ? OP_SEXT : OP_ZEXT, 32,
+                                 operand, NULL);
+    return scev_expand(scev, operand, type_int(operand->bits), where);
+}
+
 static Value *expand_atom(Scev *scev, const Atom *atom, Type type, Block *where) {
     if (atom->kind == ATOM_ROUND)
         return make_counter(scev, atom->loop, type);
     Builder b = builder_at_end(where);
     Value *value = atom->value;
     if (atom->kind == ATOM_OPERATION) {
-        Type own = type_int(atom->left->bits);
-        Value *left = scev_expand(scev, atom->left, own, where);
+        Value *left = atom->right
+                          ? expand_operand(scev, atom, atom->left, where)
+                          : scev_expand(scev, atom->left, type_int(atom->left->bits), where);
         if (!atom->right)
             value = build_convert(&b, atom->op, type_int(atom->bits), left);
         else if (atom->op == OP_UDIV && is_power_of_two(atom->right->constant))
             value = build_with_int(&b, OP_LSHR, left, trailing_zeros(atom->right->constant));
         else
-            value = build_binary(&b, atom->op, left, scev_expand(scev, atom->right, own, where));
+            value =
+                build_binary(&b, atom->op, left, expand_operand(scev, atom, atom->right, where));
     }
     if (value->type == TYPE_PTR && type != TYPE_PTR)
         value = build_convert(&b, OP_PTRTOINT, TYPE_I32, value);
@@ -192,8 +203,13 @@ Value *scev_expand(Scev *scev, const Poly *poly, Type type, Block *where) {
     Value *value = find_holder(scev, poly, type, place);
     if (value)
         return value;
-    if (atom) {
+    if (atom && (atom->kind != ATOM_ROUND || poly->bits >= 32)) {
         value = expand_atom(scev, atom, type, place);
+    } else if (poly->bits < 32) {
+        Value *wide =
+            scev_expand(scev, poly_lift(&scev->table, poly, 32, OP_ZEXT), TYPE_I32, place);
+        Builder b = builder_at_end(place);
+        value = build_resize(&b, type, wide, false);
     } else {
         Step step = split(scev, poly, type, place);
         Value *left = scev_expand(scev, step.left, step.right ? type : TYPE_I32, place);

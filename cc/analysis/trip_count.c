@@ -82,6 +82,13 @@ static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
     const Poly *bound = poly_offset(table, test->bound, -offset);
     Range range = range_before(test, bound);
     bool bound_fits = is_signed ? range_fits_signed(range, bits) : range_fits_unsigned(range, bits);
+    // A counter that starts short of the bound and steps by one can't pass it.
+    Cond short_of = rising ? COND_SLT : COND_SGT;
+    const Poly *first =
+        scev_extend(test->scev, test->first, counter->bits, is_signed, test->loop->preheader);
+    if (test->cond == COND_NE && stride_of(test) == 1 &&
+        holds_before(test, (Cond)(short_of | WHEN_EQUAL), first, bound))
+        test->cond = short_of;
     if (cond_is_equality(test->cond)) {
         test->bound = poly_truncate(table, bound, bits);
         return test->bound && (bound_fits || must_end(test->loop));
@@ -96,9 +103,7 @@ static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
     uint64_t behind = headroom(range_before(test, test->first), bits, is_signed, !rising);
     test->max_rounds = (low_bits(bits) - behind) / stride_of(test) + 1;
     test->cannot_wrap = true;
-    test->first =
-        scev_extend(test->scev, test->first, counter->bits, is_signed, test->loop->preheader);
-    test->first = poly_offset(table, test->first, offset);
+    test->first = poly_offset(table, first, offset);
     return test->first != NULL;
 }
 

@@ -54,7 +54,6 @@ static const struct {
     {&if_convert_pass,     FULL},
     {&thread_pass,         FULL},
     {&switch_pass,         O1 | FULL},
-    {&contract_pass,       O1 | FULL},
     {&simplify_pass,       O1 | FULL},
     {&unused_pass,         OPTIMISING},
 
@@ -62,6 +61,7 @@ static const struct {
     {&simplify_pass,       FULL},
 
     // What would hide a loop's meaning from the vectoriser comes after it.
+    {&contract_pass,       O1 | FULL},
     {&carry_loads_pass,    SPEED},
     {&unroll_pass,         SPEED},
     {&divide_pass,         O1 | FULL},

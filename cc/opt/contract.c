@@ -9,10 +9,10 @@ static bool all_uses_fuse(const Value *product) {
         const Inst *user = use->user;
         if (user->block != product->inst->block)
             return false;
-        if (user->op == OP_FNEG ? product->inst->op == OP_FNEG || !all_uses_fuse(inst_result(user))
-                                : (user->op != OP_FADD && user->op != OP_FSUB) ||
-                                      !(user->flags & FLAG_CONTRACT) ||
-                                      value_inst(inst_arg(user, 0)) == value_inst(inst_arg(user, 1)))
+        if (user->op == OP_FNEG
+                ? product->inst->op == OP_FNEG || !all_uses_fuse(inst_result(user))
+                : (user->op != OP_FADD && user->op != OP_FSUB) || !(user->flags & FLAG_CONTRACT) ||
+                      value_inst(inst_arg(user, 0)) == value_inst(inst_arg(user, 1)))
             return false;
     }
     return product->uses != NULL;
@@ -32,7 +32,8 @@ static void fuse_uses(Context *ctx, const Inst *product, Value *term, bool is_ne
         }
         Builder b = builder_before(user);
         bool is_second = inst_arg(user, 1) == term;
-        Value *x = inst_arg(product, 0), *y = inst_arg(product, 1), *addend = inst_arg(user, !is_second);
+        Value *x = inst_arg(product, 0), *y = inst_arg(product, 1),
+              *addend = inst_arg(user, !is_second);
         if (is_negated != (user->op == OP_FSUB && is_second))
             *(value_is_number(y) ? &y : &x) = negated(ctx, &b, value_is_number(y) ? y : x);
         if (user->op == OP_FSUB && !is_second)
@@ -45,13 +46,14 @@ static void fuse_uses(Context *ctx, const Inst *product, Value *term, bool is_ne
 
 static void contract_run(Context *ctx, Func *func) {
     FOR_BLOCKS(block, func) {
-        for (Inst *inst = block->first, *next; inst; inst = next) {
+        // Of two products in one sum the later is fused, since it is likelier to be waited for.
+        for (Inst *inst = block->last, *next; inst; inst = next) {
             bool fuses = inst->op == OP_FMUL && (inst->flags & FLAG_CONTRACT) &&
                          type_bits(inst_result(inst)->type) <= ctx->target->float_bits &&
                          all_uses_fuse(inst_result(inst));
             if (fuses)
                 fuse_uses(ctx, inst, inst_result(inst), false);
-            next = inst->next;
+            next = inst->prev;
             if (fuses)
                 inst_remove(inst);
         }

@@ -262,6 +262,42 @@ static Node *join_conditions(Graph *graph, NodeKind kind, Node *a, Node *b) {
     return node_intern(graph, (Node){.kind = kind, .type = TYPE_I1, .args = {a, b}});
 }
 
+// Whether `rest` is a number less `weight`.
+static bool is_complement(const Node *weight, const Node *rest, int64_t *total) {
+    *total = weight->bounds.low + rest->bounds.high;
+    if (rest->kind == NODE_SUB)
+        return rest->args[1] == weight && node_equals(rest->args[0], *total);
+    if (rest->kind == NODE_XOR)
+        return rest->args[0] == weight && node_equals(rest->args[1], *total) &&
+               is_power_of_two((uint64_t)*total + 1) && weight->bounds.high <= *total;
+    const Inst *inst = rest->kind == NODE_INVARIANT && weight->kind == NODE_INVARIANT
+                           ? value_inst(rest->value)
+                           : NULL;
+    if (!inst || rest->bits < 32 || weight->bounds.high > *total)
+        return false;
+    return inst->op == OP_SUB
+               ? inst_arg(inst, 1) == weight->value && value_equals(inst_arg(inst, 0), *total)
+               : inst->op == OP_XOR && inst_arg(inst, 0) == weight->value &&
+                     value_equals(inst_arg(inst, 1), *total) &&
+                     is_power_of_two((uint64_t)*total + 1);
+}
+
+// x * w + y * (total - w) lies between x and y, times the total.
+static Bounds bounds_of_blend(const Node *a, const Node *b, Bounds bounds) {
+    for (unsigned i = 0; i < 4 && a->kind == NODE_MUL && b->kind == NODE_MUL; i++) {
+        const Node *first = a->args[i & 1], *second = b->args[i >> 1];
+        Bounds x = a->args[~i & 1]->bounds, y = b->args[~i >> 1 & 1]->bounds;
+        int64_t total;
+        if (node_fits(first, 31, false) && node_fits(second, 31, false) &&
+            (is_complement(first, second, &total) || is_complement(second, first, &total)))
+            return bounds_meet(bounds,
+                               bounds_of_operation(NODE_MUL,
+                                                   (Bounds){MIN(x.low, y.low), MAX(x.high, y.high)},
+                                                   (Bounds){total, total}));
+    }
+    return bounds;
+}
+
 Node *node_binary(Graph *graph, NodeKind kind, Node *a, Node *b) {
     if (a->type == TYPE_I1)
         return join_conditions(graph, kind, a, b);
@@ -270,6 +306,8 @@ Node *node_binary(Graph *graph, NodeKind kind, Node *a, Node *b) {
         !node_is_number(b))
         return node_binary(graph, kind, b, a);
     Bounds bounds = bounds_of_operation(kind, a->bounds, b->bounds);
+    if (kind == NODE_ADD)
+        bounds = bounds_of_blend(a, b, bounds);
     if (bounds.low == bounds.high && bounds.low != INT64_MIN && bounds.high != INT64_MAX)
         return node_number(graph, bounds.low);
     if (kind == NODE_SHR && a->kind == NODE_WRAP && a->bits == 64 && b->bounds.low > 0 &&

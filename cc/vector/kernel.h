@@ -117,6 +117,16 @@ bool kernel_find_reductions(Kernel *kernel);
 // Sees to it that the values that leave by `exit` can be had after a vector loop, if possible.
 bool kernel_can_leave(Kernel *kernel, const Edge *exit);
 
+// A kernel with copies of the reductions, but with no accesses or footprints yet.
+Kernel *kernel_copy(const Kernel *old);
+// Gives it the footprint of the old kernel's access `index`, which its access `position` now makes.
+void kernel_add_footprint(Kernel *kernel, const Kernel *old, uint32_t index, unsigned position,
+                          unsigned member);
+Node *access_load_node(Graph *graph, Access *access);
+// Whether `other` is always the same number of bytes beyond `first`, indices aside.
+bool access_offset_from(const Kernel *kernel, const Access *first, const Access *other,
+                        int64_t *offset);
+
 // Gives a copy of `node` with some leaves replaced. `replace` gives NULL to look further in.
 typedef struct Substitution {
     Graph *graph;

@@ -189,7 +189,8 @@ unsigned inst_cycles(const Inst *inst, CostPipe *pipe) {
 static bool takes_scalar(const Inst *inst, uint32_t index) {
     switch (inst->op) {
     case OP_FMA:
-    case OP_SHL_INSERT: return index > 0;
+    case OP_SHL_INSERT:
+    case OP_SHR_INSERT: return index > 0;
     case OP_AND:
     case OP_OR:
     case OP_XOR:

@@ -247,9 +247,7 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
         absorb_earlier_store(r, &site);
     } else if (!access->is_hoisted) {
         Node *known = find_known_value(r, &site);
-        Node model = {
-            .kind = NODE_LOAD, .access = access, .range = range_full(type_bits(data->type))};
-        access->data = known ? known : node_of_bits(r->graph, model, data->type);
+        access->data = known ? known : access_load_node(r->graph, access);
         define(r, data, access->data);
         if (known)
             return true;
@@ -486,12 +484,14 @@ static bool check_search(Kernel *kernel) {
 
 // The extent of an access that seldom happens could be beyond all memory, and wrap in a test.
 static bool check_extents(Kernel *kernel) {
-    bool is_bounded = kernel->max_count <= 1U << 24;
+    bool is_bounded = kernel->max_count <= 1U << 24, stores = false, in_step = true;
     for (uint32_t i = 0; i < kernel->accesses.count; i++) {
         const Access *access = kernel->accesses.items[i];
+        stores = stores || access->is_store;
+        in_step = in_step && access->step == kernel->accesses.items[0]->step;
         is_bounded = is_bounded || (!access->condition && !poly_equals(access->step, 0));
     }
-    return is_bounded || kernel->accesses.count <= 1 ||
+    return is_bounded || !stores || in_step ||
            remark_refuse(kernel->remark, "all its accesses are conditional");
 }
 

@@ -183,6 +183,29 @@ static void describe(Candidate *candidate) {
     }
 }
 
+// Within another loop, a distance is cheapest as that between two pointers which the loop needs
+// anyway.
+static Value *expand_distance(const Kernel *kernel, const Poly *poly) {
+    PolyTable *table = &kernel->scev->table;
+    Block *preheader = kernel->loop->preheader;
+    const Loop *outer = kernel->loop->parent;
+    uint32_t count = outer && !poly_is_invariant(poly, outer) ? kernel->footprints.count : 0;
+    for (uint32_t i = 0; i < count * count; i++) {
+        const Poly *to = kernel->footprints.items[i / count].start,
+                   *from = kernel->footprints.items[i % count].start;
+        const Poly *rest = poly_sub(table, poly, poly_sub(table, to, from));
+        if (!poly_is_constant(rest))
+            continue;
+        Value *first = scev_expand(kernel->scev, to, TYPE_PTR, preheader);
+        Value *second = scev_expand(kernel->scev, from, TYPE_PTR, preheader);
+        Builder b = builder_at_end(preheader);
+        first = build_convert(&b, OP_PTRTOINT, TYPE_I32, first);
+        first = build_binary(&b, OP_SUB, first, build_convert(&b, OP_PTRTOINT, TYPE_I32, second));
+        return rest->constant ? build_with_int(&b, OP_ADD, first, poly_signed(rest)) : first;
+    }
+    return scev_expand(kernel->scev, poly, TYPE_I32, preheader);
+}
+
 static void expand_tests(Candidate *candidate) {
     const Kernel *kernel = &candidate->kernel;
     for (uint32_t i = 0; i < candidate->plan.dependences.tests.count; i++) {
@@ -190,7 +213,8 @@ static void expand_tests(Candidate *candidate) {
         const Poly *polys[] = {test->value, test->limit, test->unless_zero};
         Value *values[3] = {NULL};
         for (unsigned j = 0; j < 3 && polys[j]; j++)
-            values[j] = scev_expand(kernel->scev, polys[j], TYPE_I32, kernel->loop->preheader);
+            values[j] =
+                j == 2 && polys[2] == polys[0] ? values[0] : expand_distance(kernel, polys[j]);
         vec_push(kernel->graph->arena, &candidate->tests, (Test){values[0], values[1], values[2]});
     }
 }
@@ -214,6 +238,17 @@ static void plan_loop(Candidate *candidate) {
     expand_tests(candidate);
 }
 
+// Moves what only `user` needs to just before it, so that one test's values are live at a time.
+static void bring_down(const Value *value, Inst *user, const Block *preheader) {
+    Inst *inst = value_inst(value);
+    if (!inst || inst->block != preheader || !value_has_one_use(value) ||
+        !inst_is_speculatable(inst))
+        return;
+    inst_place(inst, user->block, user);
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        bring_down(inst_arg(inst, i), inst, preheader);
+}
+
 // Leads from the preheader through the overlap tests to the plan; a failed one goes to the old
 // loop.
 static void build_tests(const Candidate *candidate, Block *old_entry) {
@@ -224,8 +259,10 @@ static void build_tests(const Candidate *candidate, Block *old_entry) {
         Block *next = block_new(func, block),
               *suspect = test->unless_zero ? block_new(func, old_entry->prev) : old_entry;
         Builder b = {func, block, NULL, candidate->remark.loc};
-        build_branch(&b, build_compare(&b, COND_ULT, test->value, test->limit), suspect, next);
-        block->succs.items[0]->hint = test->unless_zero ? HINT_NONE : HINT_UNLIKELY;
+        Value *conflict = build_compare(&b, COND_ULT, test->value, test->limit);
+        bring_down(test->value, conflict->inst, candidate->kernel.loop->preheader);
+        build_branch(&b, conflict, suspect, next);
+        block->succs.items[0]->hint = HINT_UNLIKELY;
         if (test->unless_zero) {
             b.block = suspect;
             build_branch(

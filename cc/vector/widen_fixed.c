@@ -55,11 +55,6 @@ static Value *widen_half_product(Widener *w, Node *node) {
 }
 
 Value *widen_product(Widener *w, Node *node, unsigned bits) {
-    unsigned shift;
-    if (node_is_scaled(node, &shift))
-        return shift >= bits
-                   ? const_int(w->func, w->ints, 0)
-                   : lanes_with(w, OP_SHL, widen_low(w, node->args[0], bits - shift), shift);
     // A constant factor joins an invariant one.
     Node *inner = node->args[0];
     if (node->args[1]->is_invariant && inner->kind == NODE_MUL && inner->args[1]->is_invariant) {
@@ -67,6 +62,11 @@ Value *widen_product(Widener *w, Node *node, unsigned bits) {
         factor = lanes_binary(w, OP_MUL, factor, widen_low(w, node->args[1], bits));
         return lanes_binary(w, OP_MUL, widen_low(w, inner->args[0], bits), factor);
     }
+    unsigned shift;
+    if (node_is_scaled(node, &shift))
+        return shift >= bits
+                   ? const_int(w->func, w->ints, 0)
+                   : lanes_with(w, OP_SHL, widen_low(w, node->args[0], bits - shift), shift);
     Value *product = bits > w->width / 2 ? widen_half_product(w, node) : NULL;
     if (product)
         return product;

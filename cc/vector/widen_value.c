@@ -178,9 +178,46 @@ static Value *widen_swap(Widener *w, Node *node, unsigned bits) {
     return NULL;
 }
 
+// The node times 2^shift, if that costs nothing because its terms have invariant factors.
+static Node *scaled_freely(Graph *graph, Node *node, unsigned shift) {
+    if (node->kind != NODE_ADD)
+        return node->is_invariant || (node->kind == NODE_MUL && node->args[1]->is_invariant)
+                   ? node_with(graph, NODE_SHL, node, shift)
+                   : NULL;
+    Node *a = scaled_freely(graph, node->args[0], shift),
+         *b = scaled_freely(graph, node->args[1], shift);
+    return a && b ? node_intern(
+                        graph, (Node){.kind = NODE_ADD,
+                                      .bounds = bounds_of_operation(NODE_ADD, a->bounds, b->bounds),
+                                      .args = {a, b}})
+                  : NULL;
+}
+
+// Lanes with the node's low `bits` bits at their top and anything below, if no shift is needed for
+// it.
+static Value *widen_at_top(Widener *w, Node *node, unsigned bits) {
+    int64_t count;
+    unsigned shift;
+    node = node_unwrapped(node, bits);
+    if (node_is_with(node, NODE_SHR, &count) && bits + count <= w->width) {
+        unsigned spare = w->width - bits - (unsigned)count;
+        Node *scaled = spare > 0 ? scaled_freely(w->graph, node->args[0], spare) : node->args[0];
+        return scaled ? widen_low(w, scaled, w->width) : NULL;
+    }
+    if (node->kind != NODE_OR || !node_is_scaled(node->args[1], &shift) || shift >= bits ||
+        !node_fits(node->args[0], shift, false))
+        return NULL;
+    Value *high = widen_at_top(w, node->args[1]->args[0], bits - shift);
+    Value *low = high ? widen_at_top(w, node->args[0], shift) : NULL;
+    return lanes_op(w, OP_SHR_INSERT, w->ints, high, low,
+                    const_int(w->func, w->ints, bits - shift));
+}
+
 static Value *widen_or(Widener *w, Node *node, unsigned bits) {
     Value *result = widen_swap(w, node, bits);
     Node *sorted = sort_fields(w, node);
+    if (!result && bits == w->width)
+        result = widen_at_top(w, sorted, bits);
     if (result || sorted->kind != NODE_OR)
         return result ? result : widen_low(w, sorted, bits);
     result = widen_insertion(w, sorted->args[0], sorted->args[1], bits);
@@ -243,7 +280,7 @@ static Value *widen_sum(Widener *w, Node *node, unsigned bits) {
         unsigned shift;
         // A multiply-accumulate is one instruction, and in a pipe that is less busy.
         if (node_is_scaled(term, &shift) && shift < bits && !term->is_invariant &&
-            !node->args[1 - i]->is_invariant &&
+            term->args[0]->kind != NODE_MUL && !node->args[1 - i]->is_invariant &&
             (i == 1 || node_unwrapped(node->args[1], bits)->kind != NODE_MUL))
             terms[i] = lanes_with(w, OP_MUL, widen_low(w, term->args[0], bits - shift),
                                   (int64_t)1 << shift);

@@ -1,0 +1,105 @@
+// Runs generated loops over many counts and layouts, and prints a hash of all that each one did.
+// Every buffer touches memory that faults, at its start or at its end: an address that two MPU
+// regions cover can't be accessed.
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ARRAYS = 4, GRANULE = 32, WINDOW = 2048, STEP = GRANULE + WINDOW, MAX_SHIFT = 20 };
+
+typedef struct {
+    uint8_t size, is_float;
+    int16_t per_round, extra; // the loop uses per_round * n + extra elements
+} Shape;
+
+typedef struct {
+    uint64_t (*run)(void *const *arrays, int n, uint32_t p, uint32_t q);
+    Shape shapes[ARRAYS]; // two outputs, then two inputs
+    int8_t overlaps;      // the array that the first may overlap, or 0
+} Case;
+
+static _Alignas(GRANULE) uint8_t arena[ARRAYS * STEP + GRANULE];
+static uint32_t state, hash;
+int16_t haystack[96];
+
+static uint32_t next_random(void) {
+    state = state * 1664525 + 1013904223;
+    return state ^ state >> 15;
+}
+
+// Now and then an extreme or a small number, so that sums saturate and comparisons tie.
+static uint32_t next_value(unsigned size) {
+    uint32_t choice = next_random() >> 8, top = 1U << (8 * size - 1);
+    const uint32_t special[] = {top, top - 1, 0, ~0U, top + 1, choice >> 8 & 7};
+    return choice % 16 < 6 ? special[choice % 16] : next_random();
+}
+
+static void fill(uint8_t *at, Shape shape, int count) {
+    for (volatile int i = 0; i < count; i++) {
+        uint32_t bits = next_value(shape.size);
+        float number = (float)((int)(bits >> 4 & 31) - 15);
+        memcpy(at + i * shape.size, shape.is_float ? (void *)&number : &bits, shape.size);
+    }
+}
+
+static void absorb(const volatile uint8_t *at, Shape shape, int count) {
+    for (int i = 0; i < count * shape.size; i++) {
+        // The sign of a zero is free under -ffast-math.
+        int is_sign = shape.is_float && i % 4 == 3 && (at[i] & 127) == 0;
+        hash = (hash ^ (is_sign ? 0 : at[i])) * 16777619;
+    }
+}
+
+static void fence(void) {
+    volatile uint32_t *mpu = (volatile uint32_t *)0xE000ED90;
+    mpu[12] = 0x44; // normal memory
+    for (uint32_t region = 0; region < 2 * (ARRAYS + 1); region++) {
+        uint32_t start = (uintptr_t)arena + region / 2 * STEP;
+        mpu[2] = region;
+        mpu[3] = start;
+        mpu[4] = start | 1;
+    }
+    mpu[1] = 5; // on, with the default map elsewhere
+}
+
+// `shift` is how many elements the first output lies beyond the array that it overlaps.
+static void run_once(const Case *test, int n, int at_end, int overlap, int shift) {
+    void *arrays[ARRAYS];
+    int counts[ARRAYS];
+    for (int i = 0; i < ARRAYS; i++) {
+        Shape shape = test->shapes[i];
+        uint8_t *window = arena + GRANULE + i * STEP;
+        counts[i] = n > 0 || shape.per_round == 0 ? shape.per_round * n + shape.extra : 0;
+        arrays[i] = window + (at_end ? WINDOW - counts[i] * shape.size : 0);
+        if (overlap && i == overlap)
+            arrays[i] = window + 4 * MAX_SHIFT;
+    }
+    if (overlap)
+        arrays[0] = (uint8_t *)arrays[overlap] + shift * test->shapes[0].size;
+    for (int i = 0; i < ARRAYS; i++)
+        fill(arrays[i], test->shapes[i], counts[i]);
+    uint32_t p = next_value(1U << next_random() % 3), q = next_value(1U << next_random() % 3);
+    uint64_t result = test->run(arrays, n, p, q);
+    absorb((uint8_t *)&result, (Shape){8}, 1);
+    absorb(arrays[0], test->shapes[0], counts[0]);
+    absorb(arrays[1], test->shapes[1], counts[1]);
+}
+
+static void run_cases(const Case *cases, int count) {
+    static const int8_t counts[] = {-1, 0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 23, 32, 33, 50};
+    static const int8_t shifts[] = {0, 1, -1, 2, 3, -3, 4, 5, 7, 8, 15, 16, -16, 17, MAX_SHIFT};
+    fence();
+    fill((uint8_t *)haystack, (Shape){2}, 96);
+    for (int i = 0; i < count; i++) {
+        state = hash = 1;
+        for (volatile unsigned j = 0; j < 2 * sizeof counts; j++)
+            run_once(&cases[i], counts[j / 2], j % 2, 0, 0);
+        // Floats that feed themselves would grow until their rounding showed.
+        for (volatile unsigned j = 0; cases[i].overlaps && j < sizeof shifts; j++)
+            if (!cases[i].shapes[0].is_float)
+                run_once(&cases[i], j % 2 ? 21 : 37, 0, cases[i].overlaps, shifts[j]);
+        printf("loop_%d %08lx\n", i, (unsigned long)hash);
+    }
+}

@@ -1,0 +1,184 @@
+"""Random C expressions without undefined behaviour, biased to the idioms of signal processing.
+
+Each expression carries the least and greatest value that it can have, which decides whether signed
+arithmetic on it is safe or must be done unsigned, or in 64 bits.
+"""
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Type:
+    name: str
+    bits: int
+    signed: bool
+
+    @property
+    def low(self):
+        return -(1 << self.bits - 1) if self.signed else 0
+
+    @property
+    def high(self):
+        return (1 << self.bits - self.signed) - 1
+
+
+INTS = [Type(f"{'' if signed else 'u'}int{bits}_t", bits, signed) for bits in (8, 16, 32) for signed in (True, False)]
+I32, U32, I64, FLOAT = INTS[4], INTS[5], Type("int64_t", 64, True), Type("float", 32, True)
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    low: int
+    high: int
+    type: Type = I32  # after promotion
+
+    def fits(self, type_):
+        return type_.low <= self.low and self.high <= type_.high
+
+
+def number(n):
+    type_ = I32 if I32.low < n <= I32.high else I64
+    return Value(f"({n}{'LL' if type_ is I64 else ''})", n, n, type_)
+
+
+def variable(text, type_):
+    return Value(text, type_.low, type_.high, type_ if type_.bits >= 32 else I32)
+
+
+def cast(value, type_):
+    whole = variable(f"({type_.name}){value.text}", type_)
+    return Value(whole.text, value.low, value.high, whole.type) if value.fits(type_) else whole
+
+
+def common(a, b):
+    """Both in a type that holds their values."""
+    type_ = next(t for t in (I32, U32, I64) if a.fits(t) and b.fits(t))
+    return tuple(x if x.type == type_ else cast(x, type_) for x in (a, b))
+
+
+class Expressions:
+    def __init__(self, rng, leaves, lines):
+        self.rng, self.leaves, self.lines = rng, leaves, lines
+
+    def named(self, value):
+        name = f"t{len(self.lines)}"
+        self.lines.append(f"{value.type.name} {name} = {value.text};")
+        return Value(name, value.low, value.high, value.type)
+
+    def arithmetic(self, op, a, b):
+        ends = [{"+": x + y, "-": x - y, "*": x * y}[op] for x in (a.low, a.high) for y in (b.low, b.high)]
+        result = Value("", min(ends), max(ends))
+        for type_ in (I32, I64):
+            if all(x.fits(type_) for x in (a, b, result)) and (type_ is I32 or self.rng.random() < 0.7):
+                a, b = (x if x.type == type_ else cast(x, type_) for x in (a, b))
+                return Value(f"({a.text} {op} {b.text})", result.low, result.high, type_)
+        wrapped = variable(f"({cast(a, U32).text} {op} {cast(b, U32).text})", U32)
+        return self.rng.choice([wrapped, cast(wrapped, I32)])
+
+    def shift(self, x, count, rounds):
+        if rounds:
+            x = self.arithmetic("+", x, number((1 << count - 1) + self.near_miss()))
+        count = min(count, x.type.bits - 1)
+        return Value(f"({x.text} >> {count})", x.low >> count, x.high >> count, x.type)
+
+    def near_miss(self):
+        return self.rng.choice([0] * 10 + [1, -1])
+
+    def clamp(self, x, type_):
+        low, high = type_.low + self.near_miss(), type_.high + self.near_miss()
+        x, _ = common(x, Value("", low, high))
+        x = self.named(x)
+        t, lo, hi = x.text, cast(number(low), x.type).text, cast(number(high), x.type).text
+        form = self.rng.randrange(5)
+        if form == 0:
+            self.lines.append(f"if ({t} > {hi}) {t} = {hi}; {self.rng.choice(['', 'else '])}if ({t} < {lo}) {t} = {lo};")
+        elif form == 1 and type_.bits < 32 and x.type.signed and (low, high) == (type_.low, type_.high):
+            t = f"(({type_.name}){t} != {t} ? ({t} < 0 ? {lo} : {hi}) : {t})"
+        elif form == 2:
+            t = f"({t} >= {hi} ? {hi} : {t} <= {lo} ? {lo} : {t})"
+        else:
+            t = f"({t} < {lo} ? {lo} : {t} > {hi} ? {hi} : {t})"
+        return Value(t, min(max(x.low, low), high), max(min(x.high, high), low), x.type)
+
+    def condition(self, depth=1):
+        a = self.value(depth)
+        b = self.value(0) if self.rng.random() < 0.6 else number(self.rng.choice([0, 1, 100, a.low, a.high // 2]))
+        a, b = common(a, b)
+        test = f"{a.text} {self.rng.choice(['<', '>', '<=', '>=', '==', '!='])} {b.text}"
+        if self.rng.random() < 0.15:
+            return f"({test}) {self.rng.choice(['&&', '||'])} ({self.condition(0)})"
+        return test if self.rng.random() < 0.85 else f"{a.text} & {1 << self.rng.randrange(8)}"
+
+    def choice(self, a, b):
+        a, b = (self.named(x) for x in common(a, b))
+        low, high = min(a.low, b.low), max(a.high, b.high)
+        form = self.rng.randrange(4)
+        if form == 0 and Value("", low - high, high - low).fits(a.type if a.type.signed else I64):
+            return Value(f"({a.text} > {b.text} ? {a.text} - {b.text} : {b.text} - {a.text})", 0, high - low, a.type)
+        test = self.condition(0) if form == 1 else f"{a.text} {self.rng.choice(['<', '>', '<=', '>='])} {b.text}"
+        return Value(f"({test} ? {a.text} : {b.text})", low, high, a.type)
+
+    def bitwise(self, a, b):
+        op = self.rng.choice("&|^")
+        if self.rng.random() < 0.4:
+            width = self.rng.choice([3, 5, 8, 16])
+            field = f"({cast(a, U32).text} & {(1 << width) - 1})"
+            return variable(f"({field} | {cast(b, U32).text} << {width + self.near_miss()})", U32)
+        a, b = common(a, b)
+        bits = max(abs(x).bit_length() for x in (a.low, a.high, b.low, b.high))
+        low = max(-(1 << bits) if min(a.low, b.low) < 0 else 0, a.type.low)
+        return Value(f"({a.text} {op} {b.text})", low, min((1 << bits) - 1, a.type.high), a.type)
+
+    def blend(self, a, b):
+        weight = self.named(cast(self.value(0), INTS[1]))
+        rest = self.arithmetic("-", number(self.rng.choice([255, 256])), weight)
+        return self.arithmetic("+", self.arithmetic("*", a, weight), self.arithmetic("*", b, rest))
+
+    def unary(self, x):
+        rng = self.rng
+        form = rng.randrange(8)
+        if form == 0:
+            return cast(x, rng.choice(INTS))
+        if form == 1 and x.type.signed and x.low > x.type.low:
+            x = self.named(x)
+            return Value(f"({x.text} < 0 ? -{x.text} : {x.text})", 0, max(-x.low, x.high), x.type)
+        if form == 2 and x.type is not I64:
+            d = rng.choice([2, 3, 4, 7, 10, 100, 255, 1000])
+            if rng.random() < 0.3:
+                return Value(f"({x.text} % {d})", 1 - d if x.low < 0 else 0, d - 1, x.type)
+            return Value(f"({x.text} / {d})", -(-x.low // d) if x.low < 0 else 0, max(x.high, 0) // d, x.type)
+        if form == 3:
+            count = f"({cast(self.value(0), U32).text} & {rng.choice([7, 15, 31])})"
+            if rng.random() < 0.5:
+                return variable(f"({cast(x, U32).text} << {count})", U32)
+            return Value(f"({x.text} >> {count})", min(x.low, 0), max(x.high, 0), x.type)
+        if form == 4:
+            return self.arithmetic(rng.choice("+*"), x, number(rng.choice([1, 2, 3, -1, 8, 77, 256, -20, 12345])))
+        if form == 5:
+            return self.clamp(x, rng.choice(INTS))
+        return self.shift(x, rng.choice([1, 1, 2, 4, 7, 8, 12, 15, 16]), rng.random() < 0.5)
+
+    def value(self, depth):
+        rng = self.rng
+        if depth <= 0:
+            return rng.choice(self.leaves)()
+        a, form = self.value(depth - 1), rng.randrange(12)
+        if form < 4:
+            return self.unary(a)
+        b = self.value(rng.randrange(depth))
+        if form < 7:
+            return self.arithmetic(rng.choice("++-*"), a, b)
+        if form == 7:
+            bits = max(8, 1 << (max(a.high, 1).bit_length() - 1).bit_length())
+            return self.shift(self.arithmetic("*", a, b), min(bits, 32) + rng.choice([-1, -1, 0, -4, 2]), rng.random() < 0.5)
+        if form == 8:
+            return self.bitwise(a, b) if rng.random() < 0.7 else self.blend(a, b)
+        return self.choice(a, b) if form < 11 else self.shift(self.arithmetic(rng.choice("+-"), a, b), 1, rng.random() < 0.5)
+
+    def real(self, depth):
+        """Small whole numbers as floats, so that no order of operations rounds."""
+        if depth <= 0:
+            return self.rng.choice(self.leaves)().text
+        a, b = self.real(depth - 1), self.real(0)
+        return self.rng.choice([f"({a} + {b})", f"({b} - {a})", f"({a} * {b})", f"fabsf({a})", f"({a} * 2.0f - {b})",
+                                f"({a} < {b} ? {a} : {b})", f"({a} >= 3.0f ? -{b} : {a})", f"(float)(int)({a} * 0.5f)"])
