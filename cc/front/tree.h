@@ -253,6 +253,15 @@ typedef enum { C_VISIBLE, C_VISIBLE_INTERNAL, C_VISIBLE_HIDDEN, C_VISIBLE_PROTEC
 typedef enum { STACK_GUARD_UNSAID, STACK_GUARD_WANTED, STACK_GUARD_REFUSED } StackGuard;
 enum { DEFAULT_INIT_PRIORITY = 65536 };
 
+// What `optimize`, the attribute or the pragma, takes back from the optimiser for one function.
+enum {
+    SAFEGUARD_WRAPPING = 1 << 0,
+    SAFEGUARD_ALIASING = 1 << 1,
+    SAFEGUARD_UNFUSED = 1 << 2,
+    SAFEGUARD_EXACT_FLOATS = 1 << 3,
+    SAFEGUARD_ACCESSES = 1 << 4, // "O0": every read and write of a scalar happens
+};
+
 // What few declarations have. Pointers are NULL when absent.
 typedef struct {
     const Name *asm_label; // the symbol's name; for an automatic variable, its register
@@ -262,6 +271,7 @@ typedef struct {
     uint32_t constructor_priority, destructor_priority;
     CVisibility visibility;
     StackGuard stack_guard;
+    uint8_t safeguards;
     // The checker's own.
     const char *deprecation;
     uint8_t format_kind, format_index, format_first, format_arg;

@@ -16,6 +16,13 @@ static Value *remake_constant(Cloner *cloner, Value *original) {
         const Slot *slot = original->slot;
         return slot_new(into, slot->size, slot->align, slot->name)->address;
     }
+    case VALUE_BLOCK: {
+        // Nothing jumps to it, so all that the copy needs is an address of its own.
+        CHECK(original->block->preds.count == 0);
+        Builder b = builder_at_end(block_new(into, into->last_block));
+        build_op(&b, OP_UNREACHABLE, TYPE_VOID, NULL, 0);
+        return const_block(b.block);
+    }
     default: UNREACHABLE();
     }
 }

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t references, first_references; // to it: now, and when its body was finished
     Progress progress;
     bool is_recursive;
+    bool has_label_table; // data holds the addresses of its blocks
     BodySummary summary;
 } Node;
 
@@ -151,8 +152,8 @@ static bool should_inline(Inliner *in, const Func *func, Site site) {
         node->is_recursive = in->nodes[caller->id].is_recursive = true;
         return false;
     }
-    if (!callee->body || node->summary.cannot_be_copied || (callee->flags & SYMBOL_NO_INLINE) ||
-        !inline_signatures_match(site.call, callee->body))
+    if (!callee->body || node->summary.cannot_be_copied || node->has_label_table ||
+        (callee->flags & SYMBOL_NO_INLINE) || !inline_signatures_match(site.call, callee->body))
         return false;
     if (callee->flags & SYMBOL_ALWAYS_INLINE)
         return true;
@@ -259,8 +260,13 @@ static void walk_from(Inliner *in, Symbol *root, SymbolVec *stack) {
 static void inline_unit(Context *ctx, Unit *unit, bool forced_only) {
     Inliner in = {ctx, NULL, {0}, forced_only};
     in.nodes = NEW_ARRAY(&in.arena, Node, unit->symbol_id_count);
-    for (uint32_t i = 0; i < unit->symbols.count; i++)
-        recount(&in, unit->symbols.items[i]);
+    for (uint32_t i = 0; i < unit->symbols.count; i++) {
+        const Symbol *symbol = unit->symbols.items[i];
+        recount(&in, symbol);
+        for (uint32_t a = 0; a < symbol->addresses.count; a++)
+            if (symbol->addresses.items[a].block)
+                in.nodes[symbol->addresses.items[a].symbol->id].has_label_table = true;
+    }
     SymbolVec stack = {0};
     // Starting from the outside makes a cycle's entry the call that stays.
     for (int roots_only = 1; roots_only >= 0; roots_only--) {

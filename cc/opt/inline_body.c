@@ -9,7 +9,8 @@
 BodySummary inline_summarise(const Func *func) {
     BodySummary summary = {.cannot_be_copied = func->calls_returns_twice};
     for (const Block *block = func->entry; block; block = block->next) {
-        summary.cannot_be_copied |= !block_can_be_cloned(block);
+        summary.cannot_be_copied |=
+            block->last->op == OP_JUMP_INDIRECT || (block->address_taken && block->preds.count > 0);
         for (const Inst *inst = block->first; inst; inst = inst->next) {
             summary.size += cost_of_inst(inst);
             summary.cannot_be_copied |= inst->op == OP_VA_START ||

@@ -23,6 +23,6 @@ first:
     __builtin_apply_args();
     // CHECK: :[[#@LINE-1]]:5: error: the builtin '__builtin_apply_args' is not supported
 second:
-    return inner() + (int)__builtin_return_address(1);
-    // CHECK: :[[#@LINE-1]]:52: error: '__builtin_return_address' is supported only for level 0
+    return inner() + (int)__builtin_frame_address(1);
+    // CHECK: :[[#@LINE-1]]:51: error: '__builtin_frame_address' is supported only for level 0
 }

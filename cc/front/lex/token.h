@@ -32,7 +32,11 @@ typedef enum {
     PRAGMA_UNROLL,   // GCC unroll, with macros expanded
     PRAGMA_IVDEP,    // GCC ivdep
     PRAGMA_NOVECTOR, // GCC novector
-    PRAGMA_MCC,      // mcc
+    PRAGMA_OPTIMIZE, // GCC optimize, and the three that save and restore its effect
+    PRAGMA_PUSH_OPTIONS,
+    PRAGMA_POP_OPTIONS,
+    PRAGMA_RESET_OPTIONS,
+    PRAGMA_MCC, // mcc
 } PragmaKind;
 
 typedef struct {

@@ -119,7 +119,7 @@ static Value *add_to_pointer(Lowering *l, Value *pointer, Value *bytes) {
         if (bytes->bits == 0)
             return pointer;
     }
-    bool in_bounds = !l->ctx->options.wrapv && !value_is_number(pointer);
+    bool in_bounds = l->signed_flags && !value_is_number(pointer);
     return build_flagged(&l->b, OP_PTR_ADD, in_bounds ? FLAG_INBOUNDS : 0, pointer, bytes);
 }
 

@@ -1,9 +1,11 @@
 // A function's body as a whole, and the storage of its variables and temporaries.
 #include "cc/front/lower/lowering.h"
 
-static uint16_t float_flags(const CodeOptions *options) {
-    return (uint16_t)((options->fp_contract ? FLAG_CONTRACT : 0) |
-                      (options->associative_math ? FLAG_REASSOC : 0) |
+static uint16_t float_flags(const CodeOptions *options, unsigned safeguards) {
+    bool fuses = options->fp_contract && !(safeguards & SAFEGUARD_UNFUSED);
+    if (safeguards & SAFEGUARD_EXACT_FLOATS)
+        return fuses ? FLAG_CONTRACT : 0;
+    return (uint16_t)((fuses ? FLAG_CONTRACT : 0) | (options->associative_math ? FLAG_REASSOC : 0) |
                       (options->reciprocal_math ? FLAG_RECIPROCAL : 0) |
                       (options->finite_math ? FLAG_FINITE : 0) |
                       (options->no_signed_zeros ? FLAG_NO_SIGNED_ZEROS : 0));
@@ -184,6 +186,7 @@ void lower_function(UnitLowering *u, const Decl *decl) {
     internal_error_blame("lower", symbol->name->text);
     Func *func = func_new(u->unit, symbol, definition_signature(u, decl));
     func->calls_returns_twice = body->calls_returns_twice;
+    unsigned safeguards = decl->extras->safeguards;
     Lowering l = {
         .owner = u,
         .ctx = ctx,
@@ -193,8 +196,8 @@ void lower_function(UnitLowering *u, const Decl *decl) {
         .limbo = block_new(func, NULL),
         .locals = NEW_ARRAY(ctx->scratch, Local, body->locals.count),
         .labels = NEW_ARRAY(ctx->scratch, Block *, body->labels.count),
-        .signed_flags = ctx->options.wrapv ? 0 : FLAG_NSW,
-        .float_flags = float_flags(&ctx->options),
+        .signed_flags = ctx->options.wrapv || (safeguards & SAFEGUARD_WRAPPING) ? 0 : FLAG_NSW,
+        .float_flags = float_flags(&ctx->options, safeguards),
     };
     prepare_computed_gotos(&l);
     lower_parameters(&l);

@@ -5,7 +5,8 @@
 // Integers of one size share a class, as do all pointers. Bytes have none, even as members of a
 // struct: GCC lets such a struct overlay anything, and firmware's packet headers do.
 static uint8_t type_class(const Lowering *l, Place place, const CType *type) {
-    if (!l->ctx->options.strict_aliasing || place.may_alias || type->may_alias)
+    if (!l->ctx->options.strict_aliasing || (l->decl->extras->safeguards & SAFEGUARD_ALIASING) ||
+        place.may_alias || type->may_alias)
         return 0;
     return ctype_size(type) == 1 ? 0 : ir_type(type);
 }
@@ -18,6 +19,9 @@ MemAccess place_access(Place place) {
 static MemAccess typed_access(const Lowering *l, Place place, const CType *type) {
     MemAccess access = place_access(place);
     access.type_class = type_class(l, place, type);
+    // What is always inlined takes on its caller's level, and may need its arguments constant.
+    access.is_volatile |= (l->decl->extras->safeguards & SAFEGUARD_ACCESSES) &&
+                          !(l->decl->attrs & ATTR_ALWAYS_INLINE);
     return access;
 }
 

@@ -56,6 +56,7 @@ typedef struct {
 
     uint32_t pack_limit; // from #pragma pack; 0 for none
     VEC(PackEntry) pack_stack;
+    VEC(uint8_t) saved_safeguards; // by #pragma GCC push_options
 
     // Stacks, which each routine leaves as it found them.
     VEC(Expr *) exprs;

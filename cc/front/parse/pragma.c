@@ -5,7 +5,7 @@
 #include "cc/front/lex/literal.h"
 #include "cc/front/parse/parser.h"
 
-enum { MAX_PRAGMA_TOKENS = 8, MAX_PACK = 16 };
+enum { MAX_PRAGMA_TOKENS = 32, MAX_PACK = 16 };
 
 // A pragma's tokens. Those past its end are TOKEN_EOF.
 typedef struct {
@@ -81,11 +81,34 @@ static bool obey_symbol_pragma(Sema *sema, const PragmaLine *line, bool is_weak)
     return true;
 }
 
+// Says whether the pragma was one of those that set options.
+static bool obey_option_pragma(Parser *parser, PragmaKind kind, const PragmaLine *line) {
+    Sema *sema = parser->sema;
+    switch (kind) {
+    case PRAGMA_OPTIMIZE:
+        for (const Token *at = line->tokens; at->kind != TOKEN_EOF; at++)
+            if (at->kind == TOKEN_STRING || at->kind == TOKEN_NUMBER)
+                sema->safeguards = safeguards_after(sema->safeguards, at->name->text);
+        return true;
+    case PRAGMA_PUSH_OPTIONS:
+        vec_push(sema->arena, &parser->saved_safeguards, sema->safeguards);
+        return true;
+    case PRAGMA_POP_OPTIONS:
+        if (parser->saved_safeguards.count > 0)
+            sema->safeguards = vec_pop(&parser->saved_safeguards);
+        return true;
+    case PRAGMA_RESET_OPTIONS: sema->safeguards = 0; return true;
+    default: return false;
+    }
+}
+
 bool parse_free_pragma(Parser *parser, const Token *pragma) {
     PragmaKind kind = (PragmaKind)pragma->detail;
     if (kind == PRAGMA_UNROLL || kind == PRAGMA_IVDEP || kind == PRAGMA_NOVECTOR)
         return false;
     PragmaLine line = read_line(parser);
+    if (obey_option_pragma(parser, kind, &line))
+        return true;
     Diagnostics *diag = parser->sema->diag;
     if (kind != PRAGMA_PACK && kind != PRAGMA_WEAK && kind != PRAGMA_REDEFINE_EXTNAME)
         diag_warning(diag, WARN_UNKNOWN_PRAGMAS, pragma->loc, "unknown pragma is ignored");

@@ -232,19 +232,16 @@ static void read_target(const Reading *reading) {
     }
 }
 
-// Only options that change a program's meaning matter.
 static void read_optimize(const Reading *reading) {
-    const CodeOptions *options = &reading->sema->ctx->options;
+    DeclExtras *extras = extras_of(reading);
     for (uint32_t i = 0; i < reading->arguments->count; i++) {
-        if (reading->arguments->args[i]->kind != EXPR_STRING)
-            continue;
-        const char *text = text_argument(reading, i);
+        const Expr *option = reading->arguments->args[i];
+        const char *text = option->kind != EXPR_INT ? text_argument(reading, i)
+                           : option->bits           ? "O1"
+                                                    : "O0";
+        extras->safeguards = safeguards_after(extras->safeguards, text);
         if (strstr(text, "no-stack-protector"))
             refuse_stack_guard(reading);
-        bool wraps = strstr(text, "wrapv") && !strstr(text, "no-wrapv");
-        if ((wraps && !options->wrapv) ||
-            (strstr(text, "no-strict-aliasing") && options->strict_aliasing))
-            refuse_argument(reading, text);
     }
 }
 
@@ -480,6 +477,7 @@ static void merge_extras(Sema *sema, const Attributes *attributes, Decl *decl) {
     extras->alias = merge_name(sema, decl, loc, "target", extras->alias, added->alias);
     extras->constructor_priority = MIN(extras->constructor_priority, added->constructor_priority);
     extras->destructor_priority = MIN(extras->destructor_priority, added->destructor_priority);
+    extras->safeguards |= added->safeguards;
     if (added->visibility)
         extras->visibility = added->visibility;
     if (added->stack_guard)

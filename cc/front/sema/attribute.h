@@ -33,6 +33,8 @@ const struct AttributeRow *attribute_find(Sema *sema, const Name *scope, const T
 void attribute_add(Sema *sema, Attributes *attributes, const struct AttributeRow *row,
                    SourceLoc loc, const AttributeArguments *arguments);
 void attribute_set_asm_label(Sema *sema, Attributes *attributes, const Expr *string);
+// Applies an argument of `optimize`, with or without its quotes (safeguard.c).
+uint8_t safeguards_after(uint8_t safeguards, const char *text);
 // For __has_attribute and __has_c_attribute.
 uint32_t attribute_version(const char *scope, const char *name, bool is_standard_syntax);
 

@@ -17,6 +17,9 @@ Expr *builtin_library_function(Sema *sema, const Name *name, SourceLoc loc);
 Builtin builtin_recognise(Sema *sema, Decl *function, bool by_prefix, uint32_t argument_count,
                           const CType **type);
 
+// What to evaluate in place of `expr`, whose value is not used (printing.c).
+Expr *builtin_plainer_printing(Sema *sema, Expr *expr);
+
 Expr *builtin_va_arg(Sema *sema, Expr *list, TypeName type, SourceLoc loc);
 // `place` is a part of an object at address zero.
 Expr *builtin_offsetof(Sema *sema, Expr *place, SourceLoc loc);

@@ -1,5 +1,6 @@
 // Conversions (C17 6.3): those that operators imply, those of assignment, and casts.
 #include "cc/front/sema/arithmetic.h"
+#include "cc/front/sema/builtin.h"
 #include "cc/front/sema/init.h"
 #include "cc/front/sema/warn.h"
 
@@ -150,7 +151,7 @@ Expr *expr_discard(Sema *sema, Expr *expr) {
         assigned->reads--;
     return expr->type->kind == CTYPE_ARRAY && expr->kind == EXPR_DECL
                ? expr_integer(sema, sema_basic(sema, CTYPE_INT), 0, expr->loc)
-               : expr_value(sema, expr);
+               : expr_value(sema, builtin_plainer_printing(sema, expr));
 }
 
 bool expr_require_integer(Sema *sema, Expr *expr, const char *what, uint64_t *bits) {

@@ -78,7 +78,8 @@ const CType *derive_array(Sema *sema, const CType *element, Expr *length, bool i
                                                      : "array has the incomplete element type",
                      element);
     if (ctype_size(element) % ctype_align(element) != 0)
-        return fault(sema, loc, "array elements must be no more aligned than large, unlike",
+        return fault(sema, loc,
+                     "an array element's size must be a multiple of its alignment, unlike that of",
                      element);
     if (is_star && !sema->scope->is_prototype)
         sema_error(sema, loc, "'[*]' is allowed only in a prototype");

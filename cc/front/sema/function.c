@@ -94,6 +94,8 @@ Stmt *function_begin(Sema *sema, Declaration *declaration, Parameters *parameter
     }
     Decl *decl = decl_declare(sema, declaration);
     warn_definition(sema, decl, had_prototype, parameters->is_prototype);
+    if (sema->safeguards)
+        attribute_own_extras(sema, &decl->extras)->safeguards |= sema->safeguards;
     decl->is_defined = true;
     decl->is_old_style = !parameters->is_prototype;
     decl->body = NEW(sema->arena, FunctionBody);

@@ -333,6 +333,9 @@ static Expr *check_frame_query(const Generic *call) {
     uint64_t level;
     if (!expr_require_integer(call->sema, argument(call, 0), "a frame's level", &level))
         return expr_invalid(call->sema, call->arguments.loc);
+    // Frames are not chained, so a caller's return address is unknown. GCC too says so with null.
+    if (level != 0 && call->detail == BUILTIN_RETURN_ADDRESS)
+        return expr_integer(call->sema, call->sema->types->void_pointer, 0, call->arguments.loc);
     if (level != 0)
         return expr_error(call->sema, argument(call, 0), "'%s' is supported only for level 0",
                           call->name);

@@ -101,6 +101,7 @@ typedef struct Sema {
     FunctionState function;
     VEC(Decl *) early_locals; // hidden variables made before the function's body was seen
     VEC(SymbolPragma) symbol_pragmas;
+    uint8_t safeguards; // from #pragma GCC optimize
     Binding *spare_bindings;
 
     bool muted;                // while the parser unwinds from a syntax error
