@@ -1,11 +1,12 @@
 # make          mcc and its run-time libraries, in build/, which is laid out like an installed tree
 # make demo     compile a filter to a Helium loop, show the loop and run it
 # make test     run the tests; TESTS=tests/ir runs a part
+# make csmith   compare mcc with GCC on random programs; SEEDS=1-100 chooses them
 # make bench    race mcc against clang and GCC
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
 #
-# Only demo, test and bench install packages. CC, CFLAGS, BUILD and WERROR=1 may be set.
+# Only demo, test, csmith and bench install packages. CC, CFLAGS, BUILD and WERROR=1 may be set.
 
 BUILD ?= build
 MCC := $(BUILD)/bin/mcc

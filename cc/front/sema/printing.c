@@ -35,7 +35,7 @@ static const PrinterRow *find_printer(const Sema *sema, const Expr *callee) {
         return NULL;
     for (const PrinterRow *row = printers; row < printers + COUNT_OF(printers); row++)
         if (strcmp(row->name, decl->name->text) == 0 && (!decl->body || row->name[0] == '_'))
-            return sema->ctx->options.builtins ? row : NULL;
+            return library_is_known(sema->ctx, row->name) ? row : NULL;
     return NULL;
 }
 
@@ -53,7 +53,7 @@ static Expr *call_library(const Output *out, const char *name, Expr *what) {
     const Name *interned = name_of(sema->ctx->names, name);
     const Decl *own = scope_info(sema, interned)->linked;
     if (!own || own->kind != DECL_FUNCTION || own->body || own->linkage != C_LINKAGE_EXTERNAL ||
-        !sema->ctx->options.builtins)
+        !library_is_known(sema->ctx, name))
         return NULL;
     const CType *type = builtin_library_type(sema, name);
     Expr *callee =
