@@ -51,6 +51,11 @@ static void output_call(const Output *out, const MInst *inst, InstKind direct, I
     output_as(out, inst, callee->kind == MO_REG ? indirect : direct, callee);
 }
 
+static void output_return(const Output *out, const MInst *inst) {
+    const MOperand *address = &inst->operands[inst->operand_count - 1];
+    output_as(out, inst, address->reg == REG_LR ? INST_BX_LR : INST_BX, address);
+}
+
 static void output_jump_table(const Output *out, const MInst *inst) {
     uint32_t count = inst->operand_count - 1;
     Label *targets = NEW_ARRAY(out->ctx->scratch, Label, count);
@@ -77,7 +82,7 @@ static void output_inst(const Output *out, const MInst *inst) {
     case PSEUDO_BUNDLE: break;
     case PSEUDO_CALL: output_call(out, inst, INST_BL, INST_BLX); break;
     case PSEUDO_TAIL_CALL: output_call(out, inst, INST_B, INST_BX); break;
-    case PSEUDO_RETURN: output_as(out, inst, INST_BX_LR, NULL); break;
+    case PSEUDO_RETURN: output_return(out, inst); break;
     case PSEUDO_POP_RETURN: output_as(out, inst, INST_POP, inst->operands); break;
     case PSEUDO_JUMP_INDIRECT: output_as(out, inst, INST_BX, inst->operands); break;
     case PSEUDO_JUMP_TABLE: output_jump_table(out, inst); break;

@@ -143,6 +143,7 @@ typedef struct {
     uint32_t pushed_arg_count;
     uint32_t most_bytes; // the fixed part at its deepest, once it is laid out
     bool grows;          // it allocates more as it runs
+    Reg return_register; // what holds the return address, unless it is pushed: usually lr
     bool is_dynamic;     // sp may move, so FRAME_POINTER holds the bottom of the fixed part
     bool saves_all_fp;   // whether or not it uses them, since `longjmp` does not restore them
     bool returns_twice;  // it calls `setjmp` or the like, so no two values may share a spill slot
@@ -168,7 +169,7 @@ struct MFunc {
     Frame frame;
     uint64_t reserved_units; // never to be allocated
     bool is_allocated;
-    bool has_all_blocks; // every predicated instruction is in its IT or VPT block
+    bool has_all_blocks;       // every predicated instruction is in its IT or VPT block
     const Map *known_clobbers; // by symbol id: what the local functions emitted so far destroy
     bool has_vectors, has_hardware_loops; // so that the passes on those can skip other functions
     // A LoopRetreat for each IR block, by id: that of the loop that it heads. `backend_emit` raises

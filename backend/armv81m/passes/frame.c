@@ -10,8 +10,8 @@
 enum { LARGEST_FRAME = 1 << 30 };
 
 typedef struct {
-    uint64_t written; // units
-    bool calls;
+    uint64_t written, read; // units
+    bool calls, jumps_away;
     bool *is_used; // by frame object
 } Survey;
 
@@ -19,8 +19,10 @@ static Survey survey(Context *ctx, const MFunc *func) {
     Survey found = {.is_used = NEW_ARRAY(ctx->scratch, bool, func->frame.objects.count)};
     FOR_MBLOCKS(block, func) {
         FOR_EVERY_MINST(inst, block) {
-            if (inst->kind != PSEUDO_ENTRY)
-                found.written |= minst_effects(inst).defs;
+            MEffects effects = minst_effects(inst);
+            found.written |= inst->kind == PSEUDO_ENTRY ? 0 : effects.defs;
+            found.read |= effects.uses;
+            found.jumps_away |= inst->kind == PSEUDO_TAIL_CALL;
             found.calls |= inst->kind == PSEUDO_CALL;
             FOR_OPERANDS(operand, inst)
                 if (operand->kind == MO_FRAME)
@@ -85,6 +87,17 @@ static void absorb_into_push(FrameLayout *layout, const MFunc *func) {
     }
 }
 
+// A leaf that needs lr for a hardware loop returns sooner through an idle register than by a pop.
+static Reg return_register(const Context *ctx, const MFunc *func, const Survey *found,
+                           uint64_t core_saved) {
+    uint64_t idle = UNITS_CALLER_SAVED & UNITS_CORE & ~(found->written | found->read);
+    bool is_leaf = !found->calls && !found->jumps_away;
+    return func->has_hardware_loops && ctx->options.level > LEVEL_OG && is_leaf && idle &&
+                   core_saved == reg_units(REG_LR)
+               ? REG_R0 + bit_length(idle) - 1
+               : REG_LR;
+}
+
 static FrameLayout lay_out(Context *ctx, MFunc *func) {
     Frame *frame = &func->frame;
     Survey found = survey(ctx, func);
@@ -92,6 +105,9 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
         found.written | func->reserved_units | (frame->saves_all_fp ? ~UNITS_CORE : 0);
     FrameLayout layout = {written & UNITS_CORE & (UNITS_CALLEE_SAVED | reg_units(REG_LR)),
                           fp_to_save(written), 0, 0};
+    frame->return_register = return_register(ctx, func, &found, layout.core_saved);
+    if (frame->return_register != REG_LR)
+        layout.core_saved = 0;
     // Saving lr beside the others lets one pop do the return too.
     if (layout.core_saved)
         layout.core_saved |= reg_units(REG_LR);
@@ -168,7 +184,11 @@ static void build_frame(Context *ctx, MFunc *func) {
         if (leaves && is_framed)
             emit_epilogue(exit, &layout);
         if (leaves && exit->kind != PSEUDO_POP_RETURN)
-            minst_add_operand(exit, mo_use(REG_LR));
+            minst_add_operand(exit, mo_use(func->frame.return_register));
+    }
+    if (func->frame.return_register != REG_LR) {
+        MBuilder b = mbuilder_after(func->entry->first);
+        MIR(&b, INST_MOV_REG, mo_def(func->frame.return_register), mo_use(REG_LR));
     }
 }
 

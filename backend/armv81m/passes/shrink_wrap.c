@@ -47,7 +47,8 @@ static void spread(Context *ctx, MFunc *func, const FrameLayout *layout, bool *f
 }
 
 static MBlock *copy_exit(MBlock *from, MBlock *exit) {
-    MBlock *copy = mblock_new(from->func, from);
+    // It must not come between `from` and the block that it falls into.
+    MBlock *copy = mblock_new(from->func, from->next == exit ? from : exit);
     copy->frequency = MIN(from->frequency / 2 + 1, exit->frequency);
     MBuilder b = {from->func, copy, NULL, 0};
     FOR_EVERY_MINST(inst, exit)

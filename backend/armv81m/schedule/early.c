@@ -1,11 +1,14 @@
 // Schedules vector code and hardware loops in machine SSA, where no reuse of a register gets in the
 // way. It minds how many registers each order needs, and what it would make the allocator copy.
+#include "backend/armv81m/mir/forms.h"
 #include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/passes/passes.h"
 #include "backend/armv81m/schedule/region.h"
 
 // In simulated instructions.
 enum { VECTOR_LOOP_BUDGET = 24000, OTHER_BUDGET = 3000 };
+// The operands of an access with an offset, and of one that writes back.
+enum { BASE = 1, OFFSET = 2, OLD_BASE = 2, STEP = 3 };
 enum { FP_WORDS = 32, SAFE_CORE_WORDS = 10, NO_NODE = REGION_LIMIT };
 
 typedef struct {
@@ -64,6 +67,42 @@ static void add_node(const Scheduler *s, MInst *inst) {
     }
 }
 
+// Whether `access`, if it came after `stepper`, could use the base that this writes back.
+static bool can_rebase(const MInst *access, const MInst *stepper) {
+    if (!access_forms(access->kind) || !minst_has(stepper, ROW_WRITES_BACK) ||
+        inst_info((InstKind)stepper->kind)->operand_count != STEP + 1 ||
+        stepper->operands[STEP].kind != MO_IMM)
+        return false;
+    Reg base = minst_reg(stepper, OLD_BASE);
+    return access->operands[BASE].kind == MO_REG && minst_reg(access, BASE) == base &&
+           minst_reg(access, 0) != base &&
+           inst_accepts_immediate((InstKind)access->kind, access->size, OFFSET,
+                                  access->operands[OFFSET].imm - stepper->operands[STEP].imm);
+}
+
+// The node would rather come after the `readers` of a register that it overwrites.
+static void prefer_after(const Scheduler *s, uint32_t index, uint64_t readers) {
+    Node *node = &s->region->nodes[index];
+    for (readers &= ~node_bit(index); readers; readers &= readers - 1)
+        if (!can_rebase(s->region->nodes[trailing_zeros(readers)].inst, node->inst))
+            node->should_follow |= node_bit(trailing_zeros(readers));
+}
+
+static void rebase_accesses(const Scheduler *s, const MInst *end) {
+    for (uint32_t i = 0; i < s->region->count; i++) {
+        const MInst *stepper = s->region->nodes[i].inst;
+        if (!minst_has(stepper, ROW_WRITES_BACK))
+            continue;
+        for (MInst *inst = stepper->next; inst != end; inst = inst->next) {
+            if (can_rebase(inst, stepper)) {
+                inst->operands[BASE].reg =
+                    minst_reg(stepper, (uint32_t)stepper->operands[OLD_BASE].tied_to);
+                inst->operands[OFFSET].imm -= stepper->operands[STEP].imm;
+            }
+        }
+    }
+}
+
 // A parameter and its next value share a register if the one is dead before the other is made.
 static void follow_back_edge(const Scheduler *s, const MBlock *block) {
     const MInst *args = mblock_succ_args(block, block);
@@ -74,7 +113,7 @@ static void follow_back_edge(const Scheduler *s, const MBlock *block) {
         param->is_param = true;
         if (maker == NO_NODE)
             continue;
-        s->region->nodes[maker].should_follow |= param->readers & ~node_bit(maker);
+        prefer_after(s, maker, param->readers);
         for (uint64_t left = param->readers; left; left &= left - 1) {
             Node *reader = &s->region->nodes[trailing_zeros(left)];
             region_feed(s->region, reader, maker, minst_reg(args, i + 1), block->params.items[i]);
@@ -119,7 +158,7 @@ static void weigh_registers(const Scheduler *s) {
             if (!local_of(s, operand->reg)->is_counted)
                 count_value(s, operand->reg);
             if (!operand->is_def && operand->tied_to != NOT_TIED && dies_in_region(s, operand->reg))
-                region->nodes[i].should_follow |= local_of(s, operand->reg)->readers & ~node_bit(i);
+                prefer_after(s, i, local_of(s, operand->reg)->readers);
         }
     }
     // What merely passes through is not seen, so outside a loop's whole body nothing may get worse.
@@ -169,6 +208,7 @@ static MInst *schedule_region(Scheduler *s, MInst *first, bool has_vectors) {
     weigh_registers(s);
     region_schedule(region, has_vectors && region->is_cyclic ? VECTOR_LOOP_BUDGET : OTHER_BUDGET,
                     end);
+    rebase_accesses(s, end);
     bring_undefs_close(s);
     return end;
 }

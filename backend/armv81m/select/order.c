@@ -25,12 +25,19 @@ static bool is_forward(const Orderer *o, const Edge *edge) {
            dom_rank(o->dom, edge->from) < dom_rank(o->dom, edge->to);
 }
 
+static bool starts_fallback(const Block *block) {
+    return block->hints.is_fallback ||
+           (block->succs.count == 1 && block_succ(block, 0)->hints.is_fallback);
+}
+
 // Coldness spreads to whatever only cold blocks lead to. A loop's blocks are never colder than its
 // latch, so that its closing branch goes backwards.
 static bool is_cold(const Orderer *o, Block *block) {
     const Loop *loop = loop_of(o->forest, block);
     if (block == block->func->entry || optimising_for_size(o->ctx))
         return false;
+    if (starts_fallback(block))
+        return true;
     bool has_warm_pred = false;
     for (uint32_t i = 0; i < block->preds.count; i++)
         has_warm_pred |=
