@@ -192,7 +192,7 @@ DRIVER = """data @results size 704 align 4 = zero 704
 data @format read_only = "kernel%d %x\\n\\00"
 declare @printf(ptr, ...) -> i32
 
-func @absorb(%seed: i32) -> i32 {
+func @absorb(%seed: i32) -> i32 no_inline {
     jump loop(0, %seed)
 loop(%at: i32, %hash: i32):
     %p = ptr_add @results, %at
