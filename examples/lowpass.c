@@ -9,8 +9,8 @@
 enum { TAPS = 5, OUTER = 1638, INNER = 7864, CENTRE = 13764 };
 
 // `in` holds `count + TAPS - 1` samples.
-void lowpass(const int16_t *restrict in, int16_t *restrict out, int count) {
-    for (int i = 0; i < count; i++) {
+void lowpass(const int16_t *restrict in, int16_t *restrict out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         int32_t sum =
             OUTER * (in[i] + in[i + 4]) + INNER * (in[i + 1] + in[i + 3]) + CENTRE * in[i + 2];
         out[i] = (int16_t)(sum >> 15);
@@ -34,7 +34,7 @@ static int16_t convolve(const volatile int16_t *window) {
 static int count_errors(int count) {
     for (int i = 0; i < count + GUARD; i++)
         filtered[i] = UNTOUCHED;
-    lowpass(samples, filtered, count);
+    lowpass(samples, filtered, (size_t)count);
     int errors = 0;
     for (int i = 0; i < count + GUARD; i++)
         errors += filtered[i] != (i < count ? convolve(&samples[i]) : UNTOUCHED);
