@@ -103,8 +103,9 @@ static uint32_t fuse_access(Fusion *fusion, uint32_t index) {
             !made->condition && !made->index)
             break;
     }
-    Access *record =
-        kernel->accesses.items[at < kernel->accesses.count ? at : add_access(kernel, whole)];
+    if (at == kernel->accesses.count)
+        add_access(kernel, whole);
+    Access *record = kernel->accesses.items[at];
     if (field->is_store) {
         Node *bits = node_wrap(graph, field->data, type_bits(field->type), false);
         record->data =
