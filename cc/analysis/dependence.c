@@ -45,19 +45,27 @@ static Range range_before(const Finder *f, const Poly *poly) {
     return scev_range(f->scev, poly, f->loop->preheader);
 }
 
-// How far the access moves down and up from its start, over the whole loop.
-static bool find_travel(const Finder *f, const Footprint *a, const Poly **down, const Poly **up) {
+// Adds how far an access moves down and up in `rounds` rounds.
+static void add_travel(const Finder *f, const Poly *step, const Poly *rounds, const Poly **down,
+                       const Poly **up) {
     const Poly *zero = poly_constant(f->table, 32, 0);
-    const Poly *travel = poly_mul(f->table, a->step, poly_offset(f->table, f->query->rounds, -1));
-    if (!travel || a->spread > MAX_SPREAD)
+    const Poly *travel = poly_mul(f->table, step, poly_offset(f->table, rounds, -1));
+    Range range = range_before(f, step);
+    const Poly *rise = range.smin >= 0   ? travel
+                       : range.smax <= 0 ? zero
+                                         : poly_operation(f->table, OP_SMAX, 32, travel, zero);
+    *up = poly_add(f->table, *up, rise);
+    *down = poly_add(f->table, *down, poly_sub(f->table, rise, travel));
+}
+
+static bool find_travel(const Finder *f, const Footprint *a, const Poly **down, const Poly **up) {
+    *down = *up = poly_constant(f->table, 32, 0);
+    if (a->spread > MAX_SPREAD)
         return false;
-    Range step = range_before(f, a->step);
-    const Poly *back = poly_scale(f->table, travel, -1);
-    *up = step.smin >= 0   ? travel
-          : step.smax <= 0 ? zero
-                           : poly_operation(f->table, OP_SMAX, 32, travel, zero);
-    *down = step.smin >= 0 ? zero : step.smax <= 0 ? back : poly_sub(f->table, *up, travel);
-    return *down != NULL;
+    add_travel(f, a->step, f->query->rounds, down, up);
+    if (a->inner_step)
+        add_travel(f, a->inner_step, a->inner_rounds, down, up);
+    return *down && *up;
 }
 
 // The distances from `a` to `b` at which they overlap in any rounds at all.
@@ -66,11 +74,10 @@ static bool find_whole_interval(const Finder *f, const Footprint *a, const Footp
     const Poly *a_down, *a_up, *b_down, *b_up;
     if (!find_travel(f, a, &a_down, &a_up) || !find_travel(f, b, &b_down, &b_up))
         return false;
-    bool in_step = a->step == b->step && poly_is_constant(a->step);
+
     interval->below = (Bound){1 - (int64_t)(b->size + b->spread), poly_add(f->table, a_down, b_up)};
     interval->above = (Bound){(int64_t)(a->size + a->spread) - 1, poly_add(f->table, a_up, b_down)};
-    if (in_step)
-        interval->below.span = interval->above.span;
+
     return interval->below.span && interval->above.span;
 }
 
@@ -103,7 +110,7 @@ static bool overlaps_at_lag(const Footprint *a, const Footprint *b, int64_t dist
 }
 
 static bool is_regular(const Footprint *a) {
-    return poly_is_constant(a->step) && a->spread == 0;
+    return poly_is_constant(a->step) && a->spread == 0 && !a->inner_step;
 }
 
 // Narrows the whole interval by the order of the accesses.
@@ -170,7 +177,8 @@ static DependenceKind check_unknown_step(Finder *f, const Footprint *a, const Fo
 static DependenceKind check_pair(Finder *f, const Footprint *a, const Footprint *b) {
     Lag lag = harmful_lag(f->query, a, b);
     const Poly *distance = poly_sub(f->table, b->start, a->start);
-    bool in_step = a->step == b->step && a->spread == 0 && b->spread == 0;
+    bool in_step =
+        a->step == b->step && a->spread == 0 && b->spread == 0 && !a->inner_step && !b->inner_step;
     if (in_step && !is_regular(a) && poly_equals(distance, 0) && lag.least > 0)
         return check_unknown_step(f, a, b);
     Interval interval = {0};
@@ -250,15 +258,4 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
         vec_push(f.table->arena, &f.result.tests, test);
     }
     return f.result;
-}
-
-bool footprints_are_apart(Scev *scev, Aliases *aliases, const Loop *loop, const Poly *rounds,
-                          const Footprint *a, const Footprint *b) {
-    DependenceQuery query = {.rounds = rounds};
-    Finder f = {.scev = scev, .table = &scev->table, .loop = loop, .query = &query};
-    const Poly *distance = poly_sub(f.table, b->start, a->start);
-    Interval interval = {0};
-    return alias_never(aliases, &a->ref, &b->ref) ||
-           (distance && find_whole_interval(&f, a, b, &interval) &&
-            is_outside(&f, distance, &interval));
 }

@@ -11,7 +11,8 @@
 typedef struct {
     const Poly *start, *step;
     uint32_t size;
-    uint64_t spread; // UINT64_MAX if it may be anywhere
+    uint64_t spread;                       // UINT64_MAX if it may be anywhere
+    const Poly *inner_step, *inner_rounds; // if an inner loop moves it further; else NULL
     MemRef ref;
     bool is_store;
     unsigned position; // in the new order; accesses with one position are apart or are all loads
@@ -46,6 +47,3 @@ typedef struct {
 
 Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
                              const DependenceQuery *query);
-// Whether the two can never touch the same byte, in any rounds.
-bool footprints_are_apart(Scev *scev, Aliases *aliases, const Loop *loop, const Poly *rounds,
-                          const Footprint *a, const Footprint *b);

@@ -258,6 +258,8 @@ static const Poly *added_by_guarded_loop(Scev *scev, const Edge *skip, const Pol
         return scev_extend(scev, n, added->bits, false, skip->from) == factor ? added : NULL;
     bool not_positive = (cond == COND_SLE && value_equals(inst_arg(test, 1), 0)) ||
                         (cond == COND_SLT && value_equals(inst_arg(test, 1), 1));
+    if (not_positive && n == factor && scev_range(scev, n, skip->from).smin >= 0)
+        return added;
     if (!not_positive || n != factor)
         return NULL;
     const Poly *clamped = poly_operation(table, OP_SMAX, n->bits, n, poly_scale(table, n, 0));

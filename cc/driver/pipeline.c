@@ -59,6 +59,7 @@ static const struct {
 
     {&vectorise_pass,      FULL},
     {&simplify_pass,       FULL},
+    {&jam_pass,            SPEED},
 
     // What would hide a loop's meaning from the vectoriser comes after it.
     {&contract_pass,       O1 | FULL},

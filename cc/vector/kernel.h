@@ -84,6 +84,7 @@ typedef struct {
     VEC(const Inst *) footprint_insts;
     VEC(Reduction) reductions;
     InnerLoop *inner;
+    uint64_t inner_cycles; // what that costs each time, if this loop stays scalar
 
     Edge *counted_exit;
     Edge *early_exit; // or NULL

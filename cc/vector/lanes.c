@@ -26,13 +26,7 @@ Value *widen_expand(Widener *w, const Poly *poly, Type type) {
     return scev_expand(w->kernel->scev, poly, type, w->kernel->loop->preheader);
 }
 
-// The plan's blocks are numbered in the order that they run.
-static bool is_outside(const Widener *w, const Value *value) {
-    const Block *block = value ? value_block(value) : NULL;
-    return !block || block->id < w->header->id;
-}
-
-static Value *make(Widener *w, Builder *b, Op op, Type type, Cond cond, Value *const args[3]) {
+static Value *make(Widener *w, Op op, Type type, Cond cond, Value *const args[3]) {
     uint32_t count = args[2] ? 3 : args[1] ? 2 : 1;
     uint64_t key = hash_mix(hash_mix(op, type), cond);
     for (uint32_t i = 0; i < count; i++)
@@ -42,7 +36,7 @@ static Value *make(Widener *w, Builder *b, Op op, Type type, Cond cond, Value *c
     for (uint32_t i = 0; is_same && i < count; i++)
         is_same = inst_arg(inst, i) == args[i];
     if (!is_same) {
-        inst = build_op(b, op, type, args, count);
+        inst = build_op(widen_place_for(w, args, type_is_mask(type)), op, type, args, count);
         inst->cond = cond;
         map_slot(w->arena, &w->made, key)->pointer = inst;
     }
@@ -55,8 +49,7 @@ Value *lanes_splat(Widener *w, Value *scalar) {
     Type type = type_vector(scalar->type, w->lanes);
     if (value_is_number(scalar))
         return const_bits(w->func, type, scalar->bits);
-    return make(w, is_outside(w, scalar) ? &w->before : &w->body, OP_SPLAT, type, 0,
-                (Value *[]){scalar, NULL, NULL});
+    return make(w, OP_SPLAT, type, 0, (Value *[]){scalar, NULL, NULL});
 }
 
 Value *splat_scalar(const Widener *w, Value *vector) {
@@ -69,12 +62,12 @@ Value *splat_scalar(const Widener *w, Value *vector) {
 static Value *lanes_on_scalars(Widener *w, Op op, Type type, Value *const args[3]) {
     Value *scalars[3] = {NULL};
     uint64_t numbers[3] = {0}, result;
-    bool all_numbers = true, all_outside = true;
+    bool all_numbers = true;
     for (unsigned i = 0; i < 3 && args[i]; i++) {
         if (!(scalars[i] = splat_scalar(w, args[i])))
             return NULL;
         all_numbers = all_numbers && value_is_number(scalars[i]);
-        all_outside = all_outside && is_outside(w, scalars[i]);
+
         numbers[i] = all_numbers ? scalars[i]->bits : 0;
     }
     if (all_numbers &&
@@ -82,8 +75,7 @@ static Value *lanes_on_scalars(Widener *w, Op op, Type type, Value *const args[3
         return const_bits(w->func, type, result);
     if (type_is_mask(type) || type_bytes(type) * 8 != w->lanes * w->width || type != args[0]->type)
         return NULL;
-    return lanes_splat(
-        w, make(w, all_outside ? &w->before : &w->body, op, type_element(type), 0, scalars));
+    return lanes_splat(w, make(w, op, type_element(type), 0, scalars));
 }
 
 Value *lanes_op(Widener *w, Op op, Type type, Value *a, Value *b, Value *c) {
@@ -102,9 +94,7 @@ Value *lanes_op(Widener *w, Op op, Type type, Value *a, Value *b, Value *c) {
         args[0] = b;
         args[1] = a;
     }
-    // There is one predicate register, so a mask is made where it is used.
-    bool hoists = is_outside(w, a) && is_outside(w, b) && is_outside(w, c) && !type_is_mask(type);
-    return make(w, hoists ? &w->before : &w->body, op, type, 0, args);
+    return make(w, op, type, 0, args);
 }
 
 Value *lanes_binary(Widener *w, Op op, Value *a, Value *b) {
@@ -124,7 +114,7 @@ Value *lanes_compare(Widener *w, Cond cond, Value *a, Value *b) {
         return NULL;
     if (!vector_op_is_legal(w->kernel->ctx->target, op, a->type))
         return widen_fail(w, "its floats can't be compared in vectors");
-    return make(w, &w->body, op, type_like(a->type, TYPE_I1), cond, (Value *[]){a, b, NULL});
+    return make(w, op, type_like(a->type, TYPE_I1), cond, (Value *[]){a, b, NULL});
 }
 
 Value *lanes_extension(Widener *w, Value *vector, unsigned bits, bool is_signed) {
@@ -146,9 +136,9 @@ Value *widen_scalar(Widener *w, const Node *node, Type type) {
         return NULL;
     Value *value = node->value;
     if (value->type == TYPE_PTR)
-        value = make(w, &w->before, OP_PTRTOINT, TYPE_I32, 0, (Value *[]){value, NULL, NULL});
+        value = make(w, OP_PTRTOINT, TYPE_I32, 0, (Value *[]){value, NULL, NULL});
     if (value->type == type)
         return value;
     Op op = type_bits(type) < node->bits ? OP_TRUNC : node->is_signed ? OP_SEXT : OP_ZEXT;
-    return make(w, &w->before, op, type, 0, (Value *[]){value, NULL, NULL});
+    return make(w, op, type, 0, (Value *[]){value, NULL, NULL});
 }

@@ -32,7 +32,9 @@ typedef struct {
     const Loop *loop;
     unsigned condition_count;
     Node *conditions[MAX_CONDITIONS];
-    Map taken; // by edge_key: Truths
+    Value *tested[MAX_CONDITIONS];
+    Truths inner_runs; // if the inner loop has a guard
+    Map taken;         // by edge_key: Truths
     VEC(Site) sites;
 } Reader;
 
@@ -168,8 +170,8 @@ static bool may_meet(Reader *r, const Site *a, const Site *b) {
     if (!(a->when & b->when) || alias_never(r->kernel->aliases, &a->ref, &b->ref))
         return false;
     const Poly *gap = poly_sub(&r->kernel->scev->table, y->start, x->start);
-    if (!poly_is_constant(gap) || x->step != y->step || x->index != y->index ||
-        x->inner_step != y->inner_step)
+    if (!poly_is_constant(gap) || x->step != y->step || x->index != y->index || x->inner_step ||
+        y->inner_step)
         return true;
     return poly_signed(gap) > -access_size(y) && poly_signed(gap) < access_size(x);
 }
@@ -306,6 +308,7 @@ static bool read_branch(Reader *r, const Block *block, Truths when) {
         if (!test || c == MAX_CONDITIONS)
             return remark_refuse(kernel->remark, "it has too many branches");
         r->conditions[c] = test;
+        r->tested[c] = inst_arg(block->last, 0);
         r->condition_count = MAX(r->condition_count, c + 1);
         first = when & when_true[c];
         second = when & ~when_true[c];
@@ -313,6 +316,16 @@ static bool read_branch(Reader *r, const Block *block, Truths when) {
     for (uint32_t i = 0; i < block->succs.count; i++)
         map_slot(r->graph->arena, &r->taken, edge_key(succs[i]))->number = i == 0 ? first : second;
     return true;
+}
+
+// An inner loop that is skipped leaves its accumulators as they began, so no choice is needed.
+static void skip_inner_guard(const Reader *r, Choice *choices, unsigned bits) {
+    for (unsigned i = 0; i < 2; i++) {
+        const Node *final = node_unwrapped(choices[i].value, bits);
+        if (final->kind == NODE_FINAL && final->bits == bits && choices[i].when == r->inner_runs &&
+            r->kernel->inner->starts[final->value->position] == choices[1 - i].value)
+            choices[1 - i].value = choices[i].value;
+    }
 }
 
 static void read_merge(Reader *r, const Block *block, Truths when) {
@@ -325,13 +338,85 @@ static void read_merge(Reader *r, const Block *block, Truths when) {
             choices[j] = (Choice){when_taken(r, edge), kernel_node(r->kernel, edge_arg(edge, i))};
             is_known = choices[j].value != NULL;
         }
+        if (is_known && block->preds.count == 2)
+            skip_inner_guard(r, choices, type_bits(param->type));
         if (is_known)
             define(r, param,
                    choose(r, choices, block->preds.count, when, 0, type_bits(param->type)));
     }
 }
 
+// The inner loop must run in every round, or in none; `when` says in which.
+static bool find_inner_guard(Reader *r, Truths when) {
+    InnerLoop *inner = r->kernel->inner;
+    for (unsigned c = 0; c < r->condition_count && when != always; c++) {
+        if ((when == when_true[c] || when == ~when_true[c]) && r->conditions[c]->is_invariant) {
+            Value *hoisted = map_pointer(&r->kernel->hoisted, r->tested[c]->id);
+            inner->guard = hoisted ? hoisted : r->tested[c];
+            inner->guard_sense = when == when_true[c];
+            r->inner_runs = when;
+        }
+    }
+    return when == always || (inner->guard && loop_is_invariant(r->loop, inner->guard));
+}
+
+// Afterwards, only what follows from the accumulators' last values has a node.
+static void leave_inner_loop(Reader *r, Block *block) {
+    Kernel *kernel = r->kernel;
+    InnerLoop *inner = kernel->inner;
+    FOR_INSTS(inst, block)
+        if (inst->result_count == 1)
+            define(r, inst_result(inst), NULL);
+    for (uint32_t i = 0; i < block->params.count; i++) {
+        Value *param = block->params.items[i], *next = edge_arg(inner->loop->back_edge, i);
+        Node model = {
+            .kind = NODE_FINAL, .value = param, .range = range_full(type_bits(param->type))};
+        define(r, param, NULL);
+        if (inner->starts[i] && value_block(next) == block)
+            define(r, next, node_of_bits(r->graph, model, param->type));
+    }
+    FOR_INSTS(inst, block)
+        if (inst->result_count == 1 && inst_is_speculatable(inst) &&
+            !kernel_node(kernel, inst_result(inst)))
+            define(r, inst_result(inst), kernel_read_operation(kernel, inst));
+}
+
+static bool read_inner_loop(Reader *r, Block *block) {
+    Kernel *kernel = r->kernel;
+    InnerLoop *inner = kernel->inner;
+    Truths when = when_taken(r, inner->loop->entry_edge);
+    const TripCount *count = scev_latch_count(kernel->scev, inner->loop);
+    if (!count || count->may_wrap || !poly_is_invariant(count->rounds, r->loop) ||
+        !find_inner_guard(r, when))
+        return remark_refuse(kernel->remark,
+                             "its inner loop does not run equally often in every round");
+    inner->rounds = count->rounds;
+    inner->starts = NEW_ARRAY(r->graph->arena, Node *, block->params.count);
+    inner->nexts = NEW_ARRAY(r->graph->arena, Node *, block->params.count);
+    for (uint32_t i = 0; i < block->params.count; i++) {
+        Recurrence recurrence;
+        if (block->params.items[i]->type == TYPE_I1 ||
+            scev_recurrence(kernel->scev, block->params.items[i], inner->loop, &recurrence))
+            continue;
+        inner->starts[i] = kernel_node(kernel, edge_arg(inner->loop->entry_edge, i));
+        if (inner->starts[i])
+            define_carried(r, block->params.items[i]);
+    }
+    // The guard becomes a real branch, so the loads need no condition.
+    for (Inst *inst = block->first; inst != block->last; inst = inst->next)
+        if (!read_inst(r, inst, always))
+            return false;
+    for (uint32_t i = 0; i < block->params.count; i++)
+        if (inner->starts[i] &&
+            !(inner->nexts[i] = kernel_node(kernel, edge_arg(inner->loop->back_edge, i))))
+            return remark_refuse(kernel->remark, "its inner loop has no vector form");
+    leave_inner_loop(r, block);
+    return read_branch(r, block, when);
+}
+
 static bool read_block(Reader *r, Block *block) {
+    if (r->kernel->inner && block == r->kernel->inner->loop->header)
+        return read_inner_loop(r, block);
     Truths when = block == r->loop->header ? always : 0;
     for (uint32_t i = 0; block != r->loop->header && i < block->preds.count; i++) {
         if (!map_find(&r->taken, edge_key(block->preds.items[i])))
@@ -359,8 +444,12 @@ static Footprint footprint_of(Reader *r, const Site *site) {
         footprint.start =
             poly_offset(&r->kernel->scev->table, access->start, access->index->bounds.low);
         footprint.spread = (uint64_t)(access->index->bounds.high - access->index->bounds.low);
-    } else if (access->index || (access->inner_step && !poly_equals(access->inner_step, 0))) {
+    } else if (access->index) {
         footprint.spread = UINT64_MAX;
+    }
+    if (access->inner_step) {
+        footprint.inner_step = access->inner_step;
+        footprint.inner_rounds = r->kernel->inner->rounds;
     }
     return footprint;
 }
@@ -467,7 +556,7 @@ static bool is_all_there(const Kernel *kernel, const Access *access, const Value
 // A vector search reads beyond the element that stops it.
 static bool check_search(Kernel *kernel) {
     Remark *remark = kernel->remark;
-    if (kernel->reductions.count > 0 || !kernel->stop || kernel->stop->is_carried)
+    if (kernel->inner || kernel->reductions.count > 0 || !kernel->stop || kernel->stop->is_carried)
         return remark_refuse(remark, "it can end early, and keeps a running result");
     for (uint32_t i = 0; i < kernel->accesses.count; i++) {
         const Access *access = kernel->accesses.items[i];
@@ -500,6 +589,10 @@ bool kernel_read(Kernel *kernel) {
     Reader r = {.kernel = kernel, .graph = kernel->graph, .loop = loop};
     if (!check_shape(kernel))
         return false;
+    if (loop->children.count > 0) {
+        kernel->inner = NEW(r.graph->arena, InnerLoop);
+        kernel->inner->loop = loop->children.items[0];
+    }
     kernel_hoist_loads(kernel);
     if (!find_count(kernel))
         return false;

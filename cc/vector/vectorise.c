@@ -9,7 +9,7 @@
 #include "cc/vector/widen.h"
 
 enum {
-    ASSUMED_COUNT = 60, // firmware's loops are short
+
     TEST_CYCLES = 3,
     START_CYCLES = 4,
     VERSION_COUNT = 3,
@@ -30,7 +30,8 @@ typedef struct {
 static uint64_t expected_rounds(const Kernel *kernel) {
     return poly_is_constant(kernel->rounds)
                ? kernel->rounds->constant
-               : MIN(kernel->max_count / kernel->packing, ASSUMED_COUNT);
+               : MIN(kernel->max_count / kernel->packing,
+                     kernel->loop->parent ? ASSUMED_NESTED_COUNT : ASSUMED_COUNT);
 }
 
 static uint64_t plan_cycles(const Plan *plan) {
@@ -50,10 +51,12 @@ static uint64_t scalar_cycles(const Kernel *kernel) {
     uint64_t halves = 0;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         const Block *block = loop->blocks.items[i];
-        unsigned weight = loop_of(loop->forest, block) != loop     ? 32
-                          : dom_dominates(dom, block, loop->latch) ? 2
-                                                                   : 1;
-        halves += (block_cycles(block) + (block->succs.count > 1 && block != loop->latch)) * weight;
+        unsigned weight = dom_dominates(dom, block, loop->latch) ? 2 : 1;
+        if (loop_of(loop->forest, block) != loop)
+            halves += 2 * kernel->inner_cycles;
+        else
+            halves +=
+                (block_cycles(block) + (block->succs.count > 1 && block != loop->latch)) * weight;
     }
     // The loop hardware would take over the counter, its test and the branch.
     return (MAX(halves / 2, 4) - 3) * expected_rounds(kernel) + START_CYCLES;
@@ -238,6 +241,34 @@ static void plan_loop(Candidate *candidate) {
     expand_tests(candidate);
 }
 
+// An outer loop is vectorised only if that beats what can be done with its inner one.
+static void plan_nest(Candidate *outer, Candidate *inner) {
+    Kernel *kernel = &outer->kernel;
+    Func *func = kernel->scev->func;
+    const Block *body = kernel->loop->children.items[0]->header;
+    bool is_taken = inner->plan.blocks.count > 0;
+    // Unroll-and-jam is still to come, and typically saves a quarter.
+    kernel->inner_cycles = is_taken ? plan_cycles(&inner->plan) * 3 / 4
+                                    : (uint64_t)block_cycles(body) * ASSUMED_NESTED_COUNT;
+    if (!is_taken && inner->kernel.rounds)
+        kernel->inner_cycles = scalar_cycles(&inner->kernel);
+    if (!body->hints.no_vectorise)
+        plan_loop(outer);
+    if (outer->plan.blocks.count == 0) {
+        kernel->loop->header->hints.remark_is_due = is_taken && remark_is_wanted(&outer->remark);
+        if (is_taken || !outer->remark.reason)
+            outer->remark = (Remark){kernel->ctx, func, outer->remark.loc,
+                                     .reason = is_taken ? "its inner loop is, instead"
+                                                        : "it holds another loop"};
+        return;
+    }
+    uint32_t version = func->cfg_version;
+    plan_discard(&inner->plan);
+    func->cfg_version = version;
+    inner->remark =
+        (Remark){kernel->ctx, func, inner->remark.loc, .reason = "the loop around it is, instead"};
+}
+
 // Moves what only `user` needs to just before it, so that one test's values are live at a time.
 static void bring_down(const Value *value, Inst *user, const Block *preheader) {
     Inst *inst = value_inst(value);
@@ -301,8 +332,10 @@ static bool is_eligible(Context *ctx, const Loop *loop, Remark *remark) {
         return remark_refuse(remark, "-fno-tree-vectorize is given");
     if (loop->header->hints.no_vectorise)
         return remark_refuse(remark, "a pragma forbids it");
-    if (loop->children.count > 0)
-        return remark_refuse(remark, "it holds another loop");
+    if (loop->children.count > 1 ||
+        (loop->children.count == 1 &&
+         (loop->children.items[0]->blocks.count > 1 || optimising_for_size(ctx))))
+        return remark_refuse(remark, "it holds other loops");
     return true;
 }
 
@@ -329,11 +362,15 @@ static void vectorise_run(Context *ctx, Func *func) {
         graph->arena = ctx->scratch;
         candidate->kernel = (Kernel){ctx,   scev_new(ctx, func), &aliases,
                                      graph, loops->items[i],     .remark = &candidate->remark};
-        plan_loop(candidate);
+        if (loops->items[i]->children.count == 0)
+            plan_loop(candidate);
+        else
+            plan_nest(candidate, &candidates[loops->items[i]->children.items[0]->id]);
     }
     uint32_t version = func->cfg_version;
     for (uint32_t i = 0; i < loops->count; i++) {
-        if (!loops->items[i]->header->hints.is_fallback)
+        const LoopHints *hints = &loops->items[i]->header->hints;
+        if (!hints->is_fallback && !hints->remark_is_due)
             remark_print(&candidates[i].remark);
         if (candidates[i].plan.blocks.count > 0)
             replace_loop(&candidates[i]);

@@ -5,3 +5,4 @@
 
 // It leaves dead code behind, so `simplify` should follow.
 extern const Pass vectorise_pass;
+extern const Pass jam_pass;

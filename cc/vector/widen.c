@@ -127,7 +127,7 @@ static Value *widen_where(Widener *first, const Reduction *where, Value *extreme
         best = node_wrap(kernel.graph, best, record->bits, record->is_signed);
     Node *match = node_compare(kernel.graph, is_float ? COND_FOEQ : COND_EQ, term, best);
     for (uint32_t i = 0; i < kernel.accesses.count; i++)
-        if (kernel.accesses.items[i]->is_store)
+        if (kernel.accesses.items[i]->is_store || kernel.inner)
             return widen_fail(first, "it stores while it looks for where an extreme lies");
     if (where->takes_last) {
         Reduction last = {REDUCTION_LAST, where->start, where->next, .bits = where->bits};
@@ -209,8 +209,8 @@ static void estimate_cycles(Plan *plan) {
     const InnerLoop *inner = plan->kernel->inner;
     unsigned inner_rounds = !inner ? 1
                             : poly_is_constant(inner->rounds)
-                                ? (unsigned)MIN(inner->rounds->constant, 64)
-                                : 16;
+                                ? (unsigned)MIN(inner->rounds->constant, 1024)
+                                : ASSUMED_NESTED_COUNT;
     uint32_t loop_end = 0;
     for (uint32_t i = 0; i < plan->blocks.count; i++) {
         const Block *block = plan->blocks.items[i];
@@ -220,8 +220,10 @@ static void estimate_cycles(Plan *plan) {
             loop_end =
                 MAX(loop_end, block_pred(block, j)->id >= block->id ? block_pred(block, j)->id : 0);
         }
-        *(i == 1 || block->id <= loop_end ? &plan->step_cycles : &plan->set_up_cycles) +=
-            block_cycles(block) * (is_inner ? inner_rounds : 1);
+        bool is_step = i == 1 || block->id <= loop_end || (inner && i > 1 && i < 4);
+        // An inner loop's counter, test and branch become the loop hardware's.
+        *(is_step ? &plan->step_cycles : &plan->set_up_cycles) +=
+            is_inner ? (MAX(block_cycles(block), 5) - 3) * inner_rounds + 4 : block_cycles(block);
     }
 }
 

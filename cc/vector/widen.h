@@ -9,6 +9,9 @@
 #include "cc/ir/build.h"
 #include "cc/vector/kernel.h"
 
+// What an unknown count is taken to be: firmware's loops are short.
+enum { ASSUMED_COUNT = 60, ASSUMED_NESTED_COUNT = 24 };
+
 // Where the new code rejoins the old: `from` lacks its jump, to where `edge` goes.
 typedef struct {
     const Edge *edge;
@@ -61,6 +64,8 @@ typedef struct {
     Map lowered, made, loads;
     unsigned access_count;
     struct InnerState *inner; // while the inner loop is being written
+    bool has_run_inner;
+    Value **finals; // what it has left
 } Widener;
 
 // Records the reason, if it is the first. Gives NULL.
@@ -114,6 +119,8 @@ Value *widen_load(Widener *w, const Node *node, unsigned bits);
 bool widen_stores(Widener *w);
 // A result that the inner loop leaves, or that it carries.
 Value *widen_inner_value(Widener *w, const Node *node);
+// The outermost place for an operation on `args`, which end at the first NULL.
+Builder *widen_place_for(Widener *w, Value *const args[3], bool is_mask);
 // The pointer that an access within the inner loop uses, given what it is in its first round.
 Value *widen_inner_pointer(Widener *w, Value *first, const Poly *step);
 

@@ -31,11 +31,10 @@ static Value *pointer_at(Widener *w, const Poly *start, const Poly *step) {
     const Pointer *pointer = &w->pointers.items[i];
     Value *param = w->carried.items[pointer->carried].param;
     int64_t offset = poly_signed(start) - pointer->offset;
-    return offset == 0 || w->inner
-               ? (offset == 0 ? param
-                              : lanes_op(w, OP_PTR_ADD, TYPE_PTR, param,
-                                         const_int(w->func, TYPE_I32, offset), NULL))
-               : build_binary(&w->body, OP_PTR_ADD, param, const_int(w->func, TYPE_I32, offset));
+    if (offset == 0)
+        return param;
+    Value *args[3] = {param, const_int(w->func, TYPE_I32, offset), NULL};
+    return build_binary(widen_place_for(w, args, false), OP_PTR_ADD, args[0], args[1]);
 }
 
 // The offsets of a constant stride, or of a repeating pattern. Gives the least in `lowest`.
