@@ -65,6 +65,7 @@ static const struct {
     {&contract_pass,       O1 | FULL},
     {&carry_loads_pass,    SPEED},
     {&unroll_pass,         SPEED},
+    {&overlap_rounds_pass, SPEED},
     {&divide_pass,         O1 | FULL},
     {&widen_accesses_pass, FULL},
     {&simplify_pass,       O1 | FULL},

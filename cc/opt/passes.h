@@ -34,3 +34,5 @@ extern const Pass widen_accesses_pass;
 extern const Pass tail_recursion_pass;
 extern const Pass tail_calls_pass;
 extern const Pass sink_pass;
+// Unrolls short loops whose trip count is not constant, for the scheduler's sake.
+extern const Pass overlap_rounds_pass;

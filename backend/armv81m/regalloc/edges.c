@@ -114,20 +114,38 @@ static bool suits_terminators(const MBlock *block, const MoveVec *moves) {
     return true;
 }
 
-static bool disturbs(const MoveVec *back, const MoveVec *onward) {
+// Once the back edge's moves are made, the exit finds a value that they copied at its new place.
+static void follow_copies(const MoveVec *back, MoveVec *onward, bool *is_safe) {
+    for (uint32_t i = 0; i < onward->count; i++) {
+        Move *move = &onward->items[i];
+        bool is_lost = writes_over(back, move->from);
+        is_safe[i] = !is_lost;
+        for (uint32_t k = 0; k < back->count; k++) {
+            const Move *copy = &back->items[k];
+            if (same_place(copy->from, move->from) && copy->to.kind == PLACE_REGISTER &&
+                (is_lost || same_place(copy->to, move->to))) {
+                move->from = copy->to;
+                is_safe[i] = true;
+                break;
+            }
+        }
+    }
+}
+
+static bool disturbs(const MoveVec *back, const MoveVec *onward, const bool *is_safe) {
     for (uint32_t i = 0; i < back->count; i++)
         if (back->items[i].to.kind == PLACE_SLOT)
             return true;
     for (uint32_t i = 0; i < onward->count; i++)
-        if (writes_over(back, onward->items[i].from))
+        if (!is_safe[i])
             return true;
     return false;
 }
 
-static void save_for_exit(Allocator *a, MoveVec *back, MoveVec *onward) {
+static void save_for_exit(Allocator *a, MoveVec *back, MoveVec *onward, const bool *is_safe) {
     for (uint32_t i = 0; i < onward->count; i++) {
         Move *move = &onward->items[i];
-        if (!writes_over(back, move->from))
+        if (is_safe[i])
             continue;
         Place saved = new_spill_slot(a, bank_of(a->func, REG_FIRST_VIRTUAL + move->value));
         vec_push(a->arena, back, (Move){saved, move->from, move->value});
@@ -145,9 +163,11 @@ static bool try_before_branch(Allocator *a, MBlock *block, MBlock *head, MBlock 
         return false;
     }
     MoveVec onward = edge_moves(a, block, exit, true);
+    bool *is_safe = NEW_ARRAY(a->arena, bool, onward.count);
+    follow_copies(&back, &onward, is_safe);
     if (ends_hardware_loop(block, head))
-        save_for_exit(a, &back, &onward);
-    else if (disturbs(&back, &onward))
+        save_for_exit(a, &back, &onward, is_safe);
+    else if (disturbs(&back, &onward, is_safe))
         return false;
     emit_at_end(a, block, head, &back);
     emit_on_edge(a, block, exit, &onward);

@@ -103,6 +103,20 @@ static void rebase_accesses(const Scheduler *s, const MInst *end) {
     }
 }
 
+// Those that read `reg`, or a value that takes over its register through a tied operand. The search
+// stops at the node `last`. Only the final reader can take a register over.
+static uint64_t register_readers(const Scheduler *s, Reg reg, uint32_t last) {
+    uint64_t direct = local_of(s, reg)->readers, all = direct;
+    for (direct &= ~node_bit(last); direct; direct &= direct - 1) {
+        const MInst *reader = s->region->nodes[trailing_zeros(direct)].inst;
+        FOR_OPERANDS(operand, reader)
+            if (operand_is_use(operand) && operand->reg == reg && operand->tied_to != NOT_TIED &&
+                is_power_of_two(direct))
+                all |= register_readers(s, minst_reg(reader, (uint32_t)operand->tied_to), last);
+    }
+    return all;
+}
+
 // A parameter and its next value share a register if the one is dead before the other is made.
 static void follow_back_edge(const Scheduler *s, const MBlock *block) {
     const MInst *args = mblock_succ_args(block, block);
@@ -113,7 +127,7 @@ static void follow_back_edge(const Scheduler *s, const MBlock *block) {
         param->is_param = true;
         if (maker == NO_NODE)
             continue;
-        prefer_after(s, maker, param->readers);
+        prefer_after(s, maker, register_readers(s, block->params.items[i], maker));
         for (uint64_t left = param->readers; left; left &= left - 1) {
             Node *reader = &s->region->nodes[trailing_zeros(left)];
             region_feed(s->region, reader, maker, minst_reg(args, i + 1), block->params.items[i]);
