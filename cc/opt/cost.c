@@ -13,6 +13,7 @@ unsigned cost_of_inst(const Inst *inst) {
     case OP_PTRTOINT:
     case OP_INTTOPTR:
     case OP_FREEZE:
+    case OP_FNEG:
     case OP_SLOT_END:
     case OP_JUMP:
     case OP_RETURN:
