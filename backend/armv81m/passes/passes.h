@@ -6,7 +6,7 @@
 
 // On SSA form.
 extern const Pass share_constants_pass, reuse_flags_pass, machine_dce_pass, write_back_pass;
-extern const Pass vector_setup_pass, settle_loops_pass, share_masks_pass, schedule_loops_pass;
+extern const Pass vector_setup_pass, settle_loops_pass, share_masks_pass, schedule_early_pass;
 
 extern const Pass allocate_pass;
 

@@ -1,12 +1,11 @@
-// Schedules vector code and hardware loops in machine SSA, where no reuse of a register gets in the
-// way. It minds how many registers each order needs, and what it would make the allocator copy.
+// Schedules in machine SSA, where no reuse of a register gets in the way. It minds how many registers
+// each order needs, and what it would make the allocator copy.
 #include "backend/armv81m/mir/forms.h"
 #include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/passes/passes.h"
 #include "backend/armv81m/schedule/region.h"
-
 // In simulated instructions.
-enum { VECTOR_LOOP_BUDGET = 24000, OTHER_BUDGET = 3000 };
+enum { VECTOR_LOOP_BUDGET = 16000, OTHER_BUDGET = 2000 };
 // The operands of an access with an offset, and of one that writes back.
 enum { BASE = 1, OFFSET = 2, OLD_BASE = 2, STEP = 3 };
 enum { FP_WORDS = 32, SAFE_CORE_WORDS = 10, NO_NODE = REGION_LIMIT };
@@ -175,11 +174,11 @@ static void weigh_registers(const Scheduler *s) {
                 prefer_after(s, i, local_of(s, operand->reg)->readers);
         }
     }
-    // What merely passes through is not seen, so outside a loop's whole body nothing may get worse.
+    // What merely passes through is not seen, so outside a loop's whole body little may be added.
     uint32_t peak[BANK_COUNT];
     region_peak_pressure(region, peak);
-    region->room[BANK_CORE] =
-        MAX(peak[BANK_CORE], region->is_cyclic ? (uint32_t)SAFE_CORE_WORDS : 0);
+    region->room[BANK_CORE] = MAX(peak[BANK_CORE] + 1,
+                                  region->is_cyclic ? (uint32_t)SAFE_CORE_WORDS : 0);
     region->room[BANK_FP] =
         region->is_cyclic ? FP_WORDS : MIN(MAX(peak[BANK_FP], FP_WORDS / 2U), (uint32_t)FP_WORDS);
 }
@@ -202,7 +201,7 @@ static bool ends_region(const MInst *inst) {
 }
 
 // Returns the instruction after the region that starts at `first`.
-static MInst *schedule_region(Scheduler *s, MInst *first, bool has_vectors) {
+static MInst *schedule_region(Scheduler *s, MInst *first, uint32_t budget) {
     Region *region = s->region;
     MBlock *block = first->block;
     bool starts_block = first == block->first;
@@ -216,33 +215,43 @@ static MInst *schedule_region(Scheduler *s, MInst *first, bool has_vectors) {
             add_node(s, end);
     if (region->count < 2)
         return end;
+    // A comparison stays beside its branch, so that what comes before may spoil the flags.
+    Node *last = &region->nodes[region->count - 1];
+    if (last->effects.defs & UNITS_FLAGS)
+        last->must_follow = low_bits(region->count - 1);
     if (starts_block && mblock_loops_to_itself(block) &&
         (end->kind == PSEUDO_LOOP_DEC || end == mblock_tail(block)))
         follow_back_edge(s, block);
     weigh_registers(s);
-    region_schedule(region, has_vectors && region->is_cyclic ? VECTOR_LOOP_BUDGET : OTHER_BUDGET,
-                    end);
+    region_schedule(region, budget, end);
     rebase_accesses(s, end);
     bring_undefs_close(s);
     return end;
 }
 
-static void schedule_loops(Context *ctx, MFunc *func) {
-    if ((!func->has_vectors && !func->has_hardware_loops) || ctx->options.level == LEVEL_OG)
+static uint32_t search_budget(const MBlock *block, bool has_vectors) {
+    if (mblock_loops_to_itself(block))
+        return has_vectors ? VECTOR_LOOP_BUDGET : OTHER_BUDGET;
+    return has_vectors && block->loop_depth > 0 ? OTHER_BUDGET : 0;
+}
+
+// Longer lives for registers cost bytes, so scalar code is left alone unless speed is the aim.
+static void schedule_early(Context *ctx, MFunc *func) {
+    bool takes_scalars = ctx->options.level == LEVEL_O2 || ctx->options.level == LEVEL_O3;
+    if (ctx->options.level == LEVEL_OG || !(takes_scalars || func->has_vectors))
         return;
-    Scheduler s = {func, NEW(ctx->scratch, Region),
-                   NEW_ARRAY(ctx->scratch, Local, func->vregs.count), 0};
-    s.region->weighs_pressure = true;
+    Region region;
+    region.weighs_pressure = true;
+    Scheduler s = {func, &region, NEW_ARRAY(ctx->scratch, Local, func->vregs.count), 0};
     mir_scan_vregs(func);
     FOR_MBLOCKS(block, func) {
-        bool has_vectors =
-            block->loop_depth > 0 && func->has_vectors && mblock_has_vector_code(block);
-        if (!has_vectors && !(mblock_loops_to_itself(block) &&
-                              mblock_first_terminator(block)->kind == PSEUDO_LOOP_END))
+        bool has_vectors = func->has_vectors && mblock_has_vector_code(block);
+        if (block->frequency <= COLD_FREQUENCY || !(takes_scalars || has_vectors))
             continue;
+        uint32_t budget = search_budget(block, has_vectors);
         for (MInst *inst = block->first; inst;)
-            inst = ends_region(inst) ? minst_next(inst) : schedule_region(&s, inst, has_vectors);
+            inst = ends_region(inst) ? minst_next(inst) : schedule_region(&s, inst, budget);
     }
 }
 
-const Pass schedule_loops_pass = {"schedule-loops", .run_on_machine = schedule_loops};
+const Pass schedule_early_pass = {"schedule-early", .run_on_machine = schedule_early};

@@ -3,9 +3,8 @@
 #include "backend/armv81m/isa/encode.h"
 #include "backend/armv81m/passes/passes.h"
 #include "backend/armv81m/schedule/region.h"
-#include "cc/analysis/loops.h"
 
-enum { LONGEST_REGION = 32, LOOP_BUDGET = 2000, COLD_FREQUENCY = ENTRY_FREQUENCY / 32 };
+enum { LONGEST_REGION = 32, LOOP_BUDGET = 2000 };
 
 // The row that layout will choose, or INST_NONE if that can't be told yet.
 static InstKind final_row(const MInst *inst, bool flags_dead) {

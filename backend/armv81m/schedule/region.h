@@ -4,6 +4,10 @@
 
 #include "backend/armv81m/isa/timing.h"
 #include "backend/armv81m/mir/build.h"
+#include "cc/analysis/loops.h"
+
+// A block that runs no more often is not worth scheduling.
+enum { COLD_FREQUENCY = ENTRY_FREQUENCY / 32 };
 
 // A set of nodes is a word, with a bit for each.
 enum { REGION_LIMIT = 64, MOST_FEEDS = 6, MOST_VALUES = 4 * REGION_LIMIT };

@@ -5,7 +5,7 @@
 
 #include "backend/armv81m/schedule/region.h"
 
-enum { PIPE_KINDS = 4, VPT_SLOTS = 4, LONG_AGO = -100 };
+enum { LONGEST_MOVE = 10, PIPE_KINDS = 4, VPT_SLOTS = 4, LONG_AGO = -100 };
 // Prices, against one cycle of the first round.
 enum { STEADY_CYCLE = 16, SPILLED_WORD = 24, SAVED_WORD = 1 };
 
@@ -268,7 +268,7 @@ static bool try_moving(Search *search, Candidate *current, uint32_t from, int di
     Candidate trial = *current;
     bool improved = false;
     for (uint32_t at = from, next = from + (uint32_t)direction;
-         next < region->count && !is_over(search); at = next, next += (uint32_t)direction) {
+         next < region->count && MAX(at, from) - MIN(at, from) < LONGEST_MOVE && !is_over(search); at = next, next += (uint32_t)direction) {
         uint8_t *early = &trial.order.nodes[MIN(at, next)], first = early[0];
         if (region->nodes[early[1]].must_follow & node_bit(first))
             break;
