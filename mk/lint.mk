@@ -23,8 +23,12 @@ lint:
 format:
 	@$(CLANG_FORMAT) -i $(FORMATTED)
 
-lint-format:
-	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
+# Here and below, a stamp stands for clean files, so that only what has changed is checked again.
+lint-format: $(FORMATTED:%=$(BUILD)/lint/format/%.ok)
+
+$(BUILD)/lint/format/%.ok: % .clang-format
+	@$(CLANG_FORMAT) --dry-run --Werror $<
+	@mkdir -p $(@D) && touch $@
 
 lint-includes:
 	@scripts/check-includes
@@ -36,19 +40,22 @@ lint-python:
 	@flake8 $(PYTHON_FILES)
 	@$(if $(TYPED_FILES),mypy --strict --scripts-are-modules --cache-dir=$(BUILD)/mypy $(TYPED_FILES))
 
-# A stamp stands for a clean file, so that only what has changed is analysed again.
-lint-tidy: $(HOST_SOURCES:%=$(BUILD)/tidy/host/%.ok) $(TARGET_SOURCES:%=$(BUILD)/tidy/target/%.ok)
-
-TIDY_INPUTS := .clang-tidy $(call files_in,backend board cc lib tools tests/unit,*.h) $(GENERATED)
+TIDY_STAMPS := $(HOST_SOURCES:%=$(BUILD)/lint/host/%.ok) $(TARGET_SOURCES:%=$(BUILD)/lint/target/%.ok)
+lint-tidy: $(TIDY_STAMPS)
 
 # $(call tidy,FLAGS) is silent about a clean file.
 define tidy
-@mkdir -p $(@D)
-@$(CLANG_TIDY) --quiet $< -- $(1) >$@ 2>&1 || { cat $@; exit 1; }
+@mkdir -p $(@D) && rm -f $@
+@$(CLANG_TIDY) --quiet $< -- $(1) >$@.log 2>&1 || { cat $@.log; exit 1; }
+@mv $@.log $@
 endef
 
-$(BUILD)/tidy/host/%.ok: % $(TIDY_INPUTS)
+$(BUILD)/lint/host/%.ok: % .clang-tidy | $(GENERATED)
+	@mkdir -p $(@D) && $(CC) $(LANGUAGE_FLAGS) -MM -MP -MT $@ -MF $@.d $<
 	$(call tidy,$(LANGUAGE_FLAGS))
 
-$(BUILD)/tidy/target/%.ok: % $(TIDY_INPUTS) | $(MCC)
+TARGET_HEADERS := $(call files_in,bench board examples lib/runtime tests/qemu,*.h)
+$(BUILD)/lint/target/%.ok: % .clang-tidy bench/.clang-tidy $(TARGET_HEADERS) | $(MCC)
 	$(call tidy,$(TIDY_TARGET_FLAGS))
+
+-include $(wildcard $(HOST_SOURCES:%=$(BUILD)/lint/host/%.ok.d))
