@@ -12,7 +12,9 @@ SHELL_SCRIPTS = $(call scripts_for,sh|bash)
 PYTHON_FILES = $(call scripts_for,python3) $(call files_in,bench scripts tests tools,*.py)
 TYPED_FILES = $(filter-out bench/% tests/%,$(PYTHON_FILES))
 
-TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -I. -Ibench/harness -isystem /usr/include/stb -w \
+# clang's stdatomic.h defers to newlib's, which needs stdint.h before it.
+TIDY_TARGET_FLAGS = --target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=hard -fshort-enums -w \
+    -I. -Ibench/harness -isystem /usr/include/stb -include stdint.h \
     -idirafter "$$($(MCC) -print-sysroot)/include"
 
 LINTERS := lint-format lint-includes lint-shell lint-python lint-tidy
