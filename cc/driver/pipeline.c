@@ -77,6 +77,7 @@ static const struct {
     {&cleanup_pass,        OPTIMISING},
     {&sink_pass,           O1 | FULL},
     {&hardware_loops_pass, SPEED},
+    {&step_late_pass,      O1 | FULL},
     {&tail_calls_pass,     FULL},
     // clang-format on
 };

@@ -36,3 +36,5 @@ extern const Pass tail_calls_pass;
 extern const Pass sink_pass;
 // Unrolls short loops whose trip count is not constant, for the scheduler's sake.
 extern const Pass overlap_rounds_pass;
+// Shortens the lives of loop counters, in legal IR.
+extern const Pass step_late_pass;
