@@ -113,7 +113,7 @@ static void touch_moved_input(Allocator *a, const MInst *inst, uint32_t index, T
         result = minst_reg(inst, (uint32_t)input_destination(inst, index));
     bool is_part = inst->kind == PSEUDO_JOIN_PARTS;
     touch.partner = vreg_index(result);
-    touch.word_shift = is_part ? part_shift(a, inst, index) : 0;
+    touch.word_shift = (int8_t)(is_part ? part_shift(a, inst, index) : 0);
     add_touch(a, reg, touch);
     touch.position += AT_WRITE;
     add_wish(a, result, reg, touch, (int8_t)-touch.word_shift);
