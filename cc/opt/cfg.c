@@ -214,3 +214,31 @@ void gather_indirect_jumps(Context *ctx, Func *func) {
         edge_new(hub, target);
     }
 }
+
+void gather_returns(Context *ctx, Func *func) {
+    InstVec returns = {0};
+    FOR_BLOCKS(block, func)
+        if (block->last->op == OP_RETURN)
+            vec_push(ctx->scratch, &returns, block->last);
+    if (returns.count < 2)
+        return;
+    Block *exit = block_new(func, NULL);
+    for (uint32_t i = 0; i < func->signature->result_count; i++)
+        block_add_param(exit, func->signature->results[i].type);
+    Builder b = {func, exit, NULL, vec_last(&returns)->loc};
+    build_op(&b, OP_RETURN, TYPE_VOID, exit->params.items, exit->params.count);
+    for (uint32_t i = 0; i < returns.count; i++)
+        return_to_jump(returns.items[i], exit);
+}
+
+void return_to_jump(Inst *exit, Block *to) {
+    exit->op = OP_JUMP;
+    if (exit->prev)
+        exit->prev->flags &= (uint16_t)~FLAG_TAIL;
+    Edge *edge = edge_new(exit->block, to);
+    for (uint32_t i = 0; i < exit->arg_count; i++) {
+        edge_add_arg(edge, inst_arg(exit, i));
+        inst_set_arg(exit, i, NULL);
+    }
+    exit->arg_count = 0;
+}

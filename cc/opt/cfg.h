@@ -20,3 +20,7 @@ bool remove_dead_code(Context *ctx, Func *func);
 // Sends all indirect jumps through one block, and direct edges past the blocks whose address is
 // taken. Each of those then has one predecessor, and so never needs a parameter.
 void gather_indirect_jumps(Context *ctx, Func *func);
+// Leaves one `return`, so that choosing a result looks like any other choice.
+void gather_returns(Context *ctx, Func *func);
+// Makes a `return` into a jump that passes its values.
+void return_to_jump(Inst *exit, Block *to);

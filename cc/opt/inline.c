@@ -22,7 +22,7 @@ enum {
     FUNCTION_OVERHEAD = 2,
     LOOP_OVERHEAD = 3, // moves, a jump and perhaps a guard
     FEW_CALLS = 4,
-MANY_CALLS = 12,
+    MANY_CALLS = 12,
     MAX_ROUNDS = 4,
 };
 
@@ -113,13 +113,13 @@ static uint32_t allowance(const Inliner *in, const Symbol *callee, Site site) {
     const Node *node = &in->nodes[callee->id];
     uint32_t size = callee->flags & SYMBOL_INLINE_HINT ? HINTED_LIMIT : USUAL_LIMIT;
     if (is_discardable(callee) && node->first_references <= FEW_CALLS && !node->summary.has_loop)
- size = HINTED_LIMIT;
-if (site.may_repeat) {
+        size = HINTED_LIMIT;
+    if (site.may_repeat) {
         // A call matters less beside a loop of the callee's own.
         size += node->summary.has_loop ? LOOP_BONUS / 3 : LOOP_BONUS;
         size += frees_slot(in, site.call, callee->body) ? SLOT_BONUS : 0;
     } else if (site.frequency < ENTRY_FREQUENCY / 4) {
-        size /= 4;
+        size /= site.frequency < ENTRY_FREQUENCY / 16 ? 4 : 2;
     }
     if (node->first_references > MANY_CALLS && site.frequency < ENTRY_FREQUENCY * 2)
         size /= site.may_repeat ? 2 : 4;

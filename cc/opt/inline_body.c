@@ -133,17 +133,8 @@ static bool adapt_block(Cloner *cloner, Map *scopes, Block *copy, Block *rest, b
         if (op_has(inst->op, OP_HAS_ACCESS) && inst->access.scope)
             renew_scope(cloner, scopes, inst, may_repeat);
     }
-    if (copy->last->op == OP_RETURN) {
-        Inst *exit = copy->last;
-        Builder b = {copy->func, copy, NULL, exit->loc};
-        Edge *edge = build_jump(&b, rest);
-        for (uint32_t i = 0; i < exit->arg_count; i++) {
-            edge_add_arg(edge, inst_arg(exit, i));
-            inst_set_arg(exit, i, NULL);
-        }
-        exit->op = OP_TRAP; // so that its removal leaves the new edge alone
-        inst_remove(exit);
-    }
+    if (copy->last->op == OP_RETURN)
+        return_to_jump(copy->last, rest);
     return allocates;
 }
 

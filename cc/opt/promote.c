@@ -247,6 +247,7 @@ static bool promote_round(Context *ctx, Func *func, bool *changed) {
 
 void promote_slots(Context *ctx, Func *func) {
     gather_indirect_jumps(ctx, func);
+    gather_returns(ctx, func);
     bool any_used = false;
     for (uint32_t i = 0; i < func->slots.count; i++)
         any_used |= func->slots.items[i]->address->uses != NULL;

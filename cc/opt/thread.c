@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     Path path;
     EdgeVec entries; // into the path's earliest block
-    Edge *taken;
+    Edge *taken;     // NULL if the copy keeps its branch
 } Plan;
 
 typedef struct {
@@ -154,7 +154,7 @@ static bool same_path(const Path *a, const Path *b) {
 }
 
 static void add_plan(Threader *t, Edge *entry, Edge *taken, unsigned cost) {
-    uint32_t i = t->first_plan;
+    uint32_t i = taken ? t->first_plan : t->plans.count;
     while (i < t->plans.count &&
            !(t->plans.items[i].taken == taken && same_path(&t->plans.items[i].path, &t->path)))
         i++;
@@ -185,6 +185,22 @@ static bool keeps_loops_whole(const Threader *t, const Edge *taken) {
     return true;
 }
 
+// Whether the edge brings a comparison's result that the block only tests again. In a copy, the
+// branch can use that comparison itself.
+static bool brings_comparison(const Threader *t, const Edge *entry) {
+    const Block *block = t->path.blocks[0];
+    const Value *tested = inst_arg(block->last, 0);
+    if (value_match(tested, OP_ICMP) && value_is_number(inst_arg(tested->inst, 1)))
+        tested = inst_arg(tested->inst, 0);
+    if (t->path.length > 1 || block->preds.count < 2 || entry->from->last->op != OP_JUMP ||
+        tested->kind != VALUE_PARAM || tested->block != block || block_heads_cycle(t->tree, block))
+        return false;
+    const Value *arg = edge_arg(entry, tested->position);
+    if (value_match(arg, OP_ZEXT))
+        arg = inst_arg(arg->inst, 0);
+    return arg->type == TYPE_I1 && value_block(arg) == entry->from && arg->kind == VALUE_RESULT;
+}
+
 static bool is_on_path(const Path *path, const Block *block) {
     for (uint32_t i = 0; i < path->length; i++)
         if (path->blocks[i] == block)
@@ -204,7 +220,7 @@ static void extend_path(Threader *t, Block *block, unsigned cost) {
         t->tries += at > 0;
         Operand known = block->preds.count > 1 ? resolve(t, selector, 0, MAX_DEPTH) : (Operand){0};
         Edge *taken = known.is_number ? edge_taken_for(t->path.blocks[0], known.bits) : NULL;
-        if (taken && keeps_loops_whole(t, taken))
+        if (taken ? keeps_loops_whole(t, taken) : brings_comparison(t, entry))
             add_plan(t, entry, taken, cost);
         else if (!taken && at + 1 < MAX_PATH && !is_on_path(&t->path, entry->from) &&
                  depends_on_merge(t, selector, 0, MAX_DEPTH))
@@ -249,10 +265,10 @@ static void carry_out(Context *ctx, const Plan *plan) {
         for (uint32_t i = 0; i < entries.count; i++)
             if (entries.items[i]->to == block)
                 edge_redirect(entries.items[i], copy);
-        entries.items[0] =
-            copy->succs.items[succ_index(at > 0 ? path->links[at - 1] : plan->taken)];
+        const Edge *onward = at > 0 ? path->links[at - 1] : plan->taken;
+        entries.items[0] = onward ? copy->succs.items[succ_index(onward)] : NULL;
         entries.count = 1;
-        if (at == 0)
+        if (at == 0 && onward)
             block_keep_only_edge(copy, entries.items[0]);
         clone_repair_uses(&cloner, &block, 1);
     }
