@@ -12,6 +12,7 @@ struct Backend {
     Context *ctx;
     Object *object;
     DataPlan *data;
+    Dwarf *dwarf;         // NULL without -g
     Arena code_arena;     // holds one MFunc at a time
     const Func *retrying; // the function that `retreats` belongs to
     uint8_t *retreats;
@@ -40,6 +41,7 @@ Backend *backend_new(Context *ctx, Unit *unit, bool as_text) {
     backend->ctx = ctx;
     backend->object = object_new(ctx->arena, &options);
     backend->data = data_plan(ctx, unit, backend->object);
+    backend->dwarf = dwarf_new(ctx, unit, backend->object, backend->data, as_text);
     return backend;
 }
 
@@ -134,7 +136,8 @@ static void report_stack_usage(Context *ctx, const MFunc *code) {
 }
 
 bool backend_emit(Backend *backend, MFunc *code) {
-    const MInst *unreached = output_function(backend->ctx, code, backend->object, backend->data);
+    const MInst *unreached =
+        output_function(backend->ctx, code, backend->object, backend->data, backend->dwarf);
     if (!unreached) {
         record_clobbers(backend, code);
         if (backend->ctx->stack_usage)
@@ -151,6 +154,8 @@ bool backend_emit(Backend *backend, MFunc *code) {
 
 void backend_finish(Backend *backend, Buffer *out) {
     data_emit(backend->data);
+    if (backend->dwarf)
+        dwarf_finish(backend->dwarf);
     object_finish(backend->object, out);
     arena_free(&backend->code_arena);
 }

@@ -9,6 +9,7 @@ typedef struct {
     Label *labels;       // by block id
     const MInst **insts; // by id, which is the tag given to the layout
     bool *flags_dead;    // by instruction id
+    StepVec *steps;      // NULL without -g
 } Output;
 
 static McOperand convert_operand(const Output *out, const MInst *inst, const MOperand *operand) {
@@ -94,6 +95,13 @@ static void output_inst(const Output *out, const MInst *inst) {
     }
 }
 
+static void output_step(const Output *out, const MInst *inst) {
+    uint32_t from = out->steps ? code_position(out->code) : 0;
+    output_inst(out, inst);
+    if (out->steps && code_position(out->code) > from)
+        vec_push(out->ctx->scratch, out->steps, (Step){inst, from, code_position(out->code)});
+}
+
 static void find_dead_flags(const Output *out, const MBlock *block) {
     bool live = (mblock_live_out(block) & UNITS_FLAGS) != 0;
     for (const MInst *inst = block->last; inst; inst = inst->prev) {
@@ -123,12 +131,14 @@ static void output_block(const Output *out, const MBlock *block, bool aligns_loo
         code_begin_span(out->code);
     FOR_EVERY_MINST(inst, block)
         if (inst->kind != INST_B || inst->next || inst->operands[0].block != block->next)
-            output_inst(out, inst);
+            output_step(out, inst);
     if (is_span)
         code_end_span(out->code);
 }
 
-const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan *data) {
+const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan *data,
+                             Dwarf *dwarf) {
+    StepVec steps = {0};
     const Symbol *symbol = func->source->symbol;
     bool for_speed = ctx->options.level != LEVEL_O0 && !optimising_for_size(ctx);
     Output out = {ctx,
@@ -137,7 +147,8 @@ const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan
                              data_symbol_id(data, symbol), MAX(symbol->align, for_speed ? 4U : 2U)),
                   NEW_ARRAY(ctx->scratch, Label, func->block_count),
                   NEW_ARRAY(ctx->scratch, const MInst *, func->inst_count),
-                  NEW_ARRAY(ctx->scratch, bool, func->inst_count)};
+                  NEW_ARRAY(ctx->scratch, bool, func->inst_count),
+                  dwarf ? &steps : NULL};
     FOR_MBLOCKS(block, func)
         out.labels[block->id] = mblock_has_address(block) ? data_block_label(data, block->source)
                                                           : object_new_label(object);
@@ -145,5 +156,9 @@ const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan
     FOR_MBLOCKS(block, func)
         output_block(&out, block, for_speed);
     uint32_t failed = 0;
-    return code_finish(out.code, &failed) ? NULL : out.insts[failed];
+    FunctionRecord *record = dwarf ? dwarf_study(dwarf, func, out.code, &steps) : NULL;
+    if (!code_finish(out.code, &failed))
+        return out.insts[failed];
+    dwarf_keep(dwarf, record);
+    return NULL;
 }

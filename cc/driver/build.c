@@ -72,6 +72,17 @@ static void name_dependencies(Driver *driver, Job *job) {
     job->depend_target = output_is_target ? output : named_after(driver, &job->input, ".o");
 }
 
+// The assembler then describes the lines of any text that has no debug information of its own.
+static void add_debug_flags(Arena *arena, TextVec *words, const DebugOptions *debug) {
+    if (debug->level == DEBUG_NONE)
+        return;
+    vec_push(arena, words, arena_printf(arena, "--gdwarf-%u", debug->dwarf_version));
+    for (uint32_t i = 0; i < debug->prefix_maps.count; i++) {
+        PrefixMap map = debug->prefix_maps.items[i];
+        vec_push(arena, words, arena_printf(arena, "--debug-prefix-map=%s=%s", map.from, map.to));
+    }
+}
+
 static bool run_assembler(Driver *driver, const char *source, const char *object) {
     static const char *const abi_names[] = {
         [FLOAT_ABI_SOFT] = "soft", [FLOAT_ABI_SOFTFP] = "softfp", [FLOAT_ABI_HARD] = "hard"};
@@ -89,6 +100,7 @@ static bool run_assembler(Driver *driver, const char *source, const char *object
     vec_push(arena, words,
              arena_printf(arena, "-mfloat-abi=%s", abi_names[driver->machine.float_abi]));
     vec_push(arena, words, "-meabi=5");
+    add_debug_flags(arena, words, &options->code.debug);
     for (uint32_t i = 0; i < options->language.include_paths.count; i++)
         vec_push(arena, words,
                  arena_printf(arena, "-I%s", options->language.include_paths.items[i]));

@@ -8,6 +8,7 @@
 #include "cc/front/lower/lower.h"
 #include "cc/front/parse/parse.h"
 #include "cc/ir/close.h"
+#include "cc/ir/debug.h"
 #include "cc/ir/interpret.h"
 #include "cc/ir/parse.h"
 #include "cc/ir/print.h"
@@ -104,6 +105,8 @@ static void read_c(Compilation *c) {
     internal_error_blame("lower", NULL);
     c->unit = lower_unit(&c->ctx, &c->language, tree);
     c->unit->source_name = source_name(c);
+    if (c->unit->debug)
+        c->unit->debug->macros = pp_macro_events(c->pp);
     end_stage(c, "lower");
 }
 

@@ -41,6 +41,14 @@ const char *path_resolve(Arena *arena, const char *path) {
     return copy;
 }
 
+const char *path_current_folder(Arena *arena) {
+    const char *real = path_resolve(arena, "."), *shown = getenv("PWD");
+    const char *meant = shown && shown[0] == '/' ? path_resolve(arena, shown) : NULL;
+    if (!real)
+        return ".";
+    return meant && strcmp(meant, real) == 0 ? shown : real;
+}
+
 const char *path_as_argument(Arena *arena, const char *path) {
     return *path == '-' || *path == '@' ? arena_printf(arena, "./%s", path) : path;
 }

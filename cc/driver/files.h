@@ -12,6 +12,8 @@ const char *path_with_suffix(Arena *arena, const char *path, const char *suffix)
 const char *path_folder(Arena *arena, const char *path);
 // The absolute path with no links in it, or NULL if there is no such file.
 const char *path_resolve(Arena *arena, const char *path);
+// As the shell has it in PWD if that is true, so with any links that the user came by.
+const char *path_current_folder(Arena *arena);
 // `path` in a form that another program can't take for a flag or a response file.
 const char *path_as_argument(Arena *arena, const char *path);
 

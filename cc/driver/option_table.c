@@ -209,9 +209,28 @@ static void set_freestanding(OptionReader *reader, const OptionUse *use) {
     reader->options.code.builtins = !freestanding;
 }
 
-static void set_debug_info(OptionReader *reader, const OptionUse *use) {
-    bool is_level_zero = use->row->datum || (use->value && strcmp(use->value, "0") == 0);
-    reader->debug_info = !is_level_zero;
+// Debug information.
+
+// With no digit, the level is 2, unless it is 3 already.
+static void set_debug_level(OptionReader *reader, const OptionUse *use) {
+    DebugOptions *debug = &reader->options.code.debug;
+    const char *digit = use->word + strlen(strncmp(use->word, "-ggdb", 5) == 0 ? "-ggdb" : "-g");
+    if (!*digit)
+        debug->level = MAX(debug->level, DEBUG_VARIABLES);
+    else if (*digit >= '0' && *digit <= '3' && !digit[1])
+        debug->level = (DebugLevel)(*digit - '0');
+    else
+        diag_error(reader->diag, 0, "'%s' is no level of debug information; use 0 to 3", use->word);
+}
+
+// Makefiles still ask for versions 2 and 3, which no tool that knows these cores needs.
+static void set_dwarf_version(OptionReader *reader, const OptionUse *use) {
+    static const Choice versions[] = {{"2", 4}, {"3", 4}, {"4", 4}, {"5", 5}, {NULL, 0}};
+    DebugOptions *debug = &reader->options.code.debug;
+    int version = 0;
+    if (use->row->form == FORM_JOINED && choose(reader, use, versions, &version))
+        debug->dwarf_version = (unsigned)version;
+    debug->level = MAX(debug->level, DEBUG_VARIABLES);
 }
 
 // The preprocessor.
@@ -221,6 +240,8 @@ static void add_macro(OptionReader *reader, const OptionUse *use) {
              (MacroOption){use->value, use->row->datum});
 }
 
+enum { MAP_MACROS = 1, MAP_DEBUG = 2 };
+
 static void add_prefix_map(OptionReader *reader, const OptionUse *use) {
     const char *equals = strrchr(use->value, '=');
     if (!equals) {
@@ -228,7 +249,11 @@ static void add_prefix_map(OptionReader *reader, const OptionUse *use) {
         return;
     }
     const char *from = arena_text(reader->arena, use->value, (size_t)(equals - use->value));
-    vec_push(reader->arena, &reader->options.language.prefix_maps, (PrefixMap){from, equals + 1});
+    PrefixMap map = {from, equals + 1};
+    if (use->row->datum & MAP_MACROS)
+        vec_push(reader->arena, &reader->options.language.prefix_maps, map);
+    if (use->row->datum & MAP_DEBUG)
+        vec_push(reader->arena, &reader->options.code.debug.prefix_maps, map);
 }
 
 enum { DEPEND_ONLY = 1, DEPEND_NO_SYSTEM = 2 };
@@ -251,7 +276,6 @@ static void add_quoted_target(OptionReader *reader, const OptionUse *use) {
 // Diagnostics.
 
 static void warning_flag(OptionReader *reader, const OptionUse *use) {
-    reader->no_warnings |= strcmp(use->word, "-w") == 0;
     if (!diag_option(reader->diag, use->word))
         diag_error(reader->diag, 0, "unrecognized command-line option '%s'", use->word);
 }

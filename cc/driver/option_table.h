@@ -11,7 +11,6 @@ typedef struct {
     InputKind language;
     bool fast_level; // -Ofast
     bool contraction_given, inline_style_given;
-    bool debug_info, no_warnings;
 } OptionReader;
 
 typedef enum {

@@ -185,6 +185,8 @@ static void set_defaults(Options *options) {
     options->code.vectorise = options->code.builtins = true;
     options->machine.float_abi = options->as_gcc ? "soft" : NULL;
     options->language.standard = STD_C17;
+    options->code.debug.dwarf_version = 5;
+    options->code.debug.producer = "mcc " MCC_VERSION;
     options->language.gnu = true;
     options->language.version = MCC_VERSION;
     options->language.files = (FileSystem){file_identify, file_list_folder};
@@ -208,14 +210,8 @@ static void settle(OptionReader *reader) {
         diag_error(reader->diag, 0, "'mcc run' builds a whole program, so it can't stop early");
     if (options->language.skip_missing_headers && !options->depend.instead_of_output)
         diag_error(reader->diag, 0, "'-MG' needs '-M' or '-MM'");
-    if (reader->debug_info && !reader->no_warnings && options->goal <= GOAL_ASSEMBLY) {
-        // With default settings, so that -Werror does not turn this into a failed build.
-        Diagnostics plain;
-        diag_init(&plain, NULL);
-        plain.colour = reader->diag->colour;
-        diag_warning(&plain, WARN_GENERAL, 0,
-                     "'-g' has no effect: no debug information is written yet");
-    }
+    if (code->debug.level != DEBUG_NONE)
+        code->debug.folder = path_current_folder(reader->arena);
 }
 
 static bool is_gcc_name(const char *name) {

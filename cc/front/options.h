@@ -1,7 +1,7 @@
 // What the command line says of the language and of preprocessing.
 #pragma once
 
-#include "cc/support/vec.h"
+#include "cc/support/prefix_map.h"
 
 typedef enum { STD_C90, STD_C94, STD_C99, STD_C11, STD_C17, STD_C23 } Standard;
 
@@ -10,11 +10,6 @@ typedef struct {
     const char *text;
     bool undefine;
 } MacroOption;
-
-// -fmacro-prefix-map: __FILE__ has `to` where the path starts with `from`.
-typedef struct {
-    const char *from, *to;
-} PrefixMap;
 
 // What ISO C can't ask of the file system. Any may be NULL.
 typedef struct {
@@ -47,7 +42,7 @@ typedef struct LanguageOptions {
     TextVec quote_paths, include_paths, system_paths;
     VEC(MacroOption) macros;              // in command-line order
     TextVec macro_files, forced_includes; // -imacros, -include
-    VEC(PrefixMap) prefix_maps;           // the last that matches wins
+    PrefixMaps prefix_maps;               // for __FILE__
 
     const char *version; // mcc's own, as MAJOR.MINOR.PATCH, for __mcc__ and __VERSION__
     FileSystem files;

@@ -333,6 +333,15 @@ static inline uint32_t decl_align(const Decl *decl) {
     return decl->align ? decl->align : ctype_align(decl->type);
 }
 
+// An ordinary identifier that a scope declares.
+typedef struct {
+    const Decl *decl;
+    const CType *type; // of a typedef or an enumerator, if the program uses the name
+} DeclaredName;
+
+// In order of declaration. Kept only for debug information, and only if there are any.
+typedef VEC(DeclaredName) DeclaredNames;
+
 // ---- Statements ----
 
 typedef struct {
@@ -399,6 +408,7 @@ struct Stmt {
     Expr *expr;
     Stmt *body, *otherwise;
     const Decl *guard, *kept_guard;
+    const DeclaredNames *names; // of a block, or NULL
     union {
         Decl *decl;
         Expr *result, *step;
@@ -423,5 +433,6 @@ typedef struct {
     // ones too), in order of first declaration.
     VEC(Decl *) globals;
     VEC(FileAsm) file_asms;
+    const DeclaredNames *names; // or NULL
     uint32_t string_count;
 } TranslationUnit;

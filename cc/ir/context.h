@@ -6,6 +6,7 @@
 #include "cc/ir/target.h"
 #include "cc/support/buffer.h"
 #include "cc/support/name.h"
+#include "cc/support/prefix_map.h"
 #include "cc/support/vec.h"
 
 typedef enum {
@@ -29,7 +30,19 @@ typedef enum {
     PROTECT_ALL,
 } StackProtection;
 
+// -g0 to -g3. Each has all that the one before has.
+typedef enum { DEBUG_NONE, DEBUG_LINES, DEBUG_VARIABLES, DEBUG_MACROS } DebugLevel;
+
+// None of these may change the code.
 typedef struct {
+    DebugLevel level;
+    unsigned dwarf_version;
+    const char *producer, *folder; // the compiler's name, and where it was run
+    PrefixMaps prefix_maps;
+} DebugOptions;
+
+typedef struct {
+    DebugOptions debug;
     OptLevel level;
     bool verify; // run the verifiers after every pass
 

@@ -1,5 +1,6 @@
 #include "cc/ir/edit.h"
 
+#include "cc/ir/debug_point.h"
 #include "cc/support/bitset.h"
 
 void use_set(Use *use, Value *value) {
@@ -20,9 +21,12 @@ void use_set(Use *use, Value *value) {
 }
 
 void value_replace_uses(Value *old, Value *replacement) {
-    if (old != replacement)
-        while (old->uses)
-            use_set(old->uses, replacement);
+    if (old == replacement)
+        return;
+    if (old->watch && replacement)
+        watch_hand_over(old, replacement);
+    while (old->uses)
+        use_set(old->uses, replacement);
 }
 
 Inst *inst_new(Func *func, Op op, uint32_t arg_count, uint32_t result_count) {

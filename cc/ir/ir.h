@@ -26,7 +26,8 @@ typedef struct {
     uint32_t size, align;
     const Name *name; // of the variable, or NULL
     Value *address;
-    bool is_guard; // the stack protector's, which lies above all others
+    bool is_guard;                // the stack protector's, which lies above all others
+    const struct DebugPart *part; // what a debugger can find in it, or NULL
 } Slot;
 
 typedef enum {
@@ -45,6 +46,7 @@ struct Value {
     Type type;
     uint8_t kind;
     Use *uses;
+    struct Watch *watch; // see debug_point.h
     union {
         Inst *inst;   // of a result
         Block *block; // of a parameter, or whose address this is
@@ -185,8 +187,9 @@ struct Func {
     uint32_t value_count, inst_count, block_count; // ids handed out
     uint32_t cfg_version;                          // changes whenever an edge or block does
     bool is_closed;                                // the verifier demands closed form
-    bool calls_returns_twice; // such as `setjmp`: slots stay in memory, and nothing is inlined
-    uint32_t restrict_scope;  // that of its own parameters; 0 if it has none yet
+    bool calls_returns_twice;    // such as `setjmp`: slots stay in memory, and nothing is inlined
+    uint32_t restrict_scope;     // that of its own parameters; 0 if it has none yet
+    struct DebugFunction *debug; // NULL without -g
     Map constants;
     struct Analyses *analyses; // cached in `analysis_arena` by cc/analysis
     Arena analysis_arena;

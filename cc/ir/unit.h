@@ -128,6 +128,7 @@ typedef struct Unit {
     const char *source_name;
     SymbolVec symbols; // in order of creation, which is the order of emission
     Map by_name;
+    struct DebugUnit *debug; // NULL without -g
     uint32_t symbol_id_count;
     uint32_t scope_count; // of `restrict` scopes; see MemAccess
 } Unit;

@@ -1,8 +1,11 @@
 #include "cc/opt/clone.h"
 
+#include "cc/opt/debug_copy.h"
 #include "cc/opt/ssa.h"
 
-void clone_set_value(Cloner *cloner, const Value *original, Value *copy) {
+void clone_set_value(Cloner *cloner, Value *original, Value *copy) {
+    if (original->watch && !cloner->from)
+        debug_copy_value(cloner, original, copy);
     map_slot(cloner->arena, &cloner->values, original->id)->pointer = copy;
 }
 
@@ -14,7 +17,9 @@ static Value *remake_constant(Cloner *cloner, Value *original) {
     case VALUE_UNDEF: return const_undef(into, original->type);
     case VALUE_SLOT: {
         const Slot *slot = original->slot;
-        return slot_new(into, slot->size, slot->align, slot->name)->address;
+        Slot *copy = slot_new(into, slot->size, slot->align, slot->name);
+        copy->part = debug_copy_part(cloner, slot->part);
+        return copy->address;
     }
     case VALUE_BLOCK: {
         // Nothing jumps to it, so all that the copy needs is an address of its own.
@@ -41,13 +46,15 @@ Block *clone_block(const Cloner *cloner, Block *original) {
     return copy ? copy : original;
 }
 
-Inst *clone_inst(Cloner *cloner, Builder *b, const Inst *inst) {
+Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst) {
     Value *few[4];
     Value **args =
         inst->arg_count <= COUNT_OF(few) ? few : NEW_ARRAY(cloner->arena, Value *, inst->arg_count);
     for (uint32_t i = 0; i < inst->arg_count; i++)
         args[i] = clone_value(cloner, inst_arg(inst, i));
     Inst *copy = build_like(b, inst, args);
+    if (cloner->into->unit->debug)
+        debug_copy_inst(cloner, inst, copy);
     for (uint32_t i = 0; i < inst->result_count; i++)
         clone_set_value(cloner, &inst->results[i], &copy->results[i]);
     return copy;
@@ -69,13 +76,13 @@ Block *clone_blocks(Cloner *cloner, Block *const *blocks, uint32_t count, Block 
         after->hints = block->hints;
         map_slot(cloner->arena, &cloner->blocks, block->id)->pointer = after;
         for (uint32_t p = 0; p < block->params.count; p++) {
-            const Value *param = block->params.items[p];
+            Value *param = block->params.items[p];
             clone_set_value(cloner, param, block_add_param(after, param->type));
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         Builder b = {cloner->into, clone_block(cloner, blocks[i]), NULL, 0};
-        for (const Inst *inst = blocks[i]->first; inst; inst = inst->next)
+        for (Inst *inst = blocks[i]->first; inst; inst = inst->next)
             clone_inst(cloner, &b, inst);
         for (uint32_t s = 0; s < blocks[i]->succs.count; s++)
             clone_edge(cloner, b.block, blocks[i]->succs.items[s]);
@@ -101,7 +108,7 @@ static void repair_value(Cloner *cloner, Value *value, Block *home, Block *copy_
     }
     if (outside.count == 0)
         return;
-    SsaVariable variable = {cloner->into, cloner->arena, value->type, {0}, {0}};
+    SsaVariable variable = {cloner->into, cloner->arena, value->type, {0}, {0}, {0}};
     ssa_define(&variable, home, value);
     ssa_define(&variable, copy_home, copy);
     for (uint32_t i = 0; i < outside.count; i++) {
@@ -111,6 +118,11 @@ static void repair_value(Cloner *cloner, Value *value, Block *home, Block *copy_
             edge_set_arg(place.edge, place.index, reaching);
         else
             inst_set_arg(place.user, place.index, reaching);
+    }
+    for (uint32_t i = 0; cloner->into->debug && i < variable.visited.count; i++) {
+        Block *block = variable.visited.items[i];
+        if (block != home && block != copy_home)
+            debug_copy_reaches(cloner, block, value, ssa_value_at_start(&variable, block));
     }
 }
 
@@ -123,6 +135,8 @@ void clone_repair_uses(Cloner *cloner, Block *const *blocks, uint32_t count) {
             for (uint32_t r = 0; r < inst->result_count; r++)
                 repair_value(cloner, &inst->results[r], block, copy);
     }
+    if (cloner->into->debug)
+        debug_copy_repair(cloner);
 }
 
 bool block_can_be_cloned(const Block *block) {

@@ -10,16 +10,18 @@ typedef struct {
     Arena *arena;
     Func *from; // set only when it is another function: constants are then remade, slots too
     Map values, blocks;
+    SourceLoc call; // with `from`: that of the call that is inlined
+    struct DebugCopy *debug;
 } Cloner;
 
 // Says what stands for `original` in the copy.
-void clone_set_value(Cloner *cloner, const Value *original, Value *copy);
+void clone_set_value(Cloner *cloner, Value *original, Value *copy);
 // The copy of a value or block; for one that was not copied, itself.
 Value *clone_value(Cloner *cloner, Value *original);
 Block *clone_block(const Cloner *cloner, Block *original);
 
 // Copies an instruction other than a terminator to the cursor, and records its results.
-Inst *clone_inst(Cloner *cloner, Builder *b, const Inst *inst);
+Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst);
 // Gives `from` a copy of `edge`, with its arguments, hint and case.
 Edge *clone_edge(Cloner *cloner, Block *from, const Edge *edge);
 // Copies blocks, given in an order that puts definitions before uses (such as reverse post-order),

@@ -283,7 +283,7 @@ static void join_values(Forwarder *f, Inst *load, const Insertions *plan) {
     Op extension =
         result->type == TYPE_I8 || result->type == TYPE_I16 ? preferred_extension(result) : OP_NONE;
     Type type = extension == OP_NONE ? result->type : TYPE_I32;
-    SsaVariable variable = {f->func, f->ctx->scratch, type, {0}, {0}};
+    SsaVariable variable = {f->func, f->ctx->scratch, type, {0}, {0}, {0}};
     for (uint32_t i = 0; i < f->visit_count + plan->count; i++) {
         const Visit *visit = i < f->visit_count ? &f->visits[i] : NULL;
         if (visit && visit->found != FOUND_VALUE)

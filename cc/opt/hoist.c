@@ -1,8 +1,9 @@
-// Moves what does not change in a loop to its preheader, from the inside out. A place in memory that
-// the loop reaches by one invariant address alone is kept in a fresh slot meanwhile, which
+// Moves what does not change in a loop to its preheader, from the inside out. A place in memory
+// that the loop reaches by one invariant address alone is kept in a fresh slot meanwhile, which
 // `promote_slots` then turns into SSA values.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
+#include "cc/ir/debug_point.h"
 #include "cc/opt/cost.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -24,7 +25,8 @@ typedef struct {
 } Hoister;
 
 static bool may_not_return(const Inst *inst) {
-    return (inst->op == OP_CALL || inst->op == OP_ASM || inst->op == OP_TRAP) && inst_has_effect(inst);
+    return (inst->op == OP_CALL || inst->op == OP_ASM || inst->op == OP_TRAP) &&
+           inst_has_effect(inst);
 }
 
 static void survey_loop(Hoister *h, const Loop *loop) {
@@ -78,27 +80,35 @@ static bool can_hoist(Hoister *h, const Inst *inst, bool is_sure) {
     if (inst_has_effect(inst) || op_has(inst->op, OP_IS_PINNED))
         return false;
     if (inst->op == OP_LOAD)
-        return (is_sure || address_is_dereferenceable(inst_arg(inst, 0), type_bytes(inst_result(inst)->type))) &&
+        return (is_sure || address_is_dereferenceable(inst_arg(inst, 0),
+                                                      type_bytes(inst_result(inst)->type))) &&
                is_never_written(h, inst);
     return is_sure && (!inst_may_read(inst) || (inst->op == OP_CALL && writes_nothing(h)));
 }
 
 // What a rare path computes is better left there than kept in a register all along.
+static void move_to_preheader(const Loop *loop, Inst *inst) {
+    inst_place(inst, loop->preheader, loop->preheader->last);
+    inst->loc = debug_displaced(loop->header->func, inst->loc);
+}
+
 static void hoist_invariants(Hoister *h) {
     const Loop *loop = h->loop;
     bool may_have_stopped = false;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         Block *block = loop->blocks.items[i];
         bool is_own = loop_of(loop->forest, block) == loop;
-        bool is_worthwhile = is_own && (dom_dominates(h->tree, block, loop->latch) ||
-                                        block_frequency(block) * 2ULL >= block_frequency(loop->preheader) * 3ULL);
+        bool is_worthwhile =
+            is_own && (dom_dominates(h->tree, block, loop->latch) ||
+                       block_frequency(block) * 2ULL >= block_frequency(loop->preheader) * 3ULL);
         bool always_runs = dom_dominates(h->tree, block, h->floor);
         FOR_INSTS(inst, block) {
             if (is_worthwhile && can_hoist(h, inst, always_runs && !may_have_stopped))
-                inst_place(inst, loop->preheader, loop->preheader->last);
+                move_to_preheader(loop, inst);
             else
                 may_have_stopped |= op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT) &&
-                                    (may_not_return(inst) || (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile));
+                                    (may_not_return(inst) ||
+                                     (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile));
         }
     }
 }
@@ -118,7 +128,8 @@ static Type accessed_type(const Inst *inst) {
 }
 
 static bool is_plain(const Inst *inst) {
-    return (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst->access.is_volatile && !inst->access.ordering;
+    return (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst->access.is_volatile &&
+           !inst->access.ordering;
 }
 
 static bool gather_place(Hoister *h, const Inst *store, Place *place) {
@@ -128,7 +139,8 @@ static bool gather_place(Hoister *h, const Inst *store, Place *place) {
         Inst *inst = h->accesses.items[i];
         if (!inst->block || !loop_contains(h->loop, inst->block))
             continue;
-        if (!is_plain(inst) || inst_arg(inst, 0) != inst_arg(store, 0) || accessed_type(inst) != place->type ||
+        if (!is_plain(inst) || inst_arg(inst, 0) != inst_arg(store, 0) ||
+            accessed_type(inst) != place->type ||
             inst->access.type_class != store->access.type_class) {
             if (alias_may_write(&h->aliases, inst, &ref))
                 return false;
@@ -152,7 +164,8 @@ static bool promote_place(Hoister *h, const Inst *store) {
     Place place;
     if (!gather_place(h, store, &place))
         return false;
-    bool can_load = place.is_sure_to_access || address_is_dereferenceable(address, type_bytes(place.type));
+    bool can_load =
+        place.is_sure_to_access || address_is_dereferenceable(address, type_bytes(place.type));
     bool sinks = place.is_sure_to_store && !place.others_read && h->loop->exits.count > 0 &&
                  (h->loop->exits.count == 1 || !optimising_for_size(h->ctx));
     if (!sinks && !(place.is_loaded && can_load))

@@ -146,7 +146,7 @@ void inline_call(Context *ctx, Inst *call, Func *callee, bool may_repeat) {
 
     uint32_t first_slot = func->slots.count;
     const DomTree *tree = dom_tree(callee);
-    Cloner cloner = {func, ctx->scratch, callee, {0}, {0}};
+    Cloner cloner = {func, ctx->scratch, callee, .call = call->loc};
     clone_blocks(&cloner, tree->order, tree->count, block);
     Map scopes = {0};
     bool allocates = false;

@@ -4,6 +4,7 @@
 // A `char` or `short` variable becomes an i32, extended as its users want it. One that accumulates
 // with wrap-around keeps whatever high bits the sum leaves, so that its loop needs no extension.
 #include "cc/opt/cfg.h"
+#include "cc/opt/debug_bind.h"
 #include "cc/opt/forward.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/slots.h"
@@ -38,6 +39,7 @@ typedef struct {
     BlockState *blocks;  // by block id
     VEC(Undo) undo;
     bool promoted_address; // another slot's address was held in one
+    Binder *binder;        // NULL without -g
 } Promoter;
 
 Type slot_scalar_type(const Slot *slot) {
@@ -162,7 +164,11 @@ static void rename_block(Promoter *p, Block *block) {
     for (uint32_t i = 0; i < state->merged.count; i++)
         assign(p, state->merged.items[i],
                block->params.items[block->params.count - state->merged.count + i]);
+    if (p->binder)
+        binder_enter(p->binder, block);
     FOR_INSTS(inst, block) {
+        if (p->binder)
+            binder_stamp(p->binder, inst);
         Variable *variable = variable_of(p, inst);
         if (!variable)
             continue;
@@ -170,6 +176,8 @@ static void rename_block(Promoter *p, Block *block) {
         if (inst->op == OP_STORE) {
             p->promoted_address |= variable->type == TYPE_PTR;
             assign(p, variable, held_form(&b, variable, inst_arg(inst, 1)));
+            if (p->binder)
+                binder_note_store(p->binder, inst_arg(inst, 0)->slot);
         } else if (inst->op == OP_LOAD && variable->held_type == variable->type) {
             value_replace_uses(inst_result(inst), current_value(p, variable));
         } else if (inst->op == OP_LOAD) {
@@ -225,6 +233,16 @@ static void split_aggregates(Context *ctx, Func *func) {
     }
 }
 
+static void follow_for_debugger(Promoter *p) {
+    p->binder = binder_new(p->arena, p->func);
+    for (uint32_t i = 0; p->binder && i < p->func->slots.count; i++) {
+        const Variable *variable = &p->variables[i];
+        if (variable->type)
+            binder_add(p->binder, p->func->slots.items[i], &variable->current,
+                       variable->crosses_blocks);
+    }
+}
+
 // Says whether another round could find more.
 static bool promote_round(Context *ctx, Func *func, bool *changed) {
     split_aggregates(ctx, func);
@@ -240,6 +258,7 @@ static bool promote_round(Context *ctx, Func *func, bool *changed) {
     for (uint32_t i = 0; i < func->slots.count; i++)
         if (p.variables[i].crosses_blocks)
             place_params(&p, func->slots.items[i], &pending);
+    follow_for_debugger(&p);
     rename_all(&p);
     *changed = true;
     return any_left && p.promoted_address;

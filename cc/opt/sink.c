@@ -4,6 +4,7 @@
 // value numbering would undo it.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
+#include "cc/ir/debug_point.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 
@@ -121,6 +122,7 @@ static void sink_inst(Sinker *s, Inst *inst) {
         (inst->op == OP_LOAD && !load_may_move(s, inst, place)))
         return;
     inst_place(inst, place, place->first);
+    inst->loc = debug_displaced(place->func, inst->loc);
 }
 
 static bool has_irreducible_cycle(const Sinker *s) {

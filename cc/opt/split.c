@@ -1,6 +1,7 @@
 // Scalar replacement of aggregates. A slot is cut wherever an access to it starts or ends, and each
 // piece gets a slot of its own. An access that spans pieces is taken apart, or put together with
 // shifts; a block copy becomes a load and a store for each piece.
+#include "cc/ir/debug_point.h"
 #include "cc/opt/forward.h"
 #include "cc/opt/slots.h"
 
@@ -126,8 +127,11 @@ static bool copies_are_short(const Splitter *s) {
 }
 
 static Value *piece_address(Splitter *s, Piece *piece) {
-    if (!piece->slot)
+    if (!piece->slot) {
         piece->slot = slot_new(s->func, piece->size, MIN(piece->size, 8), s->slot->name);
+        piece->slot->part =
+            debug_part_within(s->func, s->slot->part, (uint32_t)(piece - s->pieces), piece->size);
+    }
     return piece->slot->address;
 }
 

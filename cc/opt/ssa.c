@@ -27,6 +27,8 @@ static void gather(SsaVariable *variable, Block *block, NodeVec *nodes) {
         node->block = block;
         node->is_queued = true;
         vec_push(variable->arena, nodes, node);
+        if (variable->func->debug)
+            vec_push(variable->arena, &variable->visited, block);
     }
 }
 

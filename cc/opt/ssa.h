@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     Type type;
     Map at_end, at_start; // by block id
+    BlockVec visited;     // under -g, those whose value at the start has been worked out
 } SsaVariable;
 
 // The variable holds `value` when `block` ends.

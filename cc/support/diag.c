@@ -112,6 +112,7 @@ static void count(Diagnostics *diag, Buffer *out, Severity severity) {
 
 bool diag_report(Diagnostics *diag, Severity severity, Warning warning, SourceLoc loc,
                  SourceRange range, const char *format, va_list args) {
+    loc = source_unalias(diag->sources, loc);
     bool is_warning = severity == SEVERITY_WARNING;
     DiagAction action = is_warning ? warning_action(diag, warning, loc) : DIAG_ERROR;
     if (severity != SEVERITY_NOTE)

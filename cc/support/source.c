@@ -8,7 +8,7 @@
 
 SourceLoc source_add_file(SourceManager *sources, SourceFile *file, SourceLoc included_at,
                           bool is_system) {
-    if (file->size >= MACRO_BASE - 2 - sources->file_bytes)
+    if (file->size >= SOURCE_FIRST_ALIAS - 2 - sources->file_bytes)
         return 0;
     Inclusion inclusion = {sources->file_bytes + 1, included_at, file, is_system, {0}};
     sources->file_bytes += file->size + 1;
@@ -24,6 +24,14 @@ SourceLoc source_add_expansion(SourceManager *sources, const Name *macro, Source
     sources->macro_bytes += size;
     vec_push(sources->arena, &sources->expansions, expansion);
     return expansion.base;
+}
+
+SourceLoc source_add_alias(SourceManager *sources, SourceLoc loc) {
+    if (sources->aliases.count == SOURCE_FIRST_ALIAS)
+        out_of_memory();
+    loc = source_unalias(sources, loc);
+    vec_push(sources->arena, &sources->aliases, loc);
+    return SOURCE_FIRST_ALIAS + sources->aliases.count - 1;
 }
 
 // The last of `count` records whose first field, a sorted number, is at most `key`; else 0.
@@ -49,12 +57,14 @@ const Expansion *source_expansion(const SourceManager *sources, SourceLoc loc) {
 }
 
 SourceLoc source_call_site(const SourceManager *sources, SourceLoc loc) {
+    loc = source_unalias(sources, loc);
     while (source_in_macro(loc))
         loc = source_expansion(sources, loc)->call;
     return loc;
 }
 
 SourceLoc source_spelling(const SourceManager *sources, SourceLoc loc) {
+    loc = source_unalias(sources, loc);
     if (!source_in_macro(loc))
         return loc;
     const Expansion *expansion = source_expansion(sources, loc);

@@ -35,11 +35,21 @@ typedef struct {
     const Name *macro;
 } Expansion;
 
+// A #define, whose text is all that follows that word, or an #undef.
+typedef struct {
+    SourceLoc loc;
+    bool is_definition;
+    const char *text;
+} MacroEvent;
+
+typedef VEC(MacroEvent) MacroEvents;
+
 // Set `arena` and zero the rest.
 typedef struct SourceManager {
     Arena *arena;
     VEC(Inclusion) inclusions;
     VEC(Expansion) expansions;
+    U32Vec aliases; // what each stands for
     uint32_t file_bytes, macro_bytes;
 } SourceManager;
 
@@ -52,6 +62,24 @@ typedef struct {
 static inline bool source_in_macro(SourceLoc loc) {
     return loc >> 31;
 }
+
+// An alias is one more number for a place, which debug information uses to say more about it.
+// `source_position`, `source_call_site`, `source_spelling` and diagnostics see through it.
+enum { SOURCE_FIRST_ALIAS = 1 << 30 };
+
+static inline bool source_is_alias(SourceLoc loc) {
+    return loc / SOURCE_FIRST_ALIAS == 1;
+}
+
+static inline uint32_t source_alias_index(SourceLoc loc) {
+    return loc - SOURCE_FIRST_ALIAS;
+}
+
+static inline SourceLoc source_unalias(const SourceManager *sources, SourceLoc loc) {
+    return source_is_alias(loc) ? sources->aliases.items[source_alias_index(loc)] : loc;
+}
+
+SourceLoc source_add_alias(SourceManager *sources, SourceLoc loc);
 
 // Where a token takes effect: for one from a macro, the outermost call. Obeys #line.
 SourcePosition source_position(SourceManager *sources, SourceLoc loc);

@@ -178,6 +178,28 @@ void code_end_span(Code *code) {
     }
 }
 
+uint32_t code_position(const Code *code) {
+    return code->items.count;
+}
+
+static Label needed_mark(Code *code, Label *mark) {
+    if (!*mark)
+        *mark = object_new_label(code->object);
+    return *mark;
+}
+
+Label code_mark_before(Code *code, uint32_t position) {
+    return needed_mark(code, &code->items.items[position].mark_before);
+}
+
+Label code_mark_after(Code *code, uint32_t position) {
+    return needed_mark(code, &code->items.items[position].mark_after);
+}
+
+Label code_mark_end(Code *code) {
+    return needed_mark(code, &code->end_mark);
+}
+
 static bool is_huge(const Code *code) {
     uint64_t size = 0;
     for (uint32_t i = 0; i < code->items.count; i++) {

@@ -27,6 +27,14 @@ void code_align_loop(Code *code);
 void code_begin_span(Code *code);
 void code_end_span(Code *code);
 
+// How many things have been added, which is the position of the next.
+uint32_t code_position(const Code *code);
+// Marks are labels for debug information, which can't be branched to and don't sway the layout.
+// They go in front of the thing at a position, after it but before any literals, or after it all.
+Label code_mark_before(Code *code, uint32_t position);
+Label code_mark_after(Code *code, uint32_t position);
+Label code_mark_end(Code *code);
+
 // False if a WLS, WLSTP, LE, LETP or ADR can't reach its label, or a branch must go over 16 MB.
 // Then `failed_tag` is the tag of the first such, the object is as it was, and the function can be
 // begun again, with the same labels or new ones.

@@ -12,6 +12,7 @@ enum {
     R_ARM_THM_MOVW_ABS_NC = 47,
     R_ARM_THM_MOVT_ABS = 48,
     R_ARM_THM_JUMP19 = 51,
+    R_ARM_TLS_LDO32 = 106,
     R_ARM_TLS_LE32 = 108,
 };
 
@@ -57,6 +58,8 @@ static Relocation apply_word(const Object *object, Section *section, const Fixup
     Relocation relocation = {fixup->offset, R_ARM_ABS32, 0, 0};
     if (target.part == PART_TLS_OFFSET)
         relocation.type = R_ARM_TLS_LE32;
+    else if (target.part == PART_TLS_BLOCK_OFFSET)
+        relocation.type = R_ARM_TLS_LDO32;
     else if (section->spec.type >= SECTION_INIT_ARRAY &&
              section->spec.type <= SECTION_PREINIT_ARRAY)
         relocation.type = R_ARM_TARGET1;

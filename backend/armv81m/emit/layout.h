@@ -58,6 +58,7 @@ typedef struct {
     uint32_t address, size;
     uint32_t bits, tag;
     Label label; // that it places or goes to
+    Label mark_before, mark_after;
     McInst *inst;
     JumpTable *table;
     Pool *literal_pool; // with `literal_offset`, where its literal is
@@ -72,6 +73,7 @@ struct Code {
     SymbolId symbol;
     uint32_t alignment, serial;
     VEC(Item) items;
+    Label end_mark;
     unsigned span_depth;
     McInst block;          // the IT, VPST or VPT that was last seen
     unsigned block_length; // 0 once its block is over

@@ -92,6 +92,16 @@ Label object_new_label(Object *object) {
     return object->labels.count - 1;
 }
 
+uint32_t object_label_offset(const Object *object, Label label) {
+    return object->labels.items[label].offset;
+}
+
+void object_place_label(Object *object, Label label) {
+    object->labels.items[label].section = object->current;
+    object->labels.items[label].offset = object_current(object)->size;
+    text_line(object, ".L%lu:", (unsigned long)label);
+}
+
 static void put_zeros(Section *section, uint32_t size) {
     if (section->spec.type != SECTION_NOBITS && size > 0)
         buffer_extend(&section->bytes, size);

@@ -73,11 +73,14 @@ void object_common(Object *object, SymbolId symbol, uint32_t size, uint32_t alig
 void object_alias(Object *object, SymbolId symbol, SymbolId target, uint32_t offset);
 // Labels are numbered across the object, so that data can name them, before or after their code.
 Label object_new_label(Object *object);
+// From the start of its section, once it has been placed.
+uint32_t object_label_offset(const Object *object, Label label);
 
 // Data goes between a begin and an end, which give the symbol its place and size. `symbol` may be
 // 0. Alignments are in bytes. Only `object_zeros` suits a SECTION_NOBITS section.
 void object_begin_data(Object *object, SectionId section, SymbolId symbol, uint32_t alignment);
 void object_bytes(Object *object, const void *bytes, uint32_t size);
+void object_place_label(Object *object, Label label);
 void object_zeros(Object *object, uint32_t size);
 // A word that holds an MC_SYMBOL or MC_LABEL. The relocation is R_ARM_TLS_LE32 for
 // PART_TLS_OFFSET, R_ARM_TARGET1 in an init or fini array, and otherwise R_ARM_ABS32.

@@ -126,12 +126,10 @@ static void write_item(const Code *code, const Item *item) {
     CHECK(object_current(object)->size == item->address);
     if (item->size > 0)
         object_map(object, true);
+    if (item->mark_before)
+        object_place_label(object, item->mark_before);
     switch (item->kind) {
-    case ITEM_LABEL:
-        object->labels.items[item->label].section = code->section;
-        object->labels.items[item->label].offset = item->address;
-        write_label(object, item->label);
-        break;
+    case ITEM_LABEL: object_place_label(object, item->label); break;
     case ITEM_ALIGN: object_align(object, item->is_present ? 4 : 1); break;
     case ITEM_FIXED: write_fixed(object, item); break;
     case ITEM_SYMBOLIC: write_symbolic(object, item); break;
@@ -140,6 +138,8 @@ static void write_item(const Code *code, const Item *item) {
         if (item->size > 0)
             write_relative(code, item);
     }
+    if (item->mark_after)
+        object_place_label(object, item->mark_after);
     if (item->pool_after)
         write_pool(object, item->pool_after);
 }
@@ -148,5 +148,7 @@ void write_code(Code *code) {
     object_begin_symbol(code->object, code->section, code->symbol, code->alignment, HOLDS_CODE);
     for (uint32_t i = 0; i < code->items.count; i++)
         write_item(code, &code->items.items[i]);
+    if (code->end_mark)
+        object_place_label(code->object, code->end_mark);
     object_end_symbol(code->object);
 }

@@ -206,8 +206,15 @@ typedef enum {
     MC_OFFSET, // a PC-relative operand once it is resolved: bytes from `inst_pc_base`
 } McOperandKind;
 
-// Which part of an address is meant. PART_TLS_OFFSET is the distance from the thread pointer.
-typedef enum { PART_WHOLE, PART_LOWER16, PART_UPPER16, PART_TLS_OFFSET } AddressPart;
+// Which part of an address is meant. PART_TLS_OFFSET is the distance from the thread pointer, and
+// PART_TLS_BLOCK_OFFSET, which debuggers use, that from the first thread-local variable.
+typedef enum {
+    PART_WHOLE,
+    PART_LOWER16,
+    PART_UPPER16,
+    PART_TLS_OFFSET,
+    PART_TLS_BLOCK_OFFSET
+} AddressPart;
 
 typedef struct {
     uint8_t kind; // McOperandKind

@@ -23,6 +23,8 @@ void inst_print_address(Buffer *out, const McOperand *address, SymbolNamer namer
         buffer_text(out, namer.symbol_name(namer.owner, address->symbol));
     if (address->part == PART_TLS_OFFSET)
         buffer_text(out, "(tpoff)");
+    if (address->part == PART_TLS_BLOCK_OFFSET)
+        buffer_text(out, "(tlsldo)");
     if (address->value != 0)
         buffer_printf(out, "%+ld", (long)sign_extend((uint64_t)address->value, 32));
 }

@@ -15,7 +15,8 @@ Reg mir_new_vreg(MFunc *func, RegClass reg_class) {
 }
 
 uint32_t mir_new_frame_object(MFunc *func, FrameObjectKind kind, uint32_t size, uint32_t align) {
-    vec_push(func->arena, &func->frame.objects, (FrameObject){kind, size, align, 0});
+    vec_push(func->arena, &func->frame.objects,
+             (FrameObject){.kind = kind, .size = size, .align = align});
     return func->frame.objects.count - 1;
 }
 

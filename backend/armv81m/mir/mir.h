@@ -59,6 +59,7 @@ typedef struct {
         uint32_t frame_object;
         uint32_t literal_size;
     };
+    Reg origin; // under -g, after allocation: the virtual register that it was, if that is known
     union {
         int64_t imm;
         uint64_t units;
@@ -98,6 +99,12 @@ struct MInst {
     };
 };
 
+// Where a parameter is at the start of its block: in `reg`, or else in the frame object.
+typedef struct {
+    Reg value, reg;
+    uint32_t object;
+} Arrival;
+
 struct MBlock {
     uint32_t id;
     MFunc *func;
@@ -110,6 +117,7 @@ struct MBlock {
     bool is_loop_header;
     bool is_tail_predicated; // it is the body of a DLSTP or WLSTP loop
     Block *source;           // the IR block that it starts, if any
+    VEC(Arrival) arrivals;   // under -g, after allocation
     uint64_t live_in;        // after allocation, once `mir_find_live_units` has run
 };
 
@@ -134,10 +142,12 @@ typedef struct {
     FrameObjectKind kind;
     uint32_t size, align;
     int32_t offset;
+    bool is_placed; // frame layout has given it room
 } FrameObject;
 
 typedef struct {
     VEC(FrameObject) objects;
+    uint32_t fixed_bytes;    // from its base up to sp at the call, once it is laid out
     uint32_t outgoing_bytes; // for arguments, at the bottom of the frame
     // So many of the last argument registers are pushed first, to join the arguments on the stack.
     uint32_t pushed_arg_count;
@@ -169,6 +179,7 @@ struct MFunc {
     Frame frame;
     uint64_t reserved_units; // never to be allocated
     bool is_allocated;
+    struct Trail *trail;       // NULL without -g
     bool has_all_blocks;       // every predicated instruction is in its IT or VPT block
     const Map *known_clobbers; // by symbol id: what the local functions emitted so far destroy
     bool has_vectors, has_hardware_loops; // so that the passes on those can skip other functions

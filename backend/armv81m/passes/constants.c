@@ -3,6 +3,7 @@
 
 #include "backend/armv81m/mir/dom.h"
 #include "backend/armv81m/passes/passes.h"
+#include "cc/ir/debug_point.h"
 
 enum { HIGHEST_CLIMB = 64 };
 
@@ -73,6 +74,7 @@ static void move_to_end(MInst *inst, MBlock *block) {
     if (before->prev && minst_has(before->prev, ROW_SETS_FLAGS) && !minst_reads_flags(before->prev))
         before = before->prev;
     minst_place(inst, block, minst_bundle_start(before));
+    inst->loc = debug_displaced(block->func->source, inst->loc);
 }
 
 // Whether `earlier` can serve for `inst` too, perhaps once it has moved up.

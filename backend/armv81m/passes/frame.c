@@ -59,6 +59,7 @@ static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, u
         FrameObject *object = &frame->objects.items[(uint32_t)keys[i]];
         uint32_t wanted = MIN(object->align, STACK_ALIGN);
         object->offset = (int32_t)align_up((uint32_t)end, wanted);
+        object->is_placed = true;
         end = (uint64_t)object->offset + object->size;
         *align = MAX(*align, wanted);
     }
@@ -172,6 +173,7 @@ static void build_frame(Context *ctx, MFunc *func) {
     FrameLayout layout = lay_out(ctx, func);
     const bool *framed = frame_shrink_wrap(ctx, func, &layout);
     func->frame.most_bytes = layout.total_bytes;
+    func->frame.fixed_bytes = layout.total_bytes;
     frame_resolve_objects(func, &layout);
     FOR_MBLOCKS(block, func) {
         MInst *exit = block->last;

@@ -1,4 +1,5 @@
 // Writes the chosen registers into each instruction, and adds the moves within blocks.
+#include "backend/armv81m/mir/trail.h"
 #include "backend/armv81m/regalloc/places.h"
 
 typedef struct {
@@ -122,8 +123,31 @@ static void rewrite_block(Rewriter *r, MBlock *block) {
     }
 }
 
+// The moves of an edge may go at the start of a block that has no other way in.
+static void note_arrivals(const Allocator *a, MBlock *block) {
+    for (uint32_t i = 0; block->preds.count > 1 && i < block->params.count; i++) {
+        Reg param = block->params.items[i];
+        Place place = value_place(a, vreg_index(param), a->blocks[block->id].from);
+        Reg reg = place.kind == PLACE_REGISTER ? place.index : REG_NONE;
+        vec_push(a->func->arena, &block->arrivals, (Arrival){param, reg, place.index});
+    }
+}
+
+static void extend_trail(const Allocator *a) {
+    trail_find_copies(a->func);
+    FOR_MBLOCKS(block, a->func) {
+        note_arrivals(a, block);
+        FOR_EVERY_MINST(inst, block)
+            FOR_OPERANDS(operand, inst)
+                if (operand_is_virtual(operand))
+                    operand->origin = trail_original(a->func->trail, operand->reg);
+    }
+}
+
 void rewrite_function(Allocator *a) {
     settle_places(a);
+    if (a->func->trail)
+        extend_trail(a);
     Rewriter r = {.a = a, .cuts = NEW_ARRAY(a->arena, MoveVec, a->insts.count)};
     for (uint32_t i = 0; i < a->value_count; i++)
         if (a->values[i].is_split)

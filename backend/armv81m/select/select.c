@@ -1,4 +1,5 @@
 // The walk over a function, and the choice of who selects each instruction.
+#include "backend/armv81m/mir/trail.h"
 #include "backend/armv81m/select/selector.h"
 #include "cc/analysis/analyses.h"
 
@@ -123,6 +124,18 @@ static void make_blocks(Selector *s, Func *source) {
     }
 }
 
+static void leave_trail(const Selector *s) {
+    MFunc *func = s->func;
+    const Func *source = func->source;
+    Trail *trail = func->trail = NEW(func->arena, Trail);
+    trail->regs = arena_copy(func->arena, s->regs, source->value_count * sizeof *s->regs);
+    trail->slot_objects = arena_copy(func->arena, s->slots, source->slots.count * sizeof *s->slots);
+    FOR_BLOCKS(block, source)
+        FOR_INSTS(inst, block)
+            if (inst->result_count == 1 && !trail->regs[inst_result(inst)->id])
+                trail->regs[inst_result(inst)->id] = s->regs[see_through(inst_result(inst))->id];
+}
+
 void select_function(Context *ctx, MFunc *func, const DataPlan *data) {
     Func *source = func->source;
     analyses_prepare(ctx, source, DOMINATORS | LOOPS);
@@ -138,4 +151,6 @@ void select_function(Context *ctx, MFunc *func, const DataPlan *data) {
         select_block(&s, dom->order[i]);
     start_before_the_rest(&s, source->symbol->loc);
     select_entry(&s);
+    if (source->debug)
+        leave_trail(&s);
 }

@@ -1,4 +1,5 @@
 // A function's body as a whole, and the storage of its variables and temporaries.
+#include "cc/front/lower/describe.h"
 #include "cc/front/lower/lowering.h"
 
 static uint16_t float_flags(const CodeOptions *options, unsigned safeguards) {
@@ -201,10 +202,14 @@ void lower_function(UnitLowering *u, const Decl *decl) {
     };
     prepare_computed_gotos(&l);
     lower_parameters(&l);
+    if (u->describer)
+        describe_begin_body(&l);
     lower_statement(&l, body->body);
     l.b.loc = body->end;
     lower_return(&l, NULL, NULL);
     finish_function(&l);
+    if (l.describer)
+        describe_end_body(&l);
     arena_reset(ctx->scratch);
     internal_error_blame(NULL, NULL);
 }

@@ -32,10 +32,11 @@ typedef struct {
     const LanguageOptions *language;
     const TranslationUnit *tree;
     Unit *unit;
-    Global *globals;           // by `Decl.id`
-    VEC(const Decl *) pending; // definitions that have a symbol, in the order of lowering
-    Symbol **strings;          // by `CString.id`
-    Map string_pool;           // the same symbols, by a hash of their bytes
+    Global *globals;             // by `Decl.id`
+    VEC(const Decl *) pending;   // definitions that have a symbol, in the order of lowering
+    Symbol **strings;            // by `CString.id`
+    Map string_pool;             // the same symbols, by a hash of their bytes
+    struct Describer *describer; // NULL without -g
 } UnitLowering;
 
 typedef struct {
@@ -67,6 +68,7 @@ typedef struct {
     Operand old;            // what EXPR_OLD means
     uint16_t signed_flags;  // for signed arithmetic
     uint16_t float_flags;
+    struct BodyDescriber *describer; // NULL without -g
 } Lowering;
 
 static inline Operand scalar_operand(Value *value) {

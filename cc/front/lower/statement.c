@@ -1,4 +1,5 @@
 // Statements. One that can't be reached is skipped, unless it holds a label.
+#include "cc/front/lower/describe.h"
 #include "cc/front/lower/lowering.h"
 
 Targets *statement_targets(Lowering *l, const Stmt *stmt) {
@@ -11,6 +12,8 @@ Operand lower_block(Lowering *l, const Stmt *block) {
     bool gives_record = block->result && ctype_is_record(block->result->type);
     Place copy = gives_record ? temporary_place(l, block->result->type) : (Place){0};
     uint32_t outer_slots = l->open_slots.count;
+    if (l->describer)
+        describe_enter_block(l, block);
     for (const Stmt *stmt = block->body; stmt; stmt = stmt->next)
         lower_statement(l, stmt);
     Operand result = {copy.address, NULL, copy.align};
@@ -21,6 +24,8 @@ Operand lower_block(Lowering *l, const Stmt *block) {
     leave_guards(l, block->guard, block->kept_guard);
     if (block != l->decl->body->body)
         close_slots(l, outer_slots);
+    if (l->describer)
+        describe_leave_block(l, block);
     return result;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cc/front/lower/abi.h"
+#include "cc/front/lower/describe.h"
 #include "cc/front/lower/lowering.h"
 #include "cc/support/diag.h"
 
@@ -267,6 +268,8 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
     UnitLowering u = {.ctx = ctx, .language = language, .tree = tree, .unit = unit};
     u.globals = NEW_ARRAY(ctx->arena, Global, tree->globals.count);
     u.strings = NEW_ARRAY(ctx->arena, Symbol *, tree->string_count);
+    if (ctx->options.debug.level != DEBUG_NONE)
+        describe_begin_unit(&u);
     for (uint32_t i = 0; i < tree->file_asms.count; i++)
         check_assembly_text(ctx, tree->file_asms.items[i].loc, tree->file_asms.items[i].text);
     for (uint32_t i = 0; i < tree->globals.count; i++)
@@ -274,5 +277,7 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
             global_symbol(&u, tree->globals.items[i]);
     for (uint32_t i = 0; i < u.pending.count; i++)
         define(&u, u.pending.items[i]);
+    if (u.describer)
+        describe_end_unit(&u);
     return unit;
 }

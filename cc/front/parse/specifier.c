@@ -172,6 +172,7 @@ static const CType *parse_named_type(Parser *parser) {
         return parser_at_unknown_type(parser) ? parse_unknown_type(parser) : NULL;
     if (decl->attrs & (ATTR_DEPRECATED | ATTR_UNAVAILABLE))
         warn_deprecated(parser->sema, decl, parser->token.loc);
+    decl->is_referenced = true;
     parser_advance(parser);
     return decl->type;
 }

@@ -48,3 +48,5 @@ typedef struct {
 const Dependency *pp_dependencies(const Preprocessor *pp, uint32_t *count);
 // Offers the name of every macro, for the spelling of an undeclared identifier.
 void pp_suggest_macros(const Preprocessor *pp, Suggestion *suggestion);
+// With -g3, every #define and #undef so far.
+MacroEvents pp_macro_events(const Preprocessor *pp);

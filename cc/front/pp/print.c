@@ -85,7 +85,25 @@ static void print_macro(Preprocessor *pp, Buffer *out, Macro *macro) {
     print_body(out, macro->body, macro->body + macro->body_count);
 }
 
+static void record_definition(Preprocessor *pp, Token name, Macro *macro) {
+    MacroEvent event = {name.loc, macro != NULL, name.name->text};
+    if (macro) {
+        Buffer text = {0};
+        print_macro(pp, &text, macro);
+        size_t skipped = strlen("#define ");
+        event.text = arena_text(pp->arena, text.data + skipped, text.size - skipped);
+        buffer_free(&text);
+    }
+    vec_push(pp->arena, &pp->macro_events, event);
+}
+
+MacroEvents pp_macro_events(const Preprocessor *pp) {
+    return pp->macro_events;
+}
+
 void print_definition(Preprocessor *pp, Token name, Macro *macro) {
+    if (pp->ctx->options.debug.level == DEBUG_MACROS)
+        record_definition(pp, name, macro);
     Printer *printer = pp->printer;
     if (!printer || !printer->options.keep_defines || printer->options.only_macros)
         return;

@@ -121,7 +121,8 @@ struct Preprocessor {
     Diagnostics *diag;
     const LanguageOptions *options;
     FeatureQuery *has_feature;
-    Printer *printer; // set under -E
+    MacroEvents macro_events; // only for -g3
+    Printer *printer;         // set under -E
 };
 
 static inline Macro *macro_find(const Preprocessor *pp, const Name *name) {

@@ -245,6 +245,8 @@ static Decl *declare_typedef(Sema *sema, const Declaration *declaration) {
     }
     CType *named = ctype_variant(sema->types, type);
     named->typedef_name = declaration->name;
+    named->typedef_of = type;
+    named->typedef_loc = declaration->loc;
     named->is_maybe_unused |= (declaration->attributes.flags & ATTR_UNUSED) != 0;
     Decl *decl = decl_new(sema, DECL_TYPEDEF, declaration->name,
                           ctype_qualified(sema->types, named, type->quals), declaration->loc);

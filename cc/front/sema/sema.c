@@ -62,6 +62,26 @@ void scope_leave(Sema *sema) {
     sema->scope = scope->outer;
 }
 
+const DeclaredNames *scope_declared_names(Sema *sema) {
+    if (sema->ctx->options.debug.level < DEBUG_VARIABLES)
+        return NULL;
+    uint32_t count = 0;
+    for (const Binding *binding = sema->scope->bindings; binding; binding = binding->next)
+        count += binding->decl != NULL;
+    if (count == 0)
+        return NULL;
+    DeclaredNames *names = NEW(sema->arena, DeclaredNames);
+    vec_extend(sema->arena, names, count);
+    for (const Binding *binding = sema->scope->bindings; binding; binding = binding->next) {
+        const Decl *decl = binding->decl;
+        if (!decl)
+            continue;
+        const CType *type = decl->kind == DECL_TYPEDEF ? decl->type : binding->enum_type;
+        names->items[--count] = (DeclaredName){decl, decl->is_referenced ? type : NULL};
+    }
+    return names;
+}
+
 Binding *scope_bind(Sema *sema, const Name *name, SourceLoc loc, bool is_tag) {
     NameInfo *info = scope_info(sema, name);
     Binding **innermost = is_tag ? &info->tag : &info->ordinary;

@@ -126,6 +126,8 @@ NameInfo *scope_info(Sema *sema, const Name *name);
 void scope_enter(Sema *sema, Scope *scope);
 // Reports the scope's unused variables.
 void scope_leave(Sema *sema);
+// Those of the innermost scope. NULL if there are none, or no debugger is to hear of them.
+const DeclaredNames *scope_declared_names(Sema *sema);
 // The caller sets the result's `decl` or its `tag`.
 Binding *scope_bind(Sema *sema, const Name *name, SourceLoc loc, bool is_tag);
 

@@ -43,6 +43,7 @@ Stmt *stmt_block(Sema *sema, StmtList list, SourceLoc loc) {
     Stmt *block = stmt_new(sema, STMT_BLOCK, loc);
     block->body = list.first;
     block->kept_guard = sema->scope->guard;
+    block->names = scope_declared_names(sema);
     return block;
 }
 

@@ -120,6 +120,7 @@ void sema_finish_unit(Sema *sema) {
     for (uint32_t i = 0; i < sema->symbol_pragmas.count; i++)
         apply_pragma(sema, &sema->symbol_pragmas.items[i]);
     resolve_aliases(sema);
+    sema->unit->names = scope_declared_names(sema);
     bool is_sound = sema->diag->error_count == 0;
     for (uint32_t i = 0; i < sema->unit->globals.count; i++) {
         Decl *decl = sema->unit->globals.items[i];

@@ -72,7 +72,9 @@ struct CType {
     Decl *length;               // the hidden size_t variable with a variable array's element count
     Tag *tag;                   // struct, union, enum
     const Name *typedef_name;   // for diagnostics
+    const CType *typedef_of;    // what that name stands for
     const CType *plain;         // without qualifiers; itself if it has none
+    SourceLoc typedef_loc;      // where that name was declared
     uint16_t depth;             // of derivation, to bound recursion over types
     struct CTypeCache *cache;   // derived types that have been made already
 };

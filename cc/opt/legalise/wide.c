@@ -1,5 +1,6 @@
 // Splits every i64 into two words. Definitions are visited before their uses, and each records its
 // words in a table; an instruction is removed as soon as its replacement is built.
+#include "cc/ir/debug_point.h"
 #include "cc/opt/legalise/pair.h"
 
 enum { WORD_BYTES = 4 };
@@ -29,6 +30,7 @@ static Pair words_of(const Splitter *s, const Value *value) {
 }
 
 static void record(Splitter *s, const Value *value, Pair pair) {
+    watch_split(s->l->func, value, pair.low, pair.high);
     s->splits[value->id] = (Split){pair, value_has_one_use(value)};
 }
 
