@@ -3,9 +3,9 @@
 #include "cc/opt/debug_copy.h"
 #include "cc/opt/ssa.h"
 
-void clone_set_value(Cloner *cloner, Value *original, Value *copy) {
+void clone_set_value(Cloner *cloner, const Value *original, Value *copy) {
     if (original->watch && !cloner->from)
-        debug_copy_value(cloner, original, copy);
+        debug_copy_value(cloner, original->watch->value, copy);
     map_slot(cloner->arena, &cloner->values, original->id)->pointer = copy;
 }
 
@@ -46,7 +46,7 @@ Block *clone_block(const Cloner *cloner, Block *original) {
     return copy ? copy : original;
 }
 
-Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst) {
+Inst *clone_inst(Cloner *cloner, Builder *b, const Inst *inst) {
     Value *few[4];
     Value **args =
         inst->arg_count <= COUNT_OF(few) ? few : NEW_ARRAY(cloner->arena, Value *, inst->arg_count);
@@ -54,7 +54,7 @@ Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst) {
         args[i] = clone_value(cloner, inst_arg(inst, i));
     Inst *copy = build_like(b, inst, args);
     if (cloner->into->unit->debug)
-        debug_copy_inst(cloner, inst, copy);
+        debug_copy_inst(cloner, (Inst *)inst, copy);
     for (uint32_t i = 0; i < inst->result_count; i++)
         clone_set_value(cloner, &inst->results[i], &copy->results[i]);
     return copy;
@@ -76,13 +76,13 @@ Block *clone_blocks(Cloner *cloner, Block *const *blocks, uint32_t count, Block 
         after->hints = block->hints;
         map_slot(cloner->arena, &cloner->blocks, block->id)->pointer = after;
         for (uint32_t p = 0; p < block->params.count; p++) {
-            Value *param = block->params.items[p];
+            const Value *param = block->params.items[p];
             clone_set_value(cloner, param, block_add_param(after, param->type));
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         Builder b = {cloner->into, clone_block(cloner, blocks[i]), NULL, 0};
-        for (Inst *inst = blocks[i]->first; inst; inst = inst->next)
+        for (const Inst *inst = blocks[i]->first; inst; inst = inst->next)
             clone_inst(cloner, &b, inst);
         for (uint32_t s = 0; s < blocks[i]->succs.count; s++)
             clone_edge(cloner, b.block, blocks[i]->succs.items[s]);

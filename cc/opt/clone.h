@@ -1,5 +1,5 @@
 // Copies blocks and instructions, within a function or into another. The work is proportional to
-// what is copied.
+// what is copied. Of the original, only the debug points change.
 #pragma once
 
 #include "cc/ir/build.h"
@@ -15,13 +15,13 @@ typedef struct {
 } Cloner;
 
 // Says what stands for `original` in the copy.
-void clone_set_value(Cloner *cloner, Value *original, Value *copy);
+void clone_set_value(Cloner *cloner, const Value *original, Value *copy);
 // The copy of a value or block; for one that was not copied, itself.
 Value *clone_value(Cloner *cloner, Value *original);
 Block *clone_block(const Cloner *cloner, Block *original);
 
 // Copies an instruction other than a terminator to the cursor, and records its results.
-Inst *clone_inst(Cloner *cloner, Builder *b, Inst *inst);
+Inst *clone_inst(Cloner *cloner, Builder *b, const Inst *inst);
 // Gives `from` a copy of `edge`, with its arguments, hint and case.
 Edge *clone_edge(Cloner *cloner, Block *from, const Edge *edge);
 // Copies blocks, given in an order that puts definitions before uses (such as reverse post-order),
