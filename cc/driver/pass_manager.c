@@ -8,7 +8,8 @@
 #include "cc/driver/pipeline.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
-#include "cc/support/bitset.h"
+#include "cc/opt/globals.h"
+#include "cc/opt/passes.h"
 
 // Steps that are not passes, but that can be dumped after.
 static const Pass input_step = {.name = "input", .required = true};
@@ -205,48 +206,79 @@ static bool run_function_passes(Manager *manager, const Pass *const *passes, uin
     return diag->error_count == errors_before;
 }
 
-// The last passes on functions, and the back end that follows them.
+static void run_stage(Manager *manager, const Pass *const *passes, uint32_t count) {
+    const Unit *unit = manager->unit;
+    for (uint32_t s = 0; s < unit->symbols.count && !manager->ctx->diag->stopped; s++)
+        if (unit->symbols.items[s]->body)
+            run_function_passes(manager, passes, count, unit->symbols.items[s]->body);
+}
+
+// The last passes on functions, and the back end that follows them. Each function goes through them
+// all and is freed, so that only a few are ever large at once.
 typedef struct {
     const Pass *const *passes;
     uint32_t count;
     Backend *backend;
-    BitSet started; // by symbol id
+    Map wanted;        // by symbol id: those that a root has been seen to lead to
+    SymbolVec pending; // wanted, but not yet looked into
 } LastStage;
 
-// Its local callees go first, so that the back end knows which registers they use.
-static void compile_function(Manager *manager, LastStage *stage, Func *func, unsigned depth) {
+static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsigned depth);
+
+// Local callees go before their caller, so that the back end knows which registers they use.
+static void emit_references(Manager *manager, LastStage *stage, const Symbol *from,
+                            unsigned depth) {
     enum { DEEPEST_CALLEE = 32 };
-    if (func->symbol->id < stage->started.size)
-        bitset_add(stage->started, func->symbol->id);
-    bool done = !run_function_passes(manager, stage->passes, stage->count, func);
-    if (manager->ctx->options.level >= LEVEL_O1 && depth < DEEPEST_CALLEE) {
-        FOR_BLOCKS(block, func) {
-            FOR_INSTS(inst, block) {
-                const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
-                if (callee && callee->body && symbol_is_local(callee) &&
-                    !bitset_has(stage->started, callee->id))
-                    compile_function(manager, stage, callee->body, depth + 1);
-            }
-        }
+    Arena list_arena = {0};
+    SymbolVec references = {0};
+    symbol_list_references(from, &references, &list_arena);
+    for (uint32_t i = 0; i < references.count; i++) {
+        Symbol *symbol = references.items[i];
+        if (!symbol_is_local(symbol) || map_find(&stage->wanted, symbol->id))
+            continue;
+        if (depth < DEEPEST_CALLEE)
+            emit_symbol(manager, stage, symbol, depth + 1);
+        else
+            vec_push(manager->ctx->arena, &stage->pending, symbol);
     }
-    while (!done)
-        done = try_back_end(manager, stage->backend, func);
-    func_free(func);
+    arena_free(&list_arena);
 }
 
-// Runs function passes on each function and then, if there is a `backend`, compiles and frees it.
-static void run_stage(Manager *manager, const Pass *const *passes, uint32_t count,
-                      Backend *backend) {
-    const Unit *unit = manager->unit;
-    LastStage stage = {passes, count, backend,
-                       bitset_new(manager->ctx->arena, unit->symbol_id_count)};
-    for (uint32_t s = 0; s < unit->symbols.count && !manager->ctx->diag->stopped; s++) {
-        Func *func = unit->symbols.items[s]->body;
-        if (func && !backend)
-            run_function_passes(manager, passes, count, func);
-        else if (func && func->symbol->linkage != LINKAGE_INLINE)
-            compile_function(manager, &stage, func, 0);
+static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsigned depth) {
+    if (map_find(&stage->wanted, symbol->id) || manager->ctx->diag->stopped)
+        return;
+    map_slot(manager->ctx->arena, &stage->wanted, symbol->id);
+    Func *func = symbol->linkage == LINKAGE_INLINE ? NULL : symbol->body;
+    bool done = !func || !run_function_passes(manager, stage->passes, stage->count, func);
+    if (manager->ctx->options.level != LEVEL_O0)
+        emit_references(manager, stage, symbol, depth);
+    while (!done)
+        done = try_back_end(manager, stage->backend, func);
+    if (func)
+        func_free(func);
+}
+
+// What only dead code referred to is left out. The back end has already given variables their
+// places.
+static void emit_wanted(Manager *manager, LastStage *stage) {
+    SymbolVec *symbols = &manager->unit->symbols;
+    bool wants_all = manager->ctx->options.level == LEVEL_O0 || manager->options->has_only;
+    for (uint32_t i = 0; i < symbols->count; i++) {
+        Symbol *symbol = symbols->items[i];
+        if (wants_all || symbol_is_root(symbol) ||
+            (symbol->kind == SYMBOL_DATA && !(symbol->flags & SYMBOL_READ_ONLY)))
+            emit_symbol(manager, stage, symbol, 0);
+        while (stage->pending.count > 0)
+            emit_symbol(manager, stage, vec_pop(&stage->pending), 0);
     }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < symbols->count; i++) {
+        if (map_find(&stage->wanted, symbols->items[i]->id))
+            symbols->items[kept++] = symbols->items[i];
+        else if (symbols->items[i]->body)
+            func_free(symbols->items[i]->body);
+    }
+    symbols->count = kept;
 }
 
 // After the passes that --passes names, code generation still needs the required ones.
@@ -268,7 +300,7 @@ static PassVec choose_passes(const Manager *manager, bool generates_code) {
 static void generate_code(Manager *manager, const Pass *const *passes, uint32_t count) {
     Context *ctx = manager->ctx;
     Backend *backend = backend_new(ctx, manager->unit, manager->goal == GOAL_ASSEMBLY);
-    run_stage(manager, passes, count, backend);
+    emit_wanted(manager, &(LastStage){.passes = passes, .count = count, .backend = backend});
     if (manager->goal == GOAL_MIR || ctx->diag->error_count)
         return;
     internal_error_blame("finish", NULL);
@@ -286,11 +318,15 @@ void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit
 
     PassVec passes = choose_passes(&manager, generates_code);
     vec_reserve(ctx->arena, &passes, 1); // so that `items` is never null
+    // Code generation drops unused symbols as it goes, without holding every function until the
+    // end.
+    if (generates_code && passes.count > 0 && vec_last(&passes) == &unused_pass)
+        passes.count--;
     uint32_t first = 0;
     for (uint32_t i = 0; i < passes.count; i++) {
         if (!passes.items[i]->run_on_unit)
             continue;
-        run_stage(&manager, passes.items + first, i - first, NULL);
+        run_stage(&manager, passes.items + first, i - first);
         if (!ctx->diag->error_count)
             run_unit_pass(&manager, passes.items[i]);
         if (ctx->diag->error_count)
@@ -300,5 +336,5 @@ void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit
     if (generates_code)
         generate_code(&manager, passes.items + first, passes.count - first);
     else
-        run_stage(&manager, passes.items + first, passes.count - first, NULL);
+        run_stage(&manager, passes.items + first, passes.count - first);
 }

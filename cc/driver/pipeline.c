@@ -55,7 +55,6 @@ static const struct {
     {&thread_pass,         FULL},
     {&switch_pass,         O1 | FULL},
     {&simplify_pass,       O1 | FULL},
-    {&unused_pass,         OPTIMISING},
 
     {&vectorise_pass,      FULL},
     {&simplify_pass,       FULL},
@@ -79,6 +78,7 @@ static const struct {
     {&hardware_loops_pass, SPEED},
     {&step_late_pass,      O1 | FULL},
     {&tail_calls_pass,     FULL},
+    {&unused_pass,         OPTIMISING},
     // clang-format on
 };
 
