@@ -5,7 +5,7 @@
 
 void clone_set_value(Cloner *cloner, const Value *original, Value *copy) {
     if (original->watch && !cloner->from)
-        debug_copy_value(cloner, original->watch->value, copy);
+        debug_copy_value(cloner, (Value *)original, copy);
     map_slot(cloner->arena, &cloner->values, original->id)->pointer = copy;
 }
 
