@@ -1,4 +1,4 @@
-// Removes needless moves among core registers after allocation.
+// Removes needless moves after allocation.
 //
 // Along each chain of blocks with one predecessor it numbers what the registers and spill slots
 // hold. A move, constant or reload of what is already there goes, and a reader of a copy reads the
@@ -141,7 +141,28 @@ static void number_function(Context *ctx, MFunc *func) {
     }
 }
 
+static bool is_float_move(const MInst *inst) {
+    return (inst->kind == INST_VMOV_S || inst->kind == INST_VMOV_D) && inst->cond == ARM_AL;
+}
+
+// Lets the next few instructions read a float where it was copied from, such as a vector's lane.
+static void read_float_original(const MInst *move) {
+    enum { LONGEST_SEARCH = 12 };
+    Reg copy = minst_reg(move, 0), source = minst_reg(move, 1);
+    MInst *inst = move->next;
+    for (unsigned step = 0; inst && step < LONGEST_SEARCH; inst = inst->next, step++) {
+        FOR_OPERANDS(operand, inst)
+            if (operand_is_use(operand) && operand->reg == copy && operand->tied_to == NOT_TIED &&
+                !mkind_is_pseudo(inst->kind))
+                operand->reg = source;
+        if (minst_effects(inst).defs & (reg_units(copy) | reg_units(source)))
+            break;
+    }
+}
+
 static bool is_removable(const MInst *inst) {
+    if (is_float_move(inst))
+        return true;
     return is_move(inst) || (inst->kind == INST_LDR_IMM && spill_slot(inst) != UINT32_MAX) ||
            (!mkind_is_pseudo(inst->kind) && minst_is_rematerialisable(inst));
 }
@@ -163,7 +184,8 @@ static void sweep_block(MBlock *block) {
     uint64_t live = mblock_live_out(block), read_later = 0, written_later = 0;
     FOR_MINSTS_BACKWARDS(inst, block) {
         MEffects effects = minst_effects(inst);
-        if (is_removable(inst) && !(effects.defs & live)) {
+        bool is_idle = is_float_move(inst) && effects.defs == effects.uses;
+        if (is_idle || (is_removable(inst) && !(effects.defs & live))) {
             minst_remove(inst);
             continue;
         }
@@ -182,6 +204,10 @@ static void sweep_block(MBlock *block) {
 
 static void remove_copies(Context *ctx, MFunc *func) {
     number_function(ctx, func);
+    FOR_MBLOCKS(block, func)
+        FOR_EVERY_MINST(inst, block)
+            if (is_float_move(inst))
+                read_float_original(inst);
     mir_find_live_units(func);
     FOR_MBLOCKS(block, func)
         sweep_block(block);

@@ -35,6 +35,38 @@ static void finish_access(Selector *s, MInst *made, const Inst *inst, unsigned s
         mask_last(s, made, inst_arg(inst, inst->arg_count - 1));
 }
 
+// For -mcheck-alignment. QEMU lets a misaligned vector access pass, but not a scalar VLDR. So one
+// reads the stack, as far from a word's start as `address` is from an element's, and faults as the
+// access would on a chip.
+static void probe_alignment(Selector *s, Reg address, unsigned size) {
+    Reg excess = temp_reg(s, CLASS_GPR), probe = temp_reg(s, CLASS_GPR);
+    MIR(&s->b, INST_AND_IMM, mo_def(excess), mo_use(address), mo_imm((int64_t)low_bits(size)));
+    MIR(&s->b, INST_ADD_REG, mo_def(probe), mo_use(REG_SP), mo_use(excess));
+    MIR(&s->b, INST_VLDR_S, mo_def(temp_reg(s, CLASS_S)), mo_use(probe), mo_imm(-4))
+        ->access.is_volatile = true;
+}
+
+static void check_address(Selector *s, const Inst *inst, unsigned size) {
+    if (s->ctx->options.check_alignment && size > 0)
+        probe_alignment(s, select_reg(s, inst_arg(inst, 0)), size);
+}
+
+static void check_lane_addresses(Selector *s, const Inst *inst, Reg base, Reg offsets) {
+    Type type = data_of(inst)->type;
+    unsigned size = element_size(type);
+    if (!s->ctx->options.check_alignment || size == 0)
+        return;
+    Reg sums = temp_vector(s), excesses = temp_vector(s), worst = temp_reg(s, CLASS_GPR);
+    with_size(MIR(&s->b, INST_VADD_R, mo_def(sums), mo_use(offsets), mo_use(base)), lane_size(type),
+              false);
+    MIR(&s->b, INST_VAND, mo_def(excesses), mo_use(sums),
+        mo_use(splat_constant(s, lane_size(type), low_bits(size))));
+    MInst *made =
+        MIR(&s->b, INST_VMAXV, mo_def(worst), mo_use(constant_reg(s, 0)), mo_use(excesses));
+    mask_last(s, with_size(made, lane_size(type), true), inst_arg(inst, inst->arg_count - 1));
+    probe_alignment(s, worst, size);
+}
+
 // The mask has a bit for each byte, so smaller elements can stand in for misaligned ones.
 static void select_contiguous(Selector *s, const Inst *inst) {
     static const InstKind rows[2][3] = {{INST_VLDR_IMM, INST_VLDRB_IMM, INST_VLDRH_IMM},
@@ -44,6 +76,7 @@ static void select_contiguous(Selector *s, const Inst *inst) {
     unsigned size = lane_size(type);
     if (width_class(type) == 0)
         size = MIN(size, trailing_zeros(MAX(inst->access.align, 1U)));
+    check_address(s, inst, MIN(size, element_size(type)));
     MOperand data = data_operand(s, inst);
     Address at = select_offset_address(s, inst_arg(inst, 0), row, size);
     finish_access(s, MIR(&s->b, row, data, at.base, mo_imm(at.offset)), inst, size);
@@ -61,8 +94,12 @@ static void select_gathered(Selector *s, const Inst *inst) {
     bool scales =
         (inst->op == OP_GATHER_SCALED || inst->op == OP_SCATTER_SCALED) && element_size(type) > 0;
     MOperand data = data_operand(s, inst), base = use_of(s, inst_arg(inst, 0));
-    MInst *made = MIR(&s->b, rows[is_store(inst)][scales][width_class(type)], data, base,
-                      use_of(s, inst_arg(inst, inst->arg_count - 2)));
+    MOperand offsets = use_of(s, inst_arg(inst, inst->arg_count - 2));
+    if (scales)
+        check_address(s, inst, element_size(type));
+    else
+        check_lane_addresses(s, inst, base.reg, offsets.reg);
+    MInst *made = MIR(&s->b, rows[is_store(inst)][scales][width_class(type)], data, base, offsets);
     finish_access(s, made, inst, lane_size(type));
 }
 
@@ -75,6 +112,7 @@ static void select_interleaved_load(Selector *s, const Inst *inst) {
     static const InstKind twos[] = {INST_VLD20, INST_VLD21};
     static const InstKind fours[] = {INST_VLD40, INST_VLD41, INST_VLD42, INST_VLD43};
     uint32_t count = inst->result_count;
+    check_address(s, inst, element_size(data_of(inst)->type));
     MOperand base = use_of(s, inst_arg(inst, 0));
     Reg group = REG_NONE;
     for (uint32_t i = 0; i < count; i++) {
@@ -95,6 +133,7 @@ static void select_interleaved_store(Selector *s, const Inst *inst) {
     static const InstKind twos[] = {INST_VST20, INST_VST21};
     static const InstKind fours[] = {INST_VST40, INST_VST41, INST_VST42, INST_VST43};
     uint32_t count = inst->arg_count - 1;
+    check_address(s, inst, element_size(data_of(inst)->type));
     MOperand base = use_of(s, inst_arg(inst, 0));
     MOperand parts[5] = {mo_def(temp_reg(s, group_class(count)))};
     for (uint32_t i = 1; i <= count; i++)

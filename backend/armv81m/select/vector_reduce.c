@@ -78,7 +78,12 @@ static void select_extreme(Selector *s, const Inst *inst) {
     InstKind row = is_min ? INST_VMINV : INST_VMAXV;
     Reg result = result_reg(s, inst_result(inst));
     if (fits_lane(inst_arg(inst, 0), inst, DEEPEST_SEARCH)) {
-        finish_reduction(s, EMIT(s, row, result, inst_arg(inst, 0), last_vector(inst)), inst);
+        Value *start = inst_arg(inst, 0);
+        uint64_t lane = low_bits(type_bits(last_vector(inst)->type));
+        Reg first = value_is_number(start) ? constant_reg(s, (int64_t)(start->bits & lane))
+                                           : select_reg(s, start);
+        finish_reduction(
+            s, MIR(&s->b, row, mo_def(result), mo_use(first), use_of(s, last_vector(inst))), inst);
         return;
     }
     int64_t highest = (int64_t)low_bits(type_bits(last_vector(inst)->type) - !is_unsigned);
