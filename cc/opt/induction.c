@@ -391,7 +391,8 @@ static void rewrite_members(Induction *in, const Stream *stream, Value *next, co
         Inst *user = member->user;
         Value *from = stream->value;
         int64_t offset = member->offset - stream->anchor;
-        bool next_is_there = next && dom_dominates(in->scev->dom, next->inst->block, user->block) &&
+        bool next_is_there = next && user != advance &&
+                             dom_dominates(in->scev->dom, next->inst->block, user->block) &&
                              (is_past || member->edge || !loop_contains(in->loop, user->block));
         if (next_is_there && poly_is_constant(stream->step)) {
             from = next;

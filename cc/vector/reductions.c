@@ -299,6 +299,22 @@ static Node *next_of(Kernel *kernel, const Value *param) {
     return kernel_node(kernel, edge_arg(kernel->loop->back_edge, param->position));
 }
 
+// Whether a load that `node` needs takes its address or its mask from a parameter, as in a table
+// look-up that feeds itself. True as well if it is too costly to tell.
+static bool has_carried_load(const Node *node, unsigned *budget) {
+    if (!node || node->is_invariant)
+        return false;
+    if (*budget == 0)
+        return true;
+    --*budget;
+    if (node->kind != NODE_LOAD)
+        return has_carried_load(node->args[0], budget) || has_carried_load(node->args[1], budget) ||
+               has_carried_load(node->args[2], budget);
+    const Node *index = node->access->index, *condition = node->access->condition;
+    return (index && index->is_carried) || (condition && condition->is_carried) ||
+           has_carried_load(index, budget) || has_carried_load(condition, budget);
+}
+
 // A parameter that does not feed itself is what its argument was a round ago.
 static Node *replace_by_previous(Substitution *substitution, Node *node) {
     Previous *previous = (Previous *)substitution;
@@ -308,8 +324,9 @@ static Node *replace_by_previous(Substitution *substitution, Node *node) {
     if (node->kind != NODE_CARRIED)
         return NULL;
     Node *next = node->value->block == kernel->loop->header ? next_of(kernel, node->value) : NULL;
-    if (!next || depends(next, node->value) || previous->depth == 16 || node->bits > 32 ||
-        next->type == TYPE_I1)
+    unsigned budget = 1024;
+    if (!next || depends(next, node->value) || has_carried_load(next, &budget) ||
+        previous->depth == 16 || node->bits > 32 || next->type == TYPE_I1)
         return node;
     previous->depth++;
     next = node_substitute(substitution, next);

@@ -163,6 +163,10 @@ static void touch_result(Allocator *a, const MInst *inst, uint32_t index, Touch 
     value->def_position = touch.position;
     value->def_block = inst->block;
     add_touch(a, result->reg, touch);
+    // Even if it is never read, it must stay clear of the other results and of the clobbers.
+    if (result->early_clobber && !result->fixed)
+        add_touch(a, result->reg,
+                  (Touch){touch.position + AT_WRITE - AT_READ, 0, NO_VALUE, .is_free = true});
 }
 
 // The input is live at READ and the result at WRITE.
