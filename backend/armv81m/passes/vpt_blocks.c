@@ -31,14 +31,24 @@ static MInst *open_block(MInst *first, int64_t mask) {
     return compare;
 }
 
+// In a tail loop VPNOT leaves the lanes past the end off, but a block's own inversion does not.
+static bool minds_lanes_past_end(const MBlock *block) {
+    if (!block->is_tail_predicated)
+        return false;
+    FOR_EVERY_MINST(inst, block)
+        if (minst_has(inst, ROW_READS_P0) && !minst_has(inst, ROW_VPT_PREDICABLE))
+            return true;
+    return (mblock_live_out(block) & reg_units(REG_P0)) != 0;
+}
+
 // Returns the instruction after the new bundle.
-static MInst *form_block(MInst *first) {
+static MInst *form_block(MInst *first, bool may_invert) {
     MInst *last = first;
     unsigned length = 1, elses = 0;
     bool is_else = false;
     for (; length < LONGEST_BLOCK; length++) {
         MInst *next = last->next;
-        if (next->kind == INST_VPNOT && !next->vpt && is_masked(next->next) &&
+        if (may_invert && next->kind == INST_VPNOT && !next->vpt && is_masked(next->next) &&
             !minst_has(last, ROW_WRITES_P0)) {
             minst_remove(next);
             is_else = !is_else;
@@ -58,9 +68,12 @@ static void form_vpt_blocks(Context *ctx, MFunc *func) {
     func->has_all_blocks = true;
     if (!func->has_vectors)
         return;
-    FOR_MBLOCKS(block, func)
+    mir_find_live_units(func);
+    FOR_MBLOCKS(block, func) {
+        bool may_invert = !minds_lanes_past_end(block);
         for (MInst *inst = block->first; inst;)
-            inst = is_masked(inst) ? form_block(inst) : minst_next(inst);
+            inst = is_masked(inst) ? form_block(inst, may_invert) : minst_next(inst);
+    }
 }
 
 const Pass vpt_blocks_pass = {"vpt-blocks", .run_on_machine = form_vpt_blocks, .required = true};

@@ -3,15 +3,20 @@
 A kernel is a few lines that make %r from the vectors %a, %b and %c, the splat %s and the mask %m.
 T stands for the vector type, E for its element, W for the element's bits, M for the mask type,
 H for the type with half-width elements and I for integers of the same width. A kernel may also
-update the scalars %lo and %hi, or the vector %acc, by defining %lo1, %hi1 or %acc1.
+update the scalars %lo and %hi, or the vector %acc, by defining %lo1, %hi1 or %acc1. What follows
+a bar runs after the loop.
+
+Given a seed, it prints random mixtures of masks, choices and reductions instead.
 """
 
 import random
 import re
 import struct
+import sys
 
 INTS, WIDE, WORDS, FLOATS = "i8 i16 i32", "i16 i32", "i32", "f16 f32"
 COUNTS = (1, 7, 16, 37)
+MIXTURES = 150
 KERNELS = []
 
 
@@ -94,6 +99,8 @@ def masks():
         "masked_store %spare, %b, %v; %x: T = zext %p; %y: T = sext %q; %r = add %x, %y")
     add(INTS, "%p = icmp sgt %a, %s; %w = and %p, %m; %x: i32 = mask_bits %w; %lo1 = add %lo, %x; "
         "%r = add %a, %b")
+    add(INTS, both + "%u = and %m, %p; %v = and %m, %n; masked_store %spare, %a, %u; "
+        "masked_store %spare, %b, %v; %x: i32 = mask_bits %v; %lo1 = add %lo, %x; %r = abs %c")
     add(INTS, "%acc1 = select %m, %a, %acc; %r = add %acc, %b")
 
 
@@ -140,6 +147,48 @@ def pressure():
     add(INTS, "; ".join(lines) + "; %acc1 = select %m, %t12, %acc; %r = add %t12, %v0")
 
 
+def mixture(generator):
+    pick = generator.choice
+    lines, vectors, conditions = [], ["%a", "%b", "%c", "%s", "%acc"], []
+    tails, total, kept = ["%m"], "%lo", "%acc"
+
+    def define(pool, text):
+        pool.append(f"%v{len(lines)}")
+        lines.append(f"{pool[-1]}{text}")
+        return pool[-1]
+
+    for _ in range(generator.randrange(3, 45)):
+        x, y = pick(vectors), pick(vectors + [str(generator.randrange(-100, 100))])
+        kind = generator.randrange(12) if conditions else pick([0, 4])
+        if kind < 4:
+            define(vectors, f" = {pick('add mul sub xor and smax uadd_sat'.split())} {x}, {y}")
+        elif kind == 4:
+            define(conditions, f" = icmp {pick('eq ne slt sge ult ugt'.split())} {x}, {y}")
+        elif kind == 5:
+            other = pick(conditions + ["true"])
+            define(conditions, f" = {pick(['and', 'or', 'xor'])} {pick(conditions)}, {other}")
+        elif kind == 6:
+            define(tails, f" = and {pick(tails)}, {pick(conditions)}")
+        elif kind == 7:
+            define(vectors, f" = select {pick(conditions + tails)}, {vectors[-1]}, {y}")
+        elif kind == 8:
+            lines.append(f"masked_store %spare, {x}, {pick(tails)}")
+        elif kind == 9:
+            total = define([], f" = reduce_{pick('su')}add {total}, {x}, {pick(tails)}")
+        elif kind == 10:
+            define(vectors, f": T = masked_load {pick(['%spare', '%pb'])}, {pick(tails)}")
+        else:
+            update = define([], f" = {pick(['add', 'umin', 'xor'])} {kept}, {x}")
+            kept = define(vectors, f" = select {pick(tails)}, {update}, {kept}")
+    result = vectors[-1]
+    for vector in generator.sample(vectors, generator.randrange(len(vectors))):
+        result = define([], f" = add {result}, {vector}")
+    lines += [f"%r = add {result}, 1", f"%lo1 = add {total}, 1",
+              f"%acc1 = select %m, {pick([kept, result])}, {kept}"]
+    wanted = pick(["%s", "%acc", "%a", kept, pick(vectors)])
+    add(pick(INTS.split()), "; ".join(lines) + f" | store @results+672, {wanted}")
+
+
 def kernel(number, element, text, even):
     bits = int(element[1:])
     count = 128 // bits
@@ -150,7 +199,7 @@ def kernel(number, element, text, even):
                             "trunc %k0" if bits < 32 else "add %k0, 0")
     lo, hi, acc, carry = (new if re.search(rf"{new}\b", text) else old for new, old in (
         ("%lo1", "%lo"), ("%hi1", "%hi"), ("%acc1", "%acc"), ("%out", "%carry")))
-    body = text.replace("; ", "\n    ")
+    body, _, after = text.replace("; ", "\n    ").partition(" | ")
     source = f"""func @kernel{number}(%n0: i32, %k0: i32) -> i32 {{
     {convert}
     %s: T = splat %e
@@ -173,6 +222,7 @@ loop(%left: i32, %pa: ptr, %pr: ptr, %lo: i32, %hi: i32, %acc: T, %carry: i32):
     %next, %more = loop.end %left, LANES
     branch %more, loop(%next, %pa1, %pr1, {lo}, {hi}, {acc}, {carry}), done
 done:
+    {after}
     store @results+688, {acc}
     %mixed = mul {hi}, 31
     %sum = add {lo}, %mixed
@@ -225,10 +275,14 @@ done:
 
 
 def main():
-    for group in (arithmetic, conversions, floats, masks, reductions, lanes, failed_proofs,
-                  pressure):
-        group()
-    generator = random.Random(1)
+    generator = random.Random(int(sys.argv[1]) if sys.argv[1:] else 0)
+    if sys.argv[1:]:
+        for _ in range(MIXTURES):
+            mixture(generator)
+    else:
+        for group in (arithmetic, conversions, floats, masks, reductions, lanes, failed_proofs,
+                      pressure):
+            group()
     edges = [0, 1, 3, 127, 128, 255]
     ints = [generator.choice(edges + [generator.randrange(256)] * 6) for _ in range(640)]
     print("data @ints read_only align 4 = i8 " + ", ".join(map(str, ints)))
