@@ -44,23 +44,25 @@ typedef struct Family {
     uint32_t from, to; // span all its segments
     uint32_t slot;     // one more than its frame object, or 0
     bool needs_slot, needs_own_slot;
+    VEC(struct Piece *) parts; // the first few that splitting has made
 } Family;
 
 // Part of a family that is in one place. Segments and touches are in order of position.
-typedef struct {
+typedef struct Piece {
     uint32_t id;
     Family *family;
     SegmentVec segments;
     TouchVec touches;
     uint64_t weight; // what it is worth for each position that it takes up
     uint32_t length;
-    uint32_t cuts;      // how often it and its ancestors were split
-    RegClass bank;      // the largest class that can hold it
-    RegClass reg_class; // what its touches allow; CLASS_NONE if they disagree
-    Reg reg;            // REG_NONE while it has none; at the end that means in memory, or remade
-    bool is_pinned;     // it can be neither split nor spilled
-    bool is_leftover;   // it is what lies between the uses, and gets a register only if one is free
-    bool is_replaced;   // by its parts, or by a merger
+    uint32_t cuts;             // how often it and its ancestors were split
+    uint32_t border_frequency; // how often control passes between it and what it was cut from
+    RegClass bank;             // the largest class that can hold it
+    RegClass reg_class;        // what its touches allow; CLASS_NONE if they disagree
+    Reg reg;          // REG_NONE while it has none; at the end that means in memory, or remade
+    bool is_pinned;   // it can be neither split nor spilled
+    bool is_leftover; // it is what lies between the uses, and gets a register only if one is free
+    bool is_replaced; // by its parts, or by a merger
 } Piece;
 
 typedef VEC(Piece *) PieceVec;

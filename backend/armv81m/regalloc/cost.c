@@ -85,6 +85,12 @@ static uint64_t first_use_cost(const Allocator *a, Reg reg) {
     return (pushes ? 1U : MOVE_COST) + (widens_push ? 2U * MOVE_COST : 0);
 }
 
+// Whether a value may pass straight from one to the other.
+static bool are_neighbours(const Piece *x, const Piece *y) {
+    return x->segments.items[0].from <= vec_last(&y->segments).to &&
+           y->segments.items[0].from <= vec_last(&x->segments).to;
+}
+
 void price_registers(const Allocator *a, const Piece *piece, Costs *costs) {
     uint64_t gains[33], total = 0, wide = 0;
     uint64_t wide_cost = optimising_for_size(a->ctx) ? WIDE_COST_FOR_SIZE : WIDE_COST_FOR_SPEED;
@@ -103,9 +109,13 @@ void price_registers(const Allocator *a, const Piece *piece, Costs *costs) {
         gains[related_member(costs, wanted, touch->word_shift)] += gain;
         total += gain;
     }
-    if (piece->cuts > 0 && piece->family->has_piece_in_register) {
-        uint64_t gain = a->blocks[slot_at(a, piece->segments.items[0].from)->block->id].frequency;
-        gains[related_member(costs, piece->family->hint, 0)] += gain;
+    for (uint32_t i = 0; i < piece->family->parts.count; i++) {
+        const Piece *part = piece->family->parts.items[i];
+        if (part == piece || !part->reg || !are_neighbours(piece, part))
+            continue;
+        uint64_t gain =
+            (uint64_t)MAX(piece->border_frequency, part->border_frequency) * 2 * MOVE_COST;
+        gains[related_member(costs, part->reg, 0)] += gain;
         total += gain;
     }
     for (uint32_t members = costs->members; members; members &= members - 1) {

@@ -3,7 +3,7 @@
 // together, which also steps around calls. The last resort is a piece for each instruction.
 #include "backend/armv81m/regalloc/allocator.h"
 
-enum { MOST_CUTS = 8 };
+enum { MOST_CUTS = 8, MOST_PARTS_KNOWN = 16 };
 
 // Positions that go to a piece of their own. What no region has is left over.
 typedef struct {
@@ -17,6 +17,9 @@ static Piece *child_of(Allocator *a, Piece **child, const Piece *parent) {
         *child = piece_new(a, parent->bank);
         (*child)->family = parent->family;
         (*child)->cuts = parent->cuts + 1;
+        (*child)->border_frequency = parent->border_frequency;
+        if (parent->family->parts.count < MOST_PARTS_KNOWN)
+            vec_push(a->arena, &parent->family->parts, *child);
     }
     return *child;
 }
@@ -39,6 +42,10 @@ static void share_segments(Allocator *a, const Piece *piece, const RegionVec *re
     }
 }
 
+static uint32_t frequency_at(const Allocator *a, uint32_t position) {
+    return a->blocks[slot_at(a, position)->block->id].frequency;
+}
+
 static void partition(Allocator *a, Piece *piece, const RegionVec *regions) {
     Piece **children = NEW_ARRAY(a->arena, Piece *, regions->count + 1);
     share_segments(a, piece, regions, children);
@@ -53,6 +60,11 @@ static void partition(Allocator *a, Piece *piece, const RegionVec *regions) {
     for (uint32_t i = 0; i <= regions->count; i++)
         if (children[i])
             children[i]->is_leftover = !piece_needs_register(children[i]);
+    for (uint32_t i = 0; i < regions->count; i++) {
+        uint32_t from = regions->items[i].from;
+        if (children[i] && from > 0)
+            children[i]->border_frequency = MIN(frequency_at(a, from - 1), frequency_at(a, from));
+    }
     piece->is_replaced = true;
 }
 
