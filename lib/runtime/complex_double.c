@@ -20,9 +20,10 @@ static double size_of(double x) {
 }
 
 // A power of two that makes `z` safe from overflow, and from the coarseness of subnormals.
-static double safe_scale(Parts z) {
+// Whatever is less than `small` is raised.
+static double safe_scale(Parts z, double small) {
     double size = size_of(z.re) + size_of(z.im);
-    return size > 0x1p1023 ? 0.25 : size < 0x1p-968 ? 0x1p106 : 1;
+    return size > 0x1p1023 ? 0.25 : size < small ? 0x1p500 : 1;
 }
 
 static Parts smith(Parts x, Parts y) {
@@ -42,7 +43,8 @@ static bool is_finite(Parts z) {
 }
 
 static Parts quotient(Parts x, Parts y) {
-    double x_scale = safe_scale(x), y_scale = safe_scale(y);
+    // The dividend is multiplied by a ratio that may be tiny, so it is raised the sooner.
+    double x_scale = safe_scale(x, 1), y_scale = safe_scale(y, 0x1p-500);
     Parts z = scaled(smith(scaled(x, x_scale), scaled(y, y_scale)), y_scale / x_scale);
     if (!is_all_nan(z))
         return z;

@@ -50,6 +50,9 @@ int main(void) {
     CHECK_CLASSES(floats)
     CHECK_CLASSES(doubles)
     check_library();
+    char code[2], *end = code;
+    __builtin___clear_cache(code, ++end);
+    EXPECT(end == code + 1);
     EXPECT(__builtin_expect(word, 0) == 0xf01000 && !__builtin_constant_p(word));
     EXPECT((unsigned char)floats[2] == 2 && (_Bool)floats[1] && (float)(signed char)~zero == -1);
     return 0;

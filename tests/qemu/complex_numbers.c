@@ -34,6 +34,10 @@ int main(void) {
     _Complex float huge = product(__builtin_complex(infinity, infinity), 1);
     EXPECT(__builtin_isinf(__real__ huge) && __builtin_isinf(__imag__ huge));
 
+    // The imaginary part passes through 2^-1100 unless the operands are scaled.
+    static volatile _Complex double small = 0x1p-800, skewed = 0x1p-500 + 0x1p-800i;
+    EXPECT(PARTS(small / skewed, 0x1p-300, -0x1p-600));
+
     EXPECT(PARTS(whole_quotient(20 + 30i, 2 + 5i), 6, -4));
     EXPECT(PARTS(whole_quotient(20 + 30i, 7 + 2i), 2, 4));
     EXPECT(PARTS(pick(1, 1 - 2i, 0), 1, -2) && PARTS(pick(0, 0, 3 + 4i), 3, -4));

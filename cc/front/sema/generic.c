@@ -318,6 +318,12 @@ static Expr *check_prefetch(const Generic *call) {
     return operation(call, BUILTIN_PREFETCH, sema_basic(call->sema, CTYPE_VOID), &pointer, 1);
 }
 
+// As in GCC on bare metal, only the arguments are evaluated: cache maintenance is the firmware's.
+static Expr *check_clear_cache(const Generic *call) {
+    Expr *both = expr_sequence(call->sema, argument(call, 0), argument(call, 1));
+    return expr_convert(call->sema, both, sema_basic(call->sema, CTYPE_VOID));
+}
+
 static Expr *check_assume_aligned(const Generic *call) {
     Expr *args[] = {any_pointer(call), argument(call, 1)}, *effects = NULL;
     for (uint32_t i = 1; i < call->arguments.count; i++)
@@ -418,6 +424,7 @@ static const GenericRow generic_rows[] = {
     {"classify_type", check_classify_type, 1, 1, 0},
     {"object_size", check_object_size, 2, 2, 0},
     {"dynamic_object_size", check_object_size, 2, 2, 0},
+    {"__clear_cache", check_clear_cache, 2, 2, 0},
     {"prefetch", check_prefetch, 1, 3, 0},
     {"assume_aligned", check_assume_aligned, 2, 3, 0},
     {"extract_return_addr", any_pointer, 1, 1, 0},
