@@ -7,6 +7,11 @@
 #define SCB_MMFAR (*(volatile uint32_t *)0xe000ed34)
 #define SCB_BFAR (*(volatile uint32_t *)0xe000ed38)
 
+// The last serial port, on which `mcc run` listens.
+#define UART5_DATA (*(volatile uint32_t *)0x59308000)
+#define UART5_CONTROL (*(volatile uint32_t *)0x59308008)
+#define UART5_DIVIDER (*(volatile uint32_t *)0x59308010)
+
 #define CFSR_MMFAR_VALID (1U << 7)
 #define CFSR_BFAR_VALID (1U << 15)
 #define CFSR_NO_FRAME (1U << 4 | 1U << 12 | 1U << 20) // the frame could not be pushed
@@ -81,6 +86,19 @@ static void say_causes(uint32_t status) {
         say(SCB_HFSR & HFSR_BREAKPOINT ? ": breakpoint" : ": the program has no handler for it");
 }
 
+// `mcc run` looks the two addresses up in the image's debug information.
+static void send_addresses(const uint32_t *frame) {
+    UART5_DIVIDER = 16;
+    UART5_CONTROL = 1;
+    for (const char *text = "fault"; *text; text++)
+        UART5_DATA = (uint8_t)*text;
+    for (int word = FRAME_PC; word >= FRAME_LR; word--) {
+        UART5_DATA = ' ';
+        for (int shift = 28; shift >= 0; shift -= 4)
+            UART5_DATA = (uint8_t) "0123456789abcdef"[frame[word] >> shift & 15];
+    }
+}
+
 void __mcc_report_fault(const uint32_t *frame, uint32_t exception) {
     uint32_t status = SCB_CFSR;
     say("mcc: processor fault: ");
@@ -96,5 +114,7 @@ void __mcc_report_fault(const uint32_t *frame, uint32_t exception) {
     say_register(" sp", (uintptr_t)frame);
     say_register(" cfsr", status);
     say("\n");
+    if (!(status & CFSR_NO_FRAME))
+        send_addresses(frame);
     __mcc_stop(FAULT_STATUS);
 }

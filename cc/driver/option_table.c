@@ -233,6 +233,17 @@ static void set_dwarf_version(OptionReader *reader, const OptionUse *use) {
     debug->level = MAX(debug->level, DEBUG_VARIABLES);
 }
 
+static void set_debugger_port(OptionReader *reader, const OptionUse *use) {
+    const char *text = use->row->form == FORM_JOINED ? use->value : "1234";
+    unsigned long port = strtoul(text, NULL, 10);
+    if (reader->options.command != COMMAND_RUN)
+        diag_error(reader->diag, 0, "'--gdb' is for 'mcc run'; for debug information, give '-g'");
+    else if (text[strspn(text, "0123456789")] || port < 1 || port > UINT16_MAX)
+        diag_error(reader->diag, 0, "'--gdb' takes a port from 1 to 65535, not '%s'", text);
+    else
+        reader->options.debugger_port = (unsigned)port;
+}
+
 // The preprocessor.
 
 static void add_macro(OptionReader *reader, const OptionUse *use) {

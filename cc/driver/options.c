@@ -185,6 +185,7 @@ static void set_defaults(Options *options) {
     options->code.vectorise = options->code.builtins = true;
     options->machine.float_abi = options->as_gcc ? "soft" : NULL;
     options->language.standard = STD_C17;
+    options->code.debug.level = options->command == COMMAND_RUN ? DEBUG_VARIABLES : DEBUG_NONE;
     options->code.debug.dwarf_version = 5;
     options->code.debug.producer = "mcc " MCC_VERSION;
     options->language.gnu = true;

@@ -109,6 +109,7 @@ typedef struct {
     TextVec assembler_flags;
 
     double timeout_seconds; // 0 for none
+    unsigned debugger_port; // 0 for none
     TextVec program_arguments;
 } Options;
 

@@ -45,20 +45,22 @@ static void echo(const TextVec *words) {
 }
 
 // In the child. If the program can't be started, the reason goes to `error_pipe`.
-static _Noreturn void become(char **argv, int error_pipe) {
+static _Noreturn void become(char **argv, const char *output_file, int error_pipe) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL); // covers the signal that mcc can't catch
 #endif
     // QEMU aborts when the emulated processor locks up, which is no reason for a core file.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     cleanup_release();
-    execv(argv[0], argv);
+    int output = output_file ? creat(output_file, 0600) : STDOUT_FILENO;
+    if (!output_file || (output >= 0 && dup2(output, STDOUT_FILENO) >= 0))
+        execv(argv[0], argv);
     int error = errno;
     _exit(write(error_pipe, &error, sizeof error) < 0 ? 126 : 127);
 }
 
 // Returns 0, or the number of the error that kept it from starting.
-static int start(char **argv, pid_t *child) {
+static int start(char **argv, const char *output_file, pid_t *child) {
     int ends[2], error = 0;
     if (pipe(ends) != 0)
         return errno;
@@ -68,7 +70,7 @@ static int start(char **argv, pid_t *child) {
     cleanup_hold();
     *child = fork();
     if (*child == 0)
-        become(argv, ends[1]);
+        become(argv, output_file, ends[1]);
     if (*child < 0)
         error = errno;
     cleanup_set_child(*child);
@@ -120,7 +122,7 @@ ProcessResult process_run(Arena *arena, Diagnostics *diag, const Process *proces
     char **argv = NEW_ARRAY(arena, char *, process->words.count + 1);
     memcpy(argv, process->words.items, process->words.count * sizeof *argv);
     pid_t child = 0;
-    int error = start(argv, &child);
+    int error = start(argv, process->output_file, &child);
     if (!error)
         return await(child, process->timeout_seconds);
     diag_error(diag, 0, "cannot run '%s': %s", argv[0], strerror(error));

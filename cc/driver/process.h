@@ -7,9 +7,10 @@
 const char *process_find(Arena *arena, const char *name);
 
 typedef struct {
-    TextVec words;          // the program's path, then its arguments
-    double timeout_seconds; // 0 for none
-    bool echo;              // print the command first, to standard error
+    TextVec words;           // the program's path, then its arguments
+    double timeout_seconds;  // 0 for none
+    bool echo;               // print the command first, to standard error
+    const char *output_file; // takes its standard output, unless this is NULL
 } Process;
 
 typedef enum { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT, PROCESS_NOT_STARTED } Ending;

@@ -1,10 +1,12 @@
 // `mcc run`: builds an image if need be, and runs it under QEMU. The program talks to the host by
 // semihosting, so QEMU's standard streams and exit status are the program's own.
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cc/driver/driver.h"
+#include "cc/driver/fault.h"
 #include "cc/driver/files.h"
 #include "cc/driver/image.h"
 #include "cc/driver/process.h"
@@ -62,6 +64,30 @@ static int status_of(Driver *driver, ProcessResult result) {
     return SIGNAL_STATUS_BASE + result.code;
 }
 
+// The board's fault handler writes to the last of the six. The others lead nowhere.
+static void add_serial_ports(Arena *arena, TextVec *words, const char *fault_record) {
+    enum { PORT_COUNT = 6 };
+    for (unsigned port = 1; port <= PORT_COUNT; port++) {
+        const char *end = port < PORT_COUNT ? "null" : arena_printf(arena, "file:%s", fault_record);
+        vec_push(arena, words, "-serial");
+        vec_push(arena, words, end);
+    }
+}
+
+// Whoever connects controls QEMU, and through semihosting the user's files. So: loopback only.
+static void wait_for_debugger(Driver *driver, TextVec *words, const char *image) {
+    const char *address =
+        arena_printf(driver->arena, "127.0.0.1:%u", driver->options.debugger_port);
+    const char *device = arena_printf(driver->arena, "tcp:%s", address);
+    vec_push(driver->arena, words, "-S");
+    vec_push(driver->arena, words, "-gdb");
+    vec_push(driver->arena, words, device);
+    fprintf(stderr,
+            "mcc: waiting for a debugger, such as:\n"
+            "    gdb-multiarch -ex 'target remote %s' %s\n",
+            address, image);
+}
+
 static int run_image(Driver *driver, const char *qemu, const char *image, const char *name) {
     // The board's network port is cut off from the host. With none at all, QEMU prints a warning.
     const char *words[] = {
@@ -69,8 +95,6 @@ static int run_image(Driver *driver, const char *qemu, const char *image, const 
         "-M",
         "mps3-an547",
         "-display",
-        "none",
-        "-serial",
         "none",
         "-monitor",
         "none",
@@ -86,7 +110,16 @@ static int run_image(Driver *driver, const char *qemu, const char *image, const 
         .timeout_seconds = driver->options.timeout_seconds,
         .echo = driver->options.verbose,
     };
-    return status_of(driver, process_run(driver->arena, driver->diag, &process));
+    const char *fault_record = temporary_path(driver->arena, driver->diag, "fault.txt");
+    if (!fault_record)
+        return EXIT_FAILURE;
+    add_serial_ports(driver->arena, &process.words, fault_record);
+    if (driver->options.debugger_port)
+        wait_for_debugger(driver, &process.words, image);
+    int status = status_of(driver, process_run(driver->arena, driver->diag, &process));
+    if (status == FAULT_STATUS)
+        fault_explain(driver, image, fault_record);
+    return status;
 }
 
 // The first file among the inputs, after which the program is named.
