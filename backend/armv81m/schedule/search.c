@@ -6,6 +6,7 @@
 #include "backend/armv81m/schedule/region.h"
 
 enum { LONGEST_MOVE = 10, PIPE_KINDS = 4, VPT_SLOTS = 4, LONG_AGO = -100 };
+enum { WIDE_WINDOW = 8, NARROW_WINDOW = 3, RESTARTS = 6 };
 // Prices, against one cycle of the first round.
 enum { STEADY_CYCLE = 16, SPILLED_WORD = 24, SAVED_WORD = 1 };
 
@@ -224,11 +225,14 @@ static int32_t greedy_rank(const Region *region, const Greedy *g, uint32_t index
 }
 
 // Only the first `window` instructions that are ready compete, which limits how far any can rise.
-static Order greedy_order(const Region *region, uint32_t window) {
+// A `seed` other than 0 shakes up their priorities.
+static Order greedy_order(const Region *region, uint32_t window, uint32_t seed) {
     Timetable table;
     Greedy g = {
         start_clock(region, &table), 0, {region->live_at_start[0], region->live_at_start[1]}, {0}};
     find_heights(region, g.heights);
+    for (uint32_t i = 0; seed && i < region->count; i++)
+        g.heights[i] += (int32_t)(hash_mix(seed, (uint64_t)i << 8) >> 61);
     Order order = {{0}};
     for (uint32_t placed = 0; placed < region->count; placed++) {
         uint32_t best = 0, seen = 0, peak[BANK_COUNT] = {0, 0};
@@ -268,7 +272,8 @@ static bool try_moving(Search *search, Candidate *current, uint32_t from, int di
     Candidate trial = *current;
     bool improved = false;
     for (uint32_t at = from, next = from + (uint32_t)direction;
-         next < region->count && MAX(at, from) - MIN(at, from) < LONGEST_MOVE && !is_over(search); at = next, next += (uint32_t)direction) {
+         next < region->count && MAX(at, from) - MIN(at, from) < LONGEST_MOVE && !is_over(search);
+         at = next, next += (uint32_t)direction) {
         uint8_t *early = &trial.order.nodes[MIN(at, next)], first = early[0];
         if (region->nodes[early[1]].must_follow & node_bit(first))
             break;
@@ -294,6 +299,16 @@ static void climb(Search *search, Candidate current) {
     }
 }
 
+// Some gains take two moves at once, which a climb from somewhere else may find.
+static void restart(Search *search, uint32_t seed) {
+    Candidate start = {greedy_order(search->region, WIDE_WINDOW, seed), 0, 0};
+    price(search->region, &start);
+    search->budget -= WIDE_WINDOW * (int32_t)search->region->count;
+    if (start.price < search->best.price)
+        search->best = start;
+    climb(search, start);
+}
+
 static void move_bundle(MInst *inst, MInst *end) {
     for (MInst *next; inst && inst != end; inst = next) {
         next = inst->glued ? inst->next : NULL;
@@ -302,13 +317,12 @@ static void move_bundle(MInst *inst, MInst *end) {
 }
 
 void region_schedule(const Region *region, uint32_t budget, MInst *end) {
-    enum { WIDE_WINDOW = 8, NARROW_WINDOW = 3 };
     Candidate starts[3] = {{original_order(region), 0, 0}};
     price(region, &starts[0]);
     Search search = {region, starts[0], STEADY_CYCLE * fewest_cycles(region), (int32_t)budget};
     uint32_t original = starts[0].price, count = 1;
     for (; count < (budget > 0 ? 3U : 2U) && search.best.waste > search.floor; count++) {
-        starts[count].order = greedy_order(region, count == 1 ? WIDE_WINDOW : NARROW_WINDOW);
+        starts[count].order = greedy_order(region, count == 1 ? WIDE_WINDOW : NARROW_WINDOW, 0);
         price(region, &starts[count]);
         search.best = starts[count].price < search.best.price ? starts[count] : search.best;
     }
@@ -317,6 +331,9 @@ void region_schedule(const Region *region, uint32_t budget, MInst *end) {
     for (uint32_t i = 0; i < count; i++)
         if (memcmp(&starts[i].order, &first.order, sizeof first.order) != 0)
             climb(&search, starts[i]);
+    for (uint32_t seed = 1; region->weighs_pressure && seed <= RESTARTS && !is_over(&search);
+         seed++)
+        restart(&search, seed);
     for (uint32_t i = 0; search.best.price < original && i < region->count; i++)
         move_bundle(region->nodes[search.best.order.nodes[i]].inst, end);
 }
