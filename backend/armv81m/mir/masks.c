@@ -23,10 +23,12 @@ MOperand *minst_merged_input(const MInst *inst) {
 }
 
 void minst_predicate(MInst *inst, Reg mask) {
-    if (mask != REG_NONE) {
-        inst->vpt = VPT_THEN;
-        minst_add_operand(inst, mo_use(mask));
-    }
+    if (mask == REG_NONE)
+        return;
+    const MOperand *result = minst_mask_result(inst);
+    inst->vpt = VPT_THEN;
+    minst_add_operand(inst,
+                      result ? mo_tied(mask, (uint32_t)(result - inst->operands)) : mo_use(mask));
 }
 
 static void remove_operand(MInst *inst, MOperand *operand) {

@@ -23,7 +23,8 @@ MOperand *minst_mask_result(const MInst *inst);
 // The input that supplies the inactive lanes of its vector result, or NULL.
 MOperand *minst_merged_input(const MInst *inst);
 
-// Puts it under `mask`, unless that is REG_NONE.
+// Puts it under `mask`, unless that is REG_NONE. There is only one p0, so an instruction that also
+// makes a mask, which must be an operand already, gets the two tied.
 void minst_predicate(MInst *inst, Reg mask);
 // Takes it from under its mask, and leaves a merged input as it is.
 void minst_unpredicate(MInst *inst);

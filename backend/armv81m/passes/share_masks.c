@@ -56,7 +56,7 @@ static void reuse_held(const MBlock *block, MOperand *use, Reg held) {
             return;
         }
         if (is_opposite(maker, maker_of(block, held))) {
-            MIR_REWRITE(maker, INST_VPNOT, mo_def(mask), mo_use(held));
+            MIR_REWRITE(maker, INST_VPNOT, mo_def(mask), mo_tied(held, 0));
             vreg_info(block->func, held)->use_count++;
             return;
         }

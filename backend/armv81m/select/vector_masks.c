@@ -105,7 +105,7 @@ static Reg emit_compare(Selector *s, const Inst *compare, bool is_inverted, Reg 
 
 static Reg emit_not(Selector *s, Reg mask) {
     Reg result = temp_reg(s, CLASS_PRED);
-    MIR(&s->b, INST_VPNOT, mo_def(result), mo_use(mask));
+    MIR(&s->b, INST_VPNOT, mo_def(result), mo_tied(mask, 0));
     return result;
 }
 

@@ -149,7 +149,8 @@ def pressure():
 
 def mixture(generator):
     pick = generator.choice
-    lines, vectors, conditions = [], ["%a", "%b", "%c", "%s", "%acc"], []
+    lines, vectors = [], ["%a", "%b", "%c", "%s", "%acc"]
+    conditions = pick([[], ["%flags", "%others"]])
     tails, total, kept = ["%m"], "%lo", "%acc"
 
     def define(pool, text):
@@ -185,6 +186,8 @@ def mixture(generator):
         result = define([], f" = add {result}, {vector}")
     lines += [f"%r = add {result}, 1", f"%lo1 = add {total}, 1",
               f"%acc1 = select %m, {pick([kept, result])}, {kept}"]
+    if "%flags" in conditions:
+        lines += [f"%flags1 = xor {pick(conditions)}, true", "%others1 = or %flags, %others"]
     wanted = pick(["%s", "%acc", "%a", kept, pick(vectors)])
     add(pick(INTS.split()), "; ".join(lines) + f" | store @results+672, {wanted}")
 
@@ -197,16 +200,19 @@ def kernel(number, element, text, even):
     data = "@ints" if element[0] == "i" else f"@{element}s"
     convert = "%e: E = " + ("sitofp %k0" if element[0] == "f" else
                             "trunc %k0" if bits < 32 else "add %k0, 0")
-    lo, hi, acc, carry = (new if re.search(rf"{new}\b", text) else old for new, old in (
-        ("%lo1", "%lo"), ("%hi1", "%hi"), ("%acc1", "%acc"), ("%out", "%carry")))
+    lo, hi, acc, carry, flags, others = (new if re.search(rf"{new}\b", text) else old for new, old in (
+        ("%lo1", "%lo"), ("%hi1", "%hi"), ("%acc1", "%acc"), ("%out", "%carry"),
+        ("%flags1", "%flags"), ("%others1", "%others")))
     body, _, after = text.replace("; ", "\n    ").partition(" | ")
     source = f"""func @kernel{number}(%n0: i32, %k0: i32) -> i32 {{
     {convert}
     %s: T = splat %e
     %n1 = shl %n0, {int(even)}
+    %first: M = active_mask %k0
     %count, %rounds = loop.elements %n1, LANES
-    jump loop(%count, {data}, @results, 100, %k0, %s, %k0)
-loop(%left: i32, %pa: ptr, %pr: ptr, %lo: i32, %hi: i32, %acc: T, %carry: i32):
+    jump loop(%count, {data}, @results, 100, %k0, %s, %k0, %first, false)
+loop(%left: i32, %pa: ptr, %pr: ptr, %lo: i32, %hi: i32, %acc: T, %carry: i32,
+     %flags: M, %others: M):
     %m: M = active_mask %left
     %pb = ptr_add %pa, 64
     %pc = ptr_add %pa, 128
@@ -220,7 +226,8 @@ loop(%left: i32, %pa: ptr, %pr: ptr, %lo: i32, %hi: i32, %acc: T, %carry: i32):
     %pa1 = ptr_add %pa, 16
     %pr1 = ptr_add %pr, 16
     %next, %more = loop.end %left, LANES
-    branch %more, loop(%next, %pa1, %pr1, {lo}, {hi}, {acc}, {carry}), done
+    branch %more, loop(%next, %pa1, %pr1, {lo}, {hi}, {acc}, {carry},
+                       {flags}, {others}), done
 done:
     {after}
     store @results+688, {acc}

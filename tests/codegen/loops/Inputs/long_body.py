@@ -1,6 +1,6 @@
 """Prints a loop that is short enough to be tail-predicated, until its spills are added."""
 
-LENGTH = 160
+LENGTH = 166
 
 print("""data @words align 4 = i32 1, 1, 1, 1, 1, 1, 1, 1
 data @length align 4 = i32 6
