@@ -26,3 +26,10 @@ csmith:
 	@scripts/install-packages test
 	@$(MAKE) $(IN_PARALLEL) all
 	scripts/csmith-campaign --mcc $(MCC) --work $(BUILD)/csmith --jobs $(JOBS) $(SEEDS)
+
+.PHONY: random-loops
+random-loops:
+	@scripts/install-packages test
+	@$(MAKE) $(IN_PARALLEL) all
+	PATH='$(abspath $(BUILD))/bin':$$PATH tests/random/Inputs/check-loops $(BUILD)/random-loops \
+	    $(subst -, ,$(SEEDS)) -O2 -mcheck-alignment

@@ -16,7 +16,7 @@ static bool is_merge(const Value *value) {
                                       : value_match(value, OP_SELECT) != NULL;
 }
 
-static bool same_object(const Value *a, const Value *b) {
+bool alias_same_object(const Value *a, const Value *b) {
     return a == b || (a->kind == VALUE_SYMBOL && b->kind == VALUE_SYMBOL && a->symbol == b->symbol);
 }
 
@@ -31,7 +31,7 @@ static bool trace(Tracer *tracer, Value *value) {
         return true;
     if (!is_merge(value)) {
         tracer->origin = tracer->origin ? tracer->origin : value;
-        return same_object(tracer->origin, value);
+        return alias_same_object(tracer->origin, value);
     }
     for (unsigned i = 0; i < tracer->count; i++)
         if (tracer->merges[i] == value)
@@ -113,7 +113,7 @@ static unsigned classify_use(const Use *use, ValueVec *pending, Arena *arena) {
             if (pending->items[i] == derived)
                 return 0;
         vec_push(arena, pending, derived);
-        return same_object(alias_object(derived), pending->items[0]) ? 0 : USE_ESCAPES;
+        return alias_same_object(alias_object(derived), pending->items[0]) ? 0 : USE_ESCAPES;
     }
     if (use->edge ||
         (user->op != OP_ICMP && user->op != OP_SLOT_END && !op_has(user->op, OP_HAS_ACCESS)))
@@ -203,7 +203,7 @@ static bool is_too_small(const Value *object, uint32_t size) {
 }
 
 bool alias_never(Aliases *aliases, const MemRef *a, const MemRef *b) {
-    if (same_object(a->object, b->object) && value_is_constant(a->object))
+    if (alias_same_object(a->object, b->object) && value_is_constant(a->object))
         return false;
     return tags_differ(a->access, b->access) || objects_differ(aliases, a->object, b->object) ||
            is_too_small(a->object, b->size) || is_too_small(b->object, a->size);
@@ -234,7 +234,7 @@ static Spread spread_of(const MemRef *ref, bool may_use_conditions) {
 // Two indexed addresses are apart if their ranges are, or their places within a common stride.
 static bool spreads_are_apart(const MemRef *a, const MemRef *b) {
     Spread x = spread_of(a, true), y = spread_of(b, true);
-    if (!same_object(x.root, y.root) || value_is_number(x.root))
+    if (!alias_same_object(x.root, y.root) || value_is_number(x.root))
         return false;
     if (x.offset.smax + a->size <= y.offset.smin || y.offset.smax + b->size <= x.offset.smin)
         return true;
@@ -245,7 +245,7 @@ static bool spreads_are_apart(const MemRef *a, const MemRef *b) {
 }
 
 bool mem_refs_share_base(const MemRef *a, const MemRef *b) {
-    return a->base == b->base && (a->base || same_object(a->object, b->object) ||
+    return a->base == b->base && (a->base || alias_same_object(a->object, b->object) ||
                                   (value_is_number(a->object) && value_is_number(b->object)));
 }
 
@@ -273,7 +273,7 @@ AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {
     }
     if (alias_never(aliases, a, b))
         return ALIAS_NO;
-    return sized && same_object(a->object, b->object) && spreads_are_apart(a, b) ? ALIAS_NO
+    return sized && alias_same_object(a->object, b->object) && spreads_are_apart(a, b) ? ALIAS_NO
                                                                                  : ALIAS_MAY;
 }
 

@@ -33,6 +33,8 @@ typedef enum {
 // Follows offsets, selects and block parameters back, as far as they lead to one value: a slot, a
 // symbol, a parameter of the function, or some pointer of unknown origin.
 Value *alias_object(Value *address);
+// Compares two of its results.
+bool alias_same_object(const Value *a, const Value *b);
 MemRef mem_ref(Value *address, uint32_t size, MemAccess access);
 // For an operation with OP_HAS_ACCESS: what its first argument points to.
 MemRef mem_ref_of(const Inst *inst);

@@ -26,12 +26,17 @@ typedef struct {
     unsigned rounds_at_once;
     // Accesses of one round that have different members may fall in different steps.
     bool members_drift;
+// Ask instead that different objects be wholly apart, and nothing of accesses to one object.
+bool separates_objects;
 } DependenceQuery;
 
 // The rounds conflict if value < limit, unsigned, unless `unless_zero` is given and is zero.
 typedef struct {
     const Poly *value, *limit, *unless_zero;
 } OverlapTest;
+
+// The same without `unless_zero`, which may make it stricter.
+OverlapTest overlap_test_in_one_step(PolyTable *table, OverlapTest test);
 
 typedef enum {
     DEPENDENCE_NONE,    // given the tests

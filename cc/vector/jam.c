@@ -193,12 +193,9 @@ static bool plan_jam(Jam *jam, Aliases *aliases) {
     }
     jam->rounds = scev_expand(scev, count->rounds, TYPE_I32, loop->preheader);
     for (uint32_t i = 0; i < found.tests.count; i++) {
-        // Buffers that only touch, or are used in place, are left to the second look.
-        const OverlapTest *test = &found.tests.items[i];
-        int64_t skip = test->unless_zero == test->value ? -1 : 0;
+        OverlapTest test = overlap_test_in_one_step(&scev->table, found.tests.items[i]);
         for (unsigned j = 0; j < 2; j++) {
-            const Poly *poly = poly_offset(&scev->table, j == 0 ? test->value : test->limit, skip);
-            Value *value = scev_expand(scev, poly, TYPE_I32, loop->preheader);
+            Value *value = scev_expand(scev, j == 0 ? test.value : test.limit, TYPE_I32, loop->preheader);
             vec_push(jam->arena, &jam->overlap, value);
         }
     }

@@ -174,7 +174,7 @@ unsigned inst_cycles(const Inst *inst, CostPipe *pipe) {
     case OP_GATHER:
     case OP_GATHER_SCALED:
     case OP_SCATTER:
-    case OP_SCATTER_SCALED:
+    case OP_SCATTER_SCALED: return type_lanes(type) / 2 + 1;
     case OP_REDUCE_SMIN:
     case OP_REDUCE_SMAX:
     case OP_REDUCE_UMIN:

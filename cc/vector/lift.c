@@ -233,10 +233,17 @@ static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *o
     return node_with(graph, NODE_MIN, node_with(graph, NODE_MAX, x, range.low), range.high);
 }
 
+static bool is_operand(const Node *node, const Node *of, unsigned depth) {
+for (unsigned i = 0; i < 2 && of->args[i] && of->kind != NODE_SELECT && depth < 3; i++)
+if (of->args[i] == node || is_operand(node, of->args[i], depth + 1))
+return true;
+return false;
+}
+
 // A side of a choice may overflow when it is not chosen, so it must be judged without the promise
 // that it does not. What the test itself compares keeps that promise. NULL if it is too deep.
 static Node *without_promises(Graph *graph, Node *node, const Node *test, unsigned depth) {
-    if (!node->is_assumed || node == test->args[0] || node == test->args[1])
+    if (!node->is_assumed || is_operand(node, test, 0))
         return node;
     Node *args[3] = {NULL};
     for (unsigned i = 0; i < 3 && node->args[i]; i++)

@@ -190,7 +190,13 @@ static Value *shift_by_number(Widener *w, Node *x, int64_t count, unsigned bits)
                     : lanes_with(w, OP_LSHR, widen_low(w, x, bits + (unsigned)count), count);
     if (x->kind == NODE_WRAP && bits + count <= x->bits)
         return shift_by_number(w, x->args[0], count, bits);
-    if (inner->kind != NODE_MUL)
+    // What a small negative number wraps to has copies of its sign up to the top.
+if (x->kind == NODE_WRAP && !x->is_signed && count < x->bits && node_fits(x->args[0], w->width, true)) {
+Value *value = widen_low(w, x->args[0], w->width);
+unsigned kept = x->bits - (unsigned)count;
+return count >= w->width - 1 && kept == 1 ? lanes_with(w, OP_LSHR, value, w->width - 1) : lanes_extension(w, shift_exact(w, value, count, true), kept, false);
+}
+if (inner->kind != NODE_MUL)
         return widen_halving(w, x, count, false);
     Node *shifted = node_with(w->graph, NODE_SHR, x, count);
     result = widen_high_product(w, inner, count, term != NULL, node_fits(shifted, w->width, true));
