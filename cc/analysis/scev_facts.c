@@ -177,11 +177,23 @@ static bool implies(Scev *scev, Fact fact, Fact goal, const Block *where) {
     return is_one_closer && !(fact.cond & WHEN_EQUAL) && (goal.cond & WHEN_EQUAL);
 }
 
+// Whether it is an address within a slot or a symbol, or just past it.
+static bool is_within_object(Scev *scev, const Poly *poly) {
+    const Atom *atom = poly_atom(poly_variable_part(&scev->table, poly));
+    const Value *object = atom ? atom->value : NULL;
+    return object && poly->bits == POINTER_BITS &&
+           ((object->kind == VALUE_SYMBOL && poly->constant <= object->symbol->size) ||
+            (object->kind == VALUE_SLOT && poly->constant <= object->slot->size));
+}
+
 bool scev_proves(Scev *scev, Cond cond, const Poly *a, const Poly *b, const Block *where) {
     if (!a || !b)
         return false;
     if (a == b)
         return (cond & WHEN_EQUAL) != 0;
+    if (!cond_is_signed(cond) && is_within_object(scev, a) && is_within_object(scev, b) &&
+        a->terms[0].factors[0] == b->terms[0].factors[0])
+        return (cond & (a->constant < b->constant ? WHEN_LESS : WHEN_GREATER)) != 0;
     const Facts *facts = facts_at(scev, where);
     for (unsigned i = 0; i < facts->count; i++) {
         Fact fact = facts->items[i];

@@ -9,6 +9,7 @@ typedef struct {
     const Value *compared;
     Cond cond;
     const Poly *first, *bound; // the counter in the first test, and what it is compared with
+    const Poly *gap;           // instead, what two counters have to close between them
     int64_t step;
     bool cannot_wrap;    // already known
     uint64_t max_rounds; // from the width of a narrow counter
@@ -107,6 +108,35 @@ static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
     return test->first != NULL;
 }
 
+static bool is_back_edge_arg(const Value *value, const Loop *loop) {
+    for (uint32_t i = 0; i < loop->back_edge->args.count; i++)
+        if (edge_arg(loop->back_edge, i) == value)
+            return true;
+    return false;
+}
+
+// Two counters that move towards each other, and were in order a round before the first test.
+static bool set_closing_gap(ExitTest *test, const Inst *compare, const Poly *const sides[2]) {
+    PolyTable *table = &test->scev->table;
+    unsigned low = test->cond & WHEN_LESS ? 0 : 1;
+    Cond less = low == 0 ? test->cond : cond_swap(test->cond);
+    Recurrence ends[2];
+    for (unsigned i = 0; i < 2; i++)
+        if (!poly_split(table, sides[i], test->loop, &ends[i]) || !poly_is_constant(ends[i].step) ||
+            ends[i].step->bits != 32 ||
+            !scev_never_wraps(inst_arg(compare, i), test->loop, cond_is_signed(less)) ||
+            !is_back_edge_arg(inst_arg(compare, i), test->loop))
+            return false;
+    const Poly *from = poly_sub(table, ends[low].start, ends[low].step);
+    const Poly *to = poly_sub(table, ends[1 - low].start, ends[1 - low].step);
+    test->step = poly_signed(ends[low].step) - poly_signed(ends[1 - low].step);
+    if ((less != COND_SLT && less != COND_ULT) || test->step <= 0 || test->step > INT16_MAX ||
+        test->loop->exits.count != 1 || !holds_before(test, less, from, to))
+        return false;
+    test->gap = poly_sub(table, to, from);
+    return test->gap != NULL;
+}
+
 static bool read_test(ExitTest *test, const Edge *exit) {
     const Inst *branch = exit->from->last;
     const Inst *compare =
@@ -117,6 +147,8 @@ static bool read_test(ExitTest *test, const Edge *exit) {
     const Poly *sides[2];
     for (unsigned i = 0; i < 2; i++)
         sides[i] = scev_at(test->scev, inst_arg(compare, i), exit->from);
+    if (!poly_is_invariant(sides[0], test->loop) && !poly_is_invariant(sides[1], test->loop))
+        return set_closing_gap(test, compare, sides);
     unsigned moving = poly_is_invariant(sides[0], test->loop) ? 1 : 0;
     test->cond = moving == 1 ? cond_swap(test->cond) : test->cond;
     test->compared = inst_arg(compare, moving);
@@ -167,13 +199,6 @@ static const Poly *rounds_until_equal(const ExitTest *test) {
         !poly_is_constant(rest))
         return divide(test, whole);
     return poly_offset(table, divide(test, rest), 1);
-}
-
-static bool is_back_edge_arg(const Value *value, const Loop *loop) {
-    for (uint32_t i = 0; i < loop->back_edge->args.count; i++)
-        if (edge_arg(loop->back_edge, i) == value)
-            return true;
-    return false;
 }
 
 // Sets `is_guarded` if the count is known not to be 2^32.
@@ -244,6 +269,11 @@ static TripCount count_rounds(Scev *scev, const Loop *loop, const Edge *exit) {
         !dom_dominates(scev->dom, exit->from, loop->latch) || !read_test(&test, exit) ||
         test.cond == COND_EQ)
         return (TripCount){0};
+    if (test.gap)
+        return finish_count(
+            &test,
+            poly_offset(&scev->table, divide(&test, poly_offset(&scev->table, test.gap, -1)), 1),
+            true);
     bool is_guarded = false;
     const Poly *rounds =
         test.cond == COND_NE ? rounds_until_equal(&test) : rounds_until_past(&test, &is_guarded);

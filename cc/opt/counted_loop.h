@@ -11,8 +11,6 @@ extern const Pass induction_pass;
 extern const Pass hardware_loops_pass;
 // Keeps in a register what one round loads or stores and the next would load again.
 extern const Pass carry_loads_pass;
-// Unrolls short recurrences by two.
-extern const Pass pair_rounds_pass;
 
 // The `loop.end` that the latch branches on, or NULL.
 static inline Inst *loop_hardware_end(const Loop *loop) {

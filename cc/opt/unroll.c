@@ -3,6 +3,7 @@
 //
 // Before the vectoriser, only loops too short to fill a vector are unrolled, or ones that hide an
 // outer loop from it. The rest get their turn afterwards.
+#include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
 #include "cc/analysis/scev.h"
 #include "cc/ir/close.h"
@@ -17,6 +18,7 @@ enum {
     MAX_UNROLLED_SIZE = 160,
     MAX_REQUESTED_SIZE = 8000,
     SHORT_ROUNDS = 3,
+    VECTOR_ROUNDS = 8, // enough to be worth a vector of their own
     MAX_ROUNDS = 16,
     MAX_NEST = 4,
     MAX_PARTIAL_SIZE = 240,
@@ -82,7 +84,22 @@ static Body survey_body(const Loop *loop) {
     return body;
 }
 
-static bool should_unroll(const Context *ctx, const Loop *loop, uint32_t rounds, bool is_early) {
+// Whether it goes along a row of memory, and the loop around it from row to row.
+static bool walks_along_rows(Scev *scev, const Loop *loop) {
+    FOR_INSTS(inst, loop->header) {
+        Recurrence along, across;
+        if (op_has(inst->op, OP_HAS_ACCESS) &&
+            scev_recurrence(scev, inst_arg(inst, 0), loop, &along) &&
+            poly_equals(along.step, mem_ref_of(inst).size) &&
+            poly_split(&scev->table, along.start, loop->parent, &across) &&
+            !poly_equals(across.step, 0) && across.step != along.step)
+            return true;
+    }
+    return false;
+}
+
+static bool should_unroll(const Context *ctx, Scev *scev, const Loop *loop, uint32_t rounds,
+                          bool is_early) {
     LoopHints hints = loop->header->hints;
     if (rounds == 1)
         return true;
@@ -97,8 +114,9 @@ static bool should_unroll(const Context *ctx, const Loop *loop, uint32_t rounds,
         return false;
     bool may_vectorise = ctx->options.vectorise && ctx->target->vector_bits > 0 &&
                          !hints.no_vectorise && body.steps_through_memory && !body.has_call;
-    bool hides_outer_loop =
-        loop->parent && loop->parent->children.count == 1 && rounds < MAX_ROUNDS;
+    bool hides_outer_loop = loop->parent && loop->parent->children.count == 1 &&
+                            rounds < MAX_ROUNDS &&
+                            (rounds < VECTOR_ROUNDS || !walks_along_rows(scev, loop));
     return (body.is_scalar || rounds <= SHORT_ROUNDS + 1) &&
            (!is_early || !may_vectorise || rounds <= SHORT_ROUNDS || hides_outer_loop);
 }
@@ -145,7 +163,7 @@ static Choice choose(const Context *ctx, Scev *scev, const Loop *loop, bool is_e
     uint32_t rounds = count && count->max_rounds == 1;
     if (count && poly_is_constant(count->rounds))
         rounds = (uint32_t)count->rounds->constant;
-    if (rounds > 0 && should_unroll(ctx, loop, rounds, is_early))
+    if (rounds > 0 && should_unroll(ctx, scev, loop, rounds, is_early))
         return (Choice){loop, rounds, EXTENT_WHOLE};
     return is_early ? (Choice){0} : choose_partial(loop, rounds);
 }

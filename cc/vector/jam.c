@@ -175,7 +175,7 @@ static bool plan_jam(Jam *jam, Aliases *aliases) {
     while (jam->copies > count->max_rounds)
         jam->copies /= 2;
     DependenceQuery query = {footprints, find_footprints(jam, footprints), count->rounds,
-                             jam->copies, false};
+                             .rounds_at_once = jam->copies};
     if (jam->copies < 2 || query.count == 0)
         return false;
     Dependences found = dependences_find(scev, aliases, loop, &query);
@@ -195,7 +195,8 @@ static bool plan_jam(Jam *jam, Aliases *aliases) {
     for (uint32_t i = 0; i < found.tests.count; i++) {
         OverlapTest test = overlap_test_in_one_step(&scev->table, found.tests.items[i]);
         for (unsigned j = 0; j < 2; j++) {
-            Value *value = scev_expand(scev, j == 0 ? test.value : test.limit, TYPE_I32, loop->preheader);
+            Value *value =
+                scev_expand(scev, j == 0 ? test.value : test.limit, TYPE_I32, loop->preheader);
             vec_push(jam->arena, &jam->overlap, value);
         }
     }

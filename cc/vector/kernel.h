@@ -52,6 +52,12 @@ typedef struct Reduction {
     bool is_signed;
     bool drops_nans; // a float minimum is `fmin`, and not a comparison
     unsigned flags;  // of a float sum
+    // A float sum must be added in order; or which of +0 and -0 is the extreme depends on the
+    // order.
+    bool is_ordered;
+    // After packing, `period` sums may share a vector, lane by lane. The first has the terms of
+    // all.
+    unsigned period, member;
     VEC(Contribution) terms;
     unsigned extreme; // for REDUCTION_WHERE: the other's index
     bool takes_last;  // ...and which of equal ones counts

@@ -381,6 +381,37 @@ static bool pack_reduction(Packer *p, Reduction *reduction) {
     return true;
 }
 
+// A loop that keeps k sums, one for each member, can keep them in the lanes of one vector.
+static bool pack_across_sums(Packer *p, Kernel *kernel) {
+    Reduction *sums = kernel->reductions.items;
+    Node *values[MAX_MEMBERS];
+    if (kernel->reductions.count != p->k)
+        return false;
+    for (unsigned i = 0; i < p->k; i++) {
+        for (unsigned j = i;
+             j > 0 && first_offset(sums[j].terms.items[0].value, SHAPE_DEPTH) <
+                          first_offset(sums[j - 1].terms.items[0].value, SHAPE_DEPTH);
+             j--) {
+            Reduction swap = sums[j];
+            sums[j] = sums[j - 1];
+            sums[j - 1] = swap;
+        }
+    }
+    for (unsigned i = 0; i < p->k; i++) {
+        const Contribution *term = sums[i].terms.items;
+        if (sums[i].kind > REDUCTION_FLOAT_SUM || sums[i].start->type != sums[0].start->type ||
+            sums[i].bits > 32 || sums[i].terms.count != 1 || term->condition ||
+            term->is_negated != sums[0].terms.items[0].is_negated)
+            return false;
+        values[i] = node_unwrapped(term->value, 32);
+        sums[0].flags &= sums[i].flags;
+        sums[0].is_ordered = sums[0].is_ordered || sums[i].is_ordered;
+        sums[i].period = p->k;
+        sums[i].member = i;
+    }
+    return (sums[0].terms.items[0].value = pack(p, values)) != NULL;
+}
+
 // How many elements a round covers, by its first store, or else its first load that moves.
 static unsigned count_members(const Kernel *kernel) {
     for (uint32_t i = 0; i < 2 * kernel->accesses.count; i++) {
@@ -423,9 +454,12 @@ Kernel *kernel_pack(const Kernel *old) {
     if (p.k < 2 || p.k > MAX_MEMBERS || old->early_exit || old->inner || !pack_stores(&p))
         return NULL;
     Kernel *kernel = kernel_copy(old);
-    for (uint32_t i = 0; i < kernel->reductions.count; i++)
-        if (!pack_reduction(&p, &kernel->reductions.items[i]))
-            return NULL;
+    bool is_packed = true;
+    for (uint32_t i = 0; i < kernel->reductions.count && is_packed; i++)
+        is_packed = pack_reduction(&p, &kernel->reductions.items[i]);
+    kernel = is_packed ? kernel : kernel_copy(old);
+    if (!is_packed && !pack_across_sums(&p, kernel))
+        return NULL;
     list_bundles(&p, kernel);
     kernel->packing = p.k;
     kernel->count = poly_scale(p.table, old->count, p.k);

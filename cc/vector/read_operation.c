@@ -115,6 +115,16 @@ static Node *read_rotation(const Operands *in) {
                        node_with(graph, NODE_SHL, x, in->bits - count));
 }
 
+static Node *read_byte_swap(Operands *in) {
+    in->args[0] = operand(in, 0, false);
+    if (in->bits != 32 || !node_fits(in->args[0], 16, false))
+        return read_opaque(in, range_full(in->bits));
+    Node model = {
+        .kind = NODE_OPERATION, .op = OP_BSWAP, .range = range_full(16), .args = {in->args[0]}};
+    return node_with(in->graph, NODE_SHL,
+                     node_wrap(in->graph, node_of_bits(in->graph, model, TYPE_I16), 16, false), 16);
+}
+
 static Node *read_fixed_point(const Operands *in) {
     Graph *graph = in->graph;
     Op op = in->inst->op;
@@ -181,8 +191,8 @@ static Node *read_integer(Operands *in) {
     case OP_UREM: return read_division(in, false, op == OP_UREM);
     case OP_ROTR: return read_rotation(in);
     case OP_ICMP: return read_comparison(in);
+    case OP_BSWAP: return read_byte_swap(in);
     case OP_CLZ:
-    case OP_BSWAP:
     case OP_BITREV:
         in->args[0] = operand(in, 0, false);
         return read_opaque(in, op == OP_CLZ ? range_unsigned(0, in->bits, in->bits)

@@ -205,23 +205,41 @@ static bool zeros_are_harmless(const Reduction *reduction) {
            start_beats_zero;
 }
 
+// Whether each way through the choices gives the parameter, or ends in a wrap like `*wrap`.
+static bool always_wraps(const Node *node, const Node **wrap, unsigned depth) {
+    if (node->kind == NODE_SELECT && depth < 4)
+        return always_wraps(node->args[1], wrap, depth + 1) &&
+               always_wraps(node->args[2], wrap, depth + 1);
+    if (node->kind != NODE_WRAP)
+        return node->kind == NODE_CARRIED;
+    *wrap = *wrap ? *wrap : node;
+    return node->bits == (*wrap)->bits && node->is_signed == (*wrap)->is_signed;
+}
+
+// The wrap that keeps a narrow variable narrow, if there is one.
+static const Node *find_wrap(Kernel *kernel, const Reduction *reduction, const Node *next) {
+    const Node *wrap = NULL;
+    if (!always_wraps(next, &wrap, 0) || !wrap)
+        return NULL;
+    return wrap == next ||
+                   bounds_within(kernel_node(kernel, reduction->start)->bounds, wrap->bounds)
+               ? wrap
+               : NULL;
+}
+
 static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, Node *next,
                       ReductionKind kind) {
     *reduction =
         (Reduction){kind, reduction->start, reduction->next, .bits = type_bits(param->type)};
-    if (next->kind == NODE_WRAP && !is_extreme(kind) && next->bits < reduction->bits) {
-        reduction->bits = next->bits;
-        reduction->is_signed = next->is_signed;
+    const Node *wrap = is_extreme(kind) ? NULL : find_wrap(kernel, reduction, next);
+    if (wrap && wrap->bits < reduction->bits) {
+        reduction->bits = wrap->bits;
+        reduction->is_signed = wrap->is_signed;
     }
     Chain chain = {.graph = kernel->graph, .param = param, .reduction = reduction, .budget = 200};
     if (!collect(&chain, next, NULL, NULL) || reduction->terms.count == 0)
         return false;
-    Remark *remark = kernel->remark;
-    if (chain.needs_reassociation) {
-        remark_advise(remark, "-fassociative-math");
-        return remark_refuse(remark, "the float sum %s must be added in order",
-                             remark_name(remark, value_inst(reduction->next), "that it keeps"));
-    }
+    reduction->is_ordered = chain.needs_reassociation;
     if (!is_extreme(kind) || type_is_float(param->type))
         return true;
     // The parameter may be read through a wrap only if that never changes it.
@@ -353,16 +371,28 @@ static bool is_used_outside(const Kernel *kernel, const Value *value) {
     return false;
 }
 
-static bool check_float_extremes(Kernel *kernel) {
+// In `if (x < low) low = x; else if (x > high) high = x;` the `else` changes nothing, if low <=
+// high.
+static bool is_needless_else(Kernel *kernel, const Reduction *reduction, const Contribution *term) {
+    Reduction found = {0};
+    if (!is_extreme(reduction->kind) || !term->condition || term->value->type != TYPE_VOID ||
+        !find_extreme(kernel, node_not(kernel->graph, term->condition), &found))
+        return false;
+    const Reduction *other = &kernel->reductions.items[found.extreme];
+    return other->kind != reduction->kind && other->terms.items[0].value == term->value &&
+           other->start == reduction->start && other->is_signed == reduction->is_signed;
+}
+
+static void settle_extremes(Kernel *kernel) {
     for (uint32_t i = 0; i < kernel->reductions.count; i++) {
-        const Reduction *reduction = &kernel->reductions.items[i];
-        if (is_extreme(reduction->kind) && type_is_float(reduction->start->type) &&
-            is_used_outside(kernel, reduction->next) && !zeros_are_harmless(reduction)) {
-            remark_advise(kernel->remark, "-fno-signed-zeros");
-            return remark_refuse(kernel->remark, "which of +0 and -0 wins depends on their order");
-        }
+        Reduction *reduction = &kernel->reductions.items[i];
+        if (is_needless_else(kernel, reduction, &reduction->terms.items[0]))
+            reduction->terms.items[0].condition = NULL;
+        reduction->is_ordered =
+            reduction->is_ordered ||
+            (is_extreme(reduction->kind) && type_is_float(reduction->start->type) &&
+             is_used_outside(kernel, reduction->next) && !zeros_are_harmless(reduction));
     }
-    return true;
 }
 
 bool kernel_find_reductions(Kernel *kernel) {
@@ -389,9 +419,10 @@ bool kernel_find_reductions(Kernel *kernel) {
                 kernel->remark, "each round needs %s from the round before",
                 remark_name(kernel->remark, value_inst(reduction.next), "a value"));
     }
+    settle_extremes(kernel);
     if (!kernel_can_leave(kernel, kernel->counted_exit))
         return false;
     Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
     kernel_substitute(kernel, &previous.substitution);
-    return check_float_extremes(kernel);
+    return true;
 }

@@ -93,7 +93,8 @@ static bool check_dependences(Plan *plan) {
     }
     bool drifts = plan->lanes % kernel->packing != 0;
     DependenceQuery query = {footprints, count, kernel->rounds,
-                             plan->lanes / kernel->packing + (drifts ? 2 : 0), drifts};
+                             plan->lanes / kernel->packing + (drifts ? 2 : 0),
+                             .members_drift = drifts};
     Dependences found = plan->dependences =
         dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
     if (found.kind == DEPENDENCE_NONE)
@@ -247,8 +248,8 @@ static void plan_nest(Candidate *outer, Candidate *inner) {
     Func *func = kernel->scev->func;
     const Block *body = kernel->loop->children.items[0]->header;
     bool is_taken = inner->plan.blocks.count > 0;
-    // Unroll-and-jam is still to come, and typically saves a quarter.
-    kernel->inner_cycles = is_taken ? plan_cycles(&inner->plan) * 3 / 4
+    // Unroll-and-jam is still to come, and typically saves a third.
+    kernel->inner_cycles = is_taken ? plan_cycles(&inner->plan) * 5 / 8
                                     : (uint64_t)block_cycles(body) * ASSUMED_NESTED_COUNT;
     if (!is_taken && inner->kernel.rounds)
         kernel->inner_cycles = scalar_cycles(&inner->kernel);
@@ -319,7 +320,11 @@ static void replace_loop(const Candidate *candidate) {
         for (uint32_t j = 0; j < exit->edge->args.count; j++)
             edge_add_arg(edge, exit->args[j]);
     }
-    build_tests(candidate, block_split_before(loop->preheader->last));
+    Block *old_entry = block_split_before(loop->preheader->last);
+    build_tests(candidate, old_entry);
+    if (candidate->plan.retry)
+        build_jump(&(Builder){old_entry->func, candidate->plan.retry, NULL, candidate->remark.loc},
+                   old_entry);
     for (uint32_t i = 0; i < loop->blocks.count; i++)
         loop->blocks.items[i]->hints.no_vectorise = loop->blocks.items[i]->hints.is_fallback = true;
 }

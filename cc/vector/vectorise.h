@@ -1,4 +1,5 @@
-// The vectoriser's passes, in the order that they run. docs/internals/vectoriser.md says how they work.
+// The vectoriser's passes, in the order that they run. docs/internals/vectoriser.md says how they
+// work.
 #pragma once
 
 #include "cc/ir/pass.h"
@@ -7,4 +8,3 @@
 extern const Pass separate_pass, carry_choices_pass;
 // These two leave dead code behind, so `simplify` should follow.
 extern const Pass vectorise_pass, jam_pass;
-extern const Pass check_alignment_pass;

@@ -159,6 +159,27 @@ static Value *widen_where(Widener *first, const Reduction *where, Value *extreme
     return block_add_param(done, where->start->type);
 }
 
+// The sign of an extreme that is zero depends on the order, so the scalar loop then has the last
+// word.
+static bool retry_if_zero(Widener *w, Value *extreme) {
+    for (uint32_t i = 0; i < w->kernel->accesses.count; i++) {
+        if (w->kernel->accesses.items[i]->is_store || optimising_for_size(w->kernel->ctx)) {
+            remark_advise(w->kernel->remark, "-fno-signed-zeros");
+            return widen_fail(w, "which of +0 and -0 wins depends on their order");
+        }
+    }
+    if (!w->plan->retry)
+        w->plan->retry = widen_new_block(w);
+    Block *next = widen_new_block(w);
+    build_branch(
+        &w->after,
+        build_compare(&w->after, COND_FOEQ, extreme, const_bits(w->func, extreme->type, 0)),
+        w->plan->retry, next);
+    w->after.block->succs.items[0]->hint = HINT_UNLIKELY;
+    w->after.block = next;
+    return true;
+}
+
 // Gives the reductions' results.
 static Value **widen_counted(Widener *w) {
     const Kernel *kernel = w->kernel;
@@ -179,6 +200,11 @@ static Value **widen_counted(Widener *w) {
     for (uint32_t i = 0; i < count; i++)
         if (kernel->reductions.items[i].kind != REDUCTION_WHERE)
             results[i] = widen_result(w, &kernel->reductions.items[i], states[i]);
+    for (uint32_t i = 0; i < count; i++)
+        if (kernel->reductions.items[i].is_ordered &&
+            kernel->reductions.items[i].kind != REDUCTION_FLOAT_SUM &&
+            !retry_if_zero(w, results[i]))
+            return NULL;
     for (uint32_t i = 0; i < count; i++) {
         const Reduction *where = &kernel->reductions.items[i];
         if (where->kind == REDUCTION_WHERE &&

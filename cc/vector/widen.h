@@ -24,6 +24,7 @@ typedef struct {
     unsigned lanes;
     BlockVec blocks; // in layout order; the first is the way in
     VEC(PlanExit) exits;
+    Block *retry;         // if set, it lacks its jump, to the start of the scalar loop
     unsigned *order;      // by access: when it is made
     const char *obstacle; // why it failed
     bool is_loop;         // as opposed to one step
@@ -63,6 +64,7 @@ typedef struct {
     VEC(Pointer) pointers;
     Map lowered, made, loads;
     unsigned access_count;
+    unsigned shared_sums;     // the index in `carried` of the vector that several sums share
     struct InnerState *inner; // while the inner loop is being written
     bool has_run_inner;
     Value **finals; // what it has left
@@ -107,6 +109,8 @@ Value *widen_scalar(Widener *w, const Node *node, Type type);
 bool widen_common_sign(const Widener *w, const Node *a, const Node *b, bool *is_signed);
 Value *widen_shift_right(Widener *w, Node *node, unsigned bits);
 Value *widen_shift_left(Widener *w, Node *node, unsigned bits);
+// A clamp whose limits are invariants that the lanes may not hold; NULL for any other node.
+Value *widen_wide_clamp(Widener *w, Node *node);
 Value *widen_division(Widener *w, Node *node);
 Value *widen_product(Widener *w, Node *node, unsigned bits);
 // What a store of `bits` bits should be given.

@@ -191,12 +191,15 @@ static Value *shift_by_number(Widener *w, Node *x, int64_t count, unsigned bits)
     if (x->kind == NODE_WRAP && bits + count <= x->bits)
         return shift_by_number(w, x->args[0], count, bits);
     // What a small negative number wraps to has copies of its sign up to the top.
-if (x->kind == NODE_WRAP && !x->is_signed && count < x->bits && node_fits(x->args[0], w->width, true)) {
-Value *value = widen_low(w, x->args[0], w->width);
-unsigned kept = x->bits - (unsigned)count;
-return count >= w->width - 1 && kept == 1 ? lanes_with(w, OP_LSHR, value, w->width - 1) : lanes_extension(w, shift_exact(w, value, count, true), kept, false);
-}
-if (inner->kind != NODE_MUL)
+    if (x->kind == NODE_WRAP && !x->is_signed && count < x->bits &&
+        node_fits(x->args[0], w->width, true)) {
+        Value *value = widen_low(w, x->args[0], w->width);
+        unsigned kept = x->bits - (unsigned)count;
+        return count >= w->width - 1 && kept == 1
+                   ? lanes_with(w, OP_LSHR, value, w->width - 1)
+                   : lanes_extension(w, shift_exact(w, value, count, true), kept, false);
+    }
+    if (inner->kind != NODE_MUL)
         return widen_halving(w, x, count, false);
     Node *shifted = node_with(w->graph, NODE_SHR, x, count);
     result = widen_high_product(w, inner, count, term != NULL, node_fits(shifted, w->width, true));
@@ -349,6 +352,41 @@ Value *widen_saturated(Widener *w, Node *node, bool is_signed) {
     Value *other = widen_low(w, node, w->width);
     return is_signed ? lanes_with(w, OP_UMIN, other, (int64_t)low_bits(w->width - 1))
                      : lanes_with(w, OP_SMAX, other, 0);
+}
+
+static bool has_wide_limit(const Widener *w, const Node *node) {
+    return (node->kind == NODE_MIN || node->kind == NODE_MAX) &&
+           node->args[1]->kind == NODE_INVARIANT && node_fits(node->args[1], 32, true) &&
+           !node_fits(node->args[1], w->width, true);
+}
+
+// What the clamp makes of `number`.
+static Value *clamp_scalar(Widener *w, const Node *node, int64_t number) {
+    if (!has_wide_limit(w, node))
+        return const_int(w->func, TYPE_I32, number);
+    Value *inner = clamp_scalar(w, node->args[0], number);
+    return build_binary(&w->before, node->kind == NODE_MIN ? OP_SMIN : OP_SMAX,
+                        widen_scalar(w, node->args[1], TYPE_I32), inner);
+}
+
+// What it makes of the lanes' two ends serve as limits: they are either within those, or equal.
+Value *widen_wide_clamp(Widener *w, Node *node) {
+    Node *x = node;
+    bool is_signed;
+    while (has_wide_limit(w, x))
+        x = x->args[0];
+    if (x == node || !widen_common_sign(w, x, x, &is_signed) || w->width == 32)
+        return NULL;
+    Bounds ends = bounds_of_type(w->width, is_signed);
+    Value *result = widen_low(w, x, w->width);
+    for (unsigned i = 0; i < 2 && result; i++) {
+        Value *limit = build_resize(&w->before, type_element(w->ints),
+                                    clamp_scalar(w, node, i == 0 ? ends.low : ends.high), false);
+        result = lanes_binary(
+            w, i == 0 ? (is_signed ? OP_SMAX : OP_UMAX) : (is_signed ? OP_SMIN : OP_UMIN), result,
+            lanes_splat(w, limit));
+    }
+    return result;
 }
 
 // A clamp to half the lanes' width is one narrowing instruction, which can shift as well.

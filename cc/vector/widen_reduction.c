@@ -124,6 +124,16 @@ static bool add_product(Widener *w, Accumulation *sum, Node *node, Value *factor
            accumulate(w, sum, factor, widen_low(w, node, w->width), NULL, is_signed, condition);
 }
 
+// The product's two halves are summed apart.
+static bool add_shifted_product(Widener *w, Accumulation *sum, Node *product, int64_t count,
+                                Value *factor, Node *condition) {
+    Node *high = node_with(w->graph, NODE_SHR, product, w->width);
+    Node *low = node_with(w->graph, NODE_SHR, node_wrap(w->graph, product, w->width, false), count);
+    return add_term(w, sum, low, factor, condition) &&
+           add_scaled(w, sum, high, factor, node_number(w->graph, (int64_t)1 << (w->width - count)),
+                      condition);
+}
+
 static bool add_invariant(Widener *w, Accumulation *sum, const Node *node, Value *factor,
                           Node *condition) {
     Value *each = multiply(&w->before, factor, widen_scalar(w, node, sum->type));
@@ -147,6 +157,10 @@ static bool add_term(Widener *w, Accumulation *sum, Node *node, Value *factor, N
         return add_term(w, sum, node->args[0], factor, condition) &&
                add_term(w, sum, node->args[1], node->kind == NODE_SUB ? negated(w, factor) : factor,
                         condition);
+    int64_t count;
+    if (!fits && node_is_with(node, NODE_SHR, &count) && count < w->width &&
+        node->args[0]->kind == NODE_MUL)
+        return add_shifted_product(w, sum, node->args[0], count, factor, condition);
     for (unsigned i = 0; i < 2 && node->kind == NODE_SELECT; i++) {
         Node *test = i == 0 ? node->args[0] : node_not(w->graph, node->args[0]);
         if (node_equals(node->args[2 - i], 0))
@@ -428,7 +442,56 @@ static Value *finish_final(Widener *w, const Reduction *reduction, const Accumul
                : build_convert(b, type == TYPE_PTR ? OP_INTTOPTR : OP_BITCAST, type, result);
 }
 
+// `first` and the sums after it take turns in the lanes.
+static bool widen_shared_sums(Widener *w, const Reduction *first) {
+    Type type = type_is_float(first->start->type) ? first->start->type : TYPE_I32;
+    Value *lanes[MAX_LANES] = {NULL};
+    if (type_bits(type) != w->width || w->lanes % first->period != 0 ||
+        first->start->type == TYPE_PTR)
+        return false;
+    bool all_same = true;
+    for (unsigned i = 0; i < w->lanes; i++) {
+        lanes[i] =
+            i < first->period
+                ? build_resize(&w->before, type, first[i].start, false)
+                : const_bits(w->func, type, type == TYPE_I32 ? 0 : (uint64_t)1 << (w->width - 1));
+        all_same = all_same && lanes[i] == lanes[0];
+    }
+    w->shared_sums = widen_carry(
+        w, all_same ? lanes_splat(w, lanes[0])
+                    : inst_result(build_op(&w->before, OP_VECTOR, type_vector(type, w->lanes),
+                                           lanes, w->lanes)));
+    const Contribution *term = first->terms.items;
+    Value *old = current(w, w->shared_sums);
+    Value *sum =
+        type == TYPE_I32
+            ? lanes_binary(w, term->is_negated ? OP_SUB : OP_ADD, old, widen_value(w, term->value))
+            : widen_float_sum(w, old, term->value, term->is_negated, first->flags);
+    return update(w, w->shared_sums, sum, w->active);
+}
+
+static Value *finish_shared_sum(Widener *w, const Reduction *reduction) {
+    Value *lanes = current(w, w->shared_sums), *total = lane_of(w, lanes, reduction->member);
+    bool is_float = type_is_float(total->type);
+    for (unsigned i = reduction->member + reduction->period; i < w->lanes; i += reduction->period)
+        total = build_binary(&w->after, is_float ? OP_FADD : OP_ADD, total, lane_of(w, lanes, i));
+    return is_float ? total : wrap_result(&w->after, reduction, total);
+}
+
 Accumulation *widen_reduction(Widener *w, const Reduction *reduction) {
+    if (reduction->kind == REDUCTION_FLOAT_SUM && reduction->is_ordered &&
+        reduction->period != w->lanes) {
+        Remark *remark = w->kernel->remark;
+        remark_advise(remark, "-fassociative-math");
+        widen_fail(w,
+                   arena_printf(w->arena, "the float sum %s must be added in order",
+                                remark_name(remark, value_inst(reduction->next), "that it keeps")));
+        return NULL;
+    }
+    if (reduction->period > 0)
+        return reduction->member > 0 || widen_shared_sums(w, reduction)
+                   ? NEW(w->arena, Accumulation)
+                   : NULL;
     if (reduction->kind == REDUCTION_LAST) {
         Reduction plain = note_as_reduction(w, reduction);
         return widen_reduction(w, &plain);
@@ -444,7 +507,8 @@ Accumulation *widen_reduction(Widener *w, const Reduction *reduction) {
 }
 
 Value *widen_result(Widener *w, const Reduction *reduction, const Accumulation *state) {
-    return reduction->kind == REDUCTION_LAST       ? finish_note(w, reduction, state)
+    return reduction->period > 0                   ? finish_shared_sum(w, reduction)
+           : reduction->kind == REDUCTION_LAST     ? finish_note(w, reduction, state)
            : reduction->kind == REDUCTION_FINAL    ? finish_final(w, reduction, state)
            : type_is_float(reduction->start->type) ? finish_floats(w, reduction, state)
            : reduction->kind == REDUCTION_SUM      ? finish_sum(w, reduction, state)

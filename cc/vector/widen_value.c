@@ -226,8 +226,9 @@ static Value *widen_or(Widener *w, Node *node, unsigned bits) {
 
 static Value *widen_extreme(Widener *w, Node *node) {
     bool is_signed;
-    if (!widen_common_sign(w, node, node, &is_signed))
-        return widen_fail(w, too_wide);
+    Value *clamped = widen_wide_clamp(w, node);
+    if (clamped || !widen_common_sign(w, node, node, &is_signed))
+        return clamped ? clamped : widen_fail(w, too_wide);
     bool operand_sign;
     if (widen_common_sign(w, node->args[0], node->args[1], &operand_sign))
         return widen_saturated(w, node, operand_sign);

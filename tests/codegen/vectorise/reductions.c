@@ -1,0 +1,165 @@
+// Reductions ignore the lanes past the end, and give the scalar loop's answer.
+// RUN: mcc -O2 -S -o - %s | FileCheck %s
+// RUN: mcc run -O0 %s -lm > %t
+// RUN: mcc run -O2 -mcheck-alignment %s -lm | diff %t -
+#include "../../random/Inputs/loop_cases.h"
+
+// CHECK-LABEL: {{^}}offset_dot:
+// CHECK: vmladava.s8
+// CHECK: letp
+// CHECK: .size
+LOOP(offset_dot, int8_t, int8_t, 1) {
+    int sum = 0, offset = p % 200;
+    for (int i = 0; i < n; i++)
+        sum += (a[i] + offset) * b[i];
+    return sum;
+}
+
+// CHECK-LABEL: {{^}}long_dot:
+// CHECK: vmlaldava.s16
+// CHECK: letp
+// CHECK: .size
+LOOP(long_dot, int16_t, int16_t, 1) {
+    int64_t sum = p;
+    while (n--)
+        sum -= *a++ * *b++;
+    return sum;
+}
+
+// CHECK-LABEL: {{^}}shifted_dot:
+// CHECK: vaddlva
+// CHECK: letp
+// CHECK: .size
+LOOP(shifted_dot, int32_t, int32_t, 1) {
+    int64_t sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += (int64_t)a[i] * b[i] >> 14;
+    return sum;
+}
+
+// CHECK-LABEL: {{^}}differences:
+// CHECK: vabd.u8
+// CHECK: letp
+// CHECK: .size
+LOOP(differences, uint8_t, uint8_t, 1) {
+    unsigned sum = 0;
+    for (int i = 0; i < n; i++)
+        if (a[i] > b[i])
+            sum += a[i] - b[i];
+        else
+            sum += b[i] - a[i];
+    return sum;
+}
+
+// CHECK-LABEL: {{^}}narrow_count:
+// CHECK: vaddvat
+// CHECK: letp
+// CHECK: .size
+LOOP(narrow_count, uint8_t, uint8_t, 1) {
+    uint8_t count = 250;
+    for (int i = 0; i < n; i++)
+        if (a[i] >= 20 && a[i] <= 200)
+            count++;
+    return count;
+}
+
+// CHECK-LABEL: {{^}}in_memory:
+// CHECK: vaddva
+// CHECK: letp
+// CHECK: .size
+LOOP(in_memory, uint32_t, uint32_t, 1) {
+    for (int i = 0; i < n; i++)
+        *d += a[i];
+    return 0;
+}
+
+// CHECK-LABEL: {{^}}both_extremes:
+// CHECK: letp
+// CHECK: vm{{..}}v.s16
+// CHECK: .size
+LOOP(both_extremes, int16_t, int16_t, 1) {
+    int16_t low = a[0], high = a[0];
+    for (int i = 0; i < n; i++)
+        if (a[i] < low)
+            low = a[i];
+        else if (a[i] > high)
+            high = a[i];
+    return low * 40000 + high;
+}
+
+// CHECK-LABEL: {{^}}best_index:
+// CHECK: vmin.u16
+// CHECK: letp
+// CHECK: .size
+LOOP(best_index, uint16_t, uint16_t, 1) {
+    int best = 0;
+    for (int i = 1; i < n; i++)
+        if (a[i] < a[best])
+            best = i;
+    return best;
+}
+
+// CHECK-LABEL: {{^}}last_best_index:
+// CHECK: vmax.s8
+// CHECK: letp
+// CHECK: .size
+LOOP(last_best_index, int8_t, int8_t, 1) {
+    int8_t best = p;
+    int at = -1;
+    for (int i = 0; i < n; i++)
+        if (a[i] >= best) {
+            best = a[i];
+            at = i;
+        }
+    return at;
+}
+
+// CHECK-LABEL: {{^}}float_extreme:
+// CHECK: letp
+// CHECK: .size
+LOOP(float_extreme, float, float, 1) {
+    float most = a[0] * 0;
+    for (int i = 0; i < n; i++)
+        if (a[i] * 0 > most)
+            most = a[i] * 0;
+    return signbit(most) != 0;
+}
+
+// CHECK-LABEL: {{^}}four_float_sums:
+// CHECK: vfma.f32 q
+// CHECK: letp
+// CHECK: .size
+LOOP(four_float_sums, float, float, 4) {
+    float s0 = 0, s1 = 1, s2 = 0, s3 = 0;
+    for (int i = 0; i < 4 * n; i += 4) {
+        s0 += a[i] * b[i];
+        s1 += a[i + 1] * b[i + 1];
+        s2 += a[i + 2] * b[i + 2];
+        s3 += a[i + 3] * b[i + 3];
+    }
+    return (int)(s0 + 2 * s1 + 3 * s2 + 5 * s3);
+}
+
+// CHECK-LABEL: {{^}}ordered_float_sum:
+// CHECK-NOT: letp
+// CHECK: .size
+LOOP(ordered_float_sum, float, float, 1) {
+    float sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i];
+    return (int)sum;
+}
+
+// CHECK-LABEL: {{^}}last_value:
+// CHECK: vshlc
+// CHECK: letp
+// CHECK: .size
+LOOP(last_value, int16_t, int16_t, 1) {
+    int16_t last = p;
+    for (int i = 0; i < n; i++) {
+        int16_t now = a[i];
+        d[i] = now - last;
+        last = now;
+    }
+    return last;
+}
