@@ -391,33 +391,52 @@ void init_value(InitBuilder *builder, Expr *value) {
     builder->is_designated = false;
 }
 
-// How many of `count` bytes can go straight into the current array.
-static uint32_t room_for_bytes(const InitBuilder *builder, uint32_t count) {
+static InitTable find_table(const InitBuilder *builder) {
     const InitFrame *frame = top(builder);
     const CType *type = frame->type;
     if (is_single(builder) || type->kind != CTYPE_ARRAY || type->base->kind < CTYPE_CHAR ||
-        type->base->kind > CTYPE_UCHAR)
-        return 0;
-    uint32_t limit = type->bound == ARRAY_FIXED ? type->count : MAX_OBJECT_SIZE - frame->offset;
-    return frame->index < limit ? MIN(count, limit - frame->index) : 0;
+        type->base->kind > CTYPE_ULONG_LONG)
+        return (InitTable){0};
+    uint32_t size = ctype_size(type->base);
+    uint32_t limit =
+        type->bound == ARRAY_FIXED ? type->count : (MAX_OBJECT_SIZE - frame->offset) / size;
+    return (InitTable){frame->index < limit ? limit - frame->index : 0, size,
+                       ctype_is_signed(type->base)};
+}
+
+// Stores the next `count` elements of the current array, which has room for them.
+static void store_run(InitBuilder *builder, const uint8_t *bytes, uint32_t count) {
+    InitFrame *frame = top(builder);
+    uint32_t size = ctype_size(frame->type->base);
+    push_item(builder,
+              (InitItem){frame->offset + frame->index * size, count * size, NULL, NULL, bytes});
+    frame->index += count;
+    if (frame->type->bound == ARRAY_UNBOUNDED)
+        builder->length = MAX(builder->length, frame->index);
 }
 
 void init_bytes(InitBuilder *builder, const uint8_t *bytes, uint32_t count, SourceLoc loc) {
     Sema *sema = builder->sema;
     for (uint32_t done = 0; done < count;) {
-        uint32_t run = room_for_bytes(builder, count - done);
-        if (run == 0) {
-            init_value(builder,
-                       expr_integer(sema, sema_basic(sema, CTYPE_INT), bytes[done++], loc));
-            continue;
-        }
-        InitFrame *frame = top(builder);
-        push_item(builder, (InitItem){frame->offset + frame->index, run, NULL, NULL, bytes + done});
-        frame->index += run;
-        if (frame->type->bound == ARRAY_UNBOUNDED)
-            builder->length = MAX(builder->length, frame->index);
-        done += run;
+        InitTable table = find_table(builder);
+        uint32_t run = table.size == 1 ? MIN(table.room, count - done) : 0;
+        if (run > 0)
+            store_run(builder, bytes + done, run);
+        else
+            init_value(builder, expr_integer(sema, sema_basic(sema, CTYPE_INT), bytes[done], loc));
+        done += MAX(run, 1);
     }
+}
+
+InitTable init_long_table(const InitBuilder *builder) {
+    enum { LONG_TABLE = 64 };
+    bool is_long = top(builder)->index >= LONG_TABLE && top(builder)->is_braced;
+    return is_long && !builder->is_designated ? find_table(builder) : (InitTable){0};
+}
+
+void init_table_elements(InitBuilder *builder, const uint8_t *bytes, uint32_t count) {
+    if (count > 0)
+        store_run(builder, bytes, count);
 }
 
 void init_finish(InitBuilder *builder) {

@@ -42,6 +42,15 @@ void init_designate_index(InitBuilder *builder, Expr *low, Expr *high);
 void init_value(InitBuilder *builder, Expr *value);
 // The bytes of an #embed.
 void init_bytes(InitBuilder *builder, const uint8_t *bytes, uint32_t count, SourceLoc loc);
+// An array of integers can be given its next elements as bytes, which takes far less memory than an
+// expression for each.
+typedef struct {
+    uint32_t room, size; // how many more elements it takes, and the bytes in each
+    bool is_signed;
+} InitTable;
+// It has no room unless the current braces are those of such an array, and are already long.
+InitTable init_long_table(const InitBuilder *builder);
+void init_table_elements(InitBuilder *builder, const uint8_t *bytes, uint32_t count);
 // Completes the type of the declaration, and sets its `init`, or its `data` and `size`.
 void init_finish(InitBuilder *builder);
 
