@@ -1,5 +1,6 @@
 #include "backend/armv81m/backend.h"
 
+#include "backend/armv81m/asm/assemble.h"
 #include "backend/armv81m/mir/loops.h"
 #include "backend/armv81m/mir/print.h"
 #include "backend/armv81m/mir/verify.h"
@@ -10,6 +11,8 @@
 
 struct Backend {
     Context *ctx;
+    Unit *unit;
+    bool as_text;
     Object *object;
     DataPlan *data;
     Dwarf *dwarf;         // NULL without -g
@@ -31,7 +34,7 @@ static ObjectGoal goal_of(const Context *ctx) {
 Backend *backend_new(Context *ctx, Unit *unit, bool as_text) {
     ObjectOptions options = {.machine = ctx->target->machine,
                              .source_name = unit->source_name,
-                             .as_text = as_text,
+                             .as_text = as_text || unit_has_assembly(unit),
                              .int_enums = !ctx->target->layout.short_enums,
                              .no_unaligned_access = !ctx->target->unaligned_access,
                              .finite_math = ctx->options.finite_math,
@@ -41,7 +44,11 @@ Backend *backend_new(Context *ctx, Unit *unit, bool as_text) {
     backend->ctx = ctx;
     backend->object = object_new(ctx->arena, &options);
     backend->data = data_plan(ctx, unit, backend->object);
-    backend->dwarf = dwarf_new(ctx, unit, backend->object, backend->data, as_text);
+    backend->dwarf = dwarf_new(ctx, unit, backend->object, backend->data, options.as_text);
+    backend->unit = unit;
+    backend->as_text = as_text;
+    check_global_registers(ctx, unit);
+    assemble_file_scope(ctx, unit, backend->object);
     return backend;
 }
 
@@ -57,7 +64,8 @@ MFunc *backend_select(Backend *backend, Func *func) {
     code->source = func;
     code->known_clobbers = &backend->known_clobbers;
     code->loop_retreats = backend->retreats;
-    select_function(backend->ctx, code, backend->data);
+    if (check_conventions(backend->ctx, func))
+        select_function(backend->ctx, code, backend->data);
     return code;
 }
 
@@ -146,6 +154,11 @@ bool backend_emit(Backend *backend, MFunc *code) {
     }
     if (retreat(backend, unreached))
         return false;
+    if (unreached->kind == PSEUDO_ASM) {
+        diag_error(backend->ctx->diag, unreached->loc,
+                   "an instruction in this 'asm' cannot reach its label");
+        return true;
+    }
     diag_error(backend->ctx->diag, code->source->symbol->loc,
                "function '%s' is too large: a branch can't go further than 16 MB",
                code->source->symbol->name->text);
@@ -156,6 +169,8 @@ void backend_finish(Backend *backend, Buffer *out) {
     data_emit(backend->data);
     if (backend->dwarf)
         dwarf_finish(backend->dwarf);
+    if (!backend->as_text && !backend->unit->foreign_assembly.text)
+        object_drop_text(backend->object);
     object_finish(backend->object, out);
     arena_free(&backend->code_arena);
 }

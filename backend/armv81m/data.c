@@ -170,6 +170,10 @@ SymbolId data_symbol_id(DataPlan *plan, const Symbol *symbol) {
     return state->id;
 }
 
+const char *data_symbol_name(DataPlan *plan, const Symbol *symbol) {
+    return object_symbol_name(plan->object, data_symbol_id(plan, symbol));
+}
+
 static bool has_stem(const char *name, const char *stem) {
     size_t length = strlen(stem);
     return strncmp(name, stem, length) == 0 && (name[length] == '\0' || name[length] == '.');

@@ -19,6 +19,8 @@ typedef struct {
 
 Anchor data_anchor(const DataPlan *plan, Symbol *symbol);
 SymbolId data_symbol_id(DataPlan *plan, const Symbol *symbol);
+// As the assembler knows it.
+const char *data_symbol_name(DataPlan *plan, const Symbol *symbol);
 // The label of a block whose address is taken.
 Label data_block_label(DataPlan *plan, const Block *block);
 SectionId data_code_section(DataPlan *plan, const Symbol *function);

@@ -185,7 +185,6 @@ static const TargetMacro constant_macros[] = {
     {"__ARM_ARCH_PROFILE", "77"},
     {"__ARM_ASM_SYNTAX_UNIFIED__", "1"},
     {"__ARM_FEATURE_CLZ", "1"},
-    {"__ARM_FEATURE_CMSE", "1"},
     {"__ARM_FEATURE_IDIV", "1"},
     {"__ARM_FEATURE_LDREX", "7"},
     {"__ARM_FEATURE_QBIT", "1"},
@@ -203,6 +202,7 @@ static const TargetMacro *list_macros(Setup *setup) {
     const Machine *machine = setup->machine;
     for (size_t i = 0; i < COUNT_OF(constant_macros); i++)
         define(setup, constant_macros[i].name, constant_macros[i].value);
+    define(setup, "__ARM_FEATURE_CMSE", setup->flags->secure_state ? "3" : "1");
     define(setup, "__ARM_SIZEOF_MINIMAL_ENUM", setup->flags->int_enums ? "4" : "1");
     define(setup, machine->float_abi == FLOAT_ABI_HARD ? "__ARM_PCS_VFP" : "__ARM_PCS", "1");
     if (!setup->flags->aligned_access_only)
@@ -244,12 +244,11 @@ static DataLayout aapcs_layout(const MachineFlags *flags) {
     };
 }
 
-static Target describe_target(Setup *setup) {
+static Target describe_target(const Setup *setup, const Machine *machine, const TargetMacro *macros) {
     static const uint8_t float_bits[] = {[FP_NONE] = 0, [FP_SINGLE] = 32, [FP_DOUBLE] = 64};
-    const Machine *machine = setup->machine;
     return (Target){
         .layout = aapcs_layout(setup->flags),
-        .macros = list_macros(setup),
+        .macros = macros,
         .hard_float_abi = machine->float_abi == FLOAT_ABI_HARD,
         .float_bits = float_bits[machine->fp],
         .vector_bits = machine->mve == MVE_NONE ? 0 : 128,
@@ -258,6 +257,8 @@ static Target describe_target(Setup *setup) {
         .dsp = machine_has(machine, FEATURE_DSP),
         .hardware_loops = true,
         .unaligned_access = !setup->flags->aligned_access_only,
+        .secure_state = setup->flags->secure_state,
+        .general_regs_only = &machine->target,
         .machine = machine,
     };
 }
@@ -272,7 +273,14 @@ const char *machine_init(Machine *machine, Arena *arena, const MachineFlags *fla
         return error;
     machine->arch = arch_of(arena, setup.units);
     machine->multilib = multilib_of(setup.units, machine->float_abi == FLOAT_ABI_HARD);
-    set_mode(machine, flags->general_regs_only ? setup.units & UNIT_DSP : setup.units);
-    machine->target = describe_target(&setup);
+    set_mode(machine, setup.units);
+    machine->hardware = machine->features;
+    Machine *general = flags->general_regs_only ? machine : arena_copy(arena, machine, sizeof *machine);
+    general->general_regs_only = true;
+    set_mode(general, setup.units & UNIT_DSP);
+    const TargetMacro *macros = list_macros(&setup);
+    general->target = describe_target(&setup, general, macros);
+    machine->target = describe_target(&setup, machine, macros);
+    machine->target.general_regs_only = &general->target;
     return NULL;
 }

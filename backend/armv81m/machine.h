@@ -23,6 +23,7 @@ typedef struct Machine {
     FpMode fp;
     MveMode mve;
     FloatAbi float_abi;
+    unsigned hardware; // the features that assembly may use, even under `general_regs_only`
     unsigned features; // follows from the mode, but for FEATURE_DSP
     // `fp` and `mve` are then none, while the ABI and the libraries remain those of the hardware.
     bool general_regs_only;
@@ -34,7 +35,7 @@ typedef struct Machine {
 // The target flags as given. All zero selects a full Cortex-M55 with the hard-float ABI.
 typedef struct {
     const char *cpu, *arch, *fpu, *float_abi; // what follows -mcpu= and so on, or NULL
-    bool general_regs_only, signed_char, int_enums, aligned_access_only;
+    bool general_regs_only, secure_state, signed_char, int_enums, aligned_access_only;
 } MachineFlags;
 
 // Fills in `machine`, which must then stay where it is. Returns NULL, or what is wrong with the

@@ -1,5 +1,7 @@
 #include "backend/armv81m/output.h"
 
+#include "backend/armv81m/asm/assemble.h"
+#include "backend/armv81m/asm/template.h"
 #include "backend/armv81m/emit/code.h"
 
 typedef struct {
@@ -10,6 +12,8 @@ typedef struct {
     const MInst **insts; // by id, which is the tag given to the layout
     bool *flags_dead;    // by instruction id
     StepVec *steps;      // NULL without -g
+    Assembler *assembler;
+    Label end; // of a naked function, whose returns just run off it
 } Output;
 
 static McOperand convert_operand(const Output *out, const MInst *inst, const MOperand *operand) {
@@ -74,13 +78,28 @@ static void output_unreachable(const Output *out, const MInst *inst) {
     }
 }
 
+static void output_assembly(const Output *out, const MInst *inst) {
+    Assembler *a = out->assembler;
+    const char *text = template_expand(out->ctx, out->data, inst, object_new_label(a->object));
+    if (text && *text)
+        assemble_text(a, text, inst->loc, inst->id);
+}
+
+static void output_return(const Output *out, const MInst *inst) {
+    if (!out->end)
+        output_as(out, inst, INST_BX_LR, NULL);
+    else if (inst->next || inst->block->next)
+        code_inst(out->code, &(McInst){INST_B, inst->cond, .operands = {mc_label(out->end)}},
+                  inst->id);
+}
+
 static void output_inst(const Output *out, const MInst *inst) {
     out->insts[inst->id] = inst;
     switch (inst->kind) {
     case PSEUDO_ENTRY:
     case PSEUDO_UNDEF:
-    case PSEUDO_ASM:
     case PSEUDO_BUNDLE: break;
+    case PSEUDO_ASM: output_assembly(out, inst); break;
     case PSEUDO_CALL: output_call(out, inst, INST_BL, INST_BLX); break;
     case PSEUDO_TAIL_CALL: output_call(out, inst, INST_B, INST_BX); break;
     case PSEUDO_RETURN: output_return(out, inst); break;
@@ -136,6 +155,14 @@ static void output_block(const Output *out, const MBlock *block, bool aligns_loo
         code_end_span(out->code);
 }
 
+// A second name at the same address tells the linker to make a gateway.
+static SymbolId secure_entry_symbol(Context *ctx, Object *object, const Symbol *function) {
+    SymbolId symbol =
+        object_symbol(object, arena_printf(ctx->scratch, "__acle_se_%s", function->name->text));
+    object_announce(object, symbol, function->linkage == LINKAGE_WEAK);
+    return symbol;
+}
+
 const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan *data,
                              Dwarf *dwarf) {
     StepVec steps = {0};
@@ -148,13 +175,22 @@ const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan
                   NEW_ARRAY(ctx->scratch, Label, func->block_count),
                   NEW_ARRAY(ctx->scratch, const MInst *, func->inst_count),
                   NEW_ARRAY(ctx->scratch, bool, func->inst_count),
-                  dwarf ? &steps : NULL};
+                  dwarf ? &steps : NULL,
+                  .end = symbol->flags & SYMBOL_NAKED ? object_new_label(object) : 0};
+    out.assembler = &(Assembler){ctx, func->source->unit, object, .code = out.code};
+    SymbolId entry = symbol->flags & SYMBOL_SECURE_ENTRY ? secure_entry_symbol(ctx, object, symbol) : 0;
+    if (entry)
+        code_symbol(out.code, entry, true);
     FOR_MBLOCKS(block, func)
         out.labels[block->id] = mblock_has_address(block) ? data_block_label(data, block->source)
                                                           : object_new_label(object);
     mir_find_live_units(func);
     FOR_MBLOCKS(block, func)
         output_block(&out, block, for_speed);
+    if (out.end)
+        code_label(out.code, out.end);
+    if (entry)
+        code_symbol_end(out.code, entry);
     uint32_t failed = 0;
     FunctionRecord *record = dwarf ? dwarf_study(dwarf, func, out.code, &steps) : NULL;
     if (!code_finish(out.code, &failed))

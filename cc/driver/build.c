@@ -83,7 +83,7 @@ static void add_debug_flags(Arena *arena, TextVec *words, const DebugOptions *de
     }
 }
 
-static bool run_assembler(Driver *driver, const char *source, const char *object) {
+bool run_assembler(Driver *driver, const char *source, const char *object) {
     static const char *const abi_names[] = {
         [FLOAT_ABI_SOFT] = "soft", [FLOAT_ABI_SOFTFP] = "softfp", [FLOAT_ABI_HARD] = "hard"};
     Arena *arena = driver->arena;

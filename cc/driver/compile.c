@@ -211,13 +211,30 @@ static bool write_dependencies(Compilation *c) {
     return ok;
 }
 
+// The output is text if the unit has assembly that only GNU as can take.
+static bool write_result(Compilation *c) {
+    const Job *job = c->job;
+    if (job->goal != GOAL_OBJECT || !c->unit->foreign_assembly.text)
+        return file_write(&c->arena, &c->diag, job->output, &c->output);
+    Driver *driver = c->driver;
+    const char *name = path_with_suffix(driver->arena, path_name(job->input.text), ".s");
+    const char *text = temporary_path(driver->arena, &c->diag, name);
+    if (!text || !file_write(&c->arena, &c->diag, text, &c->output))
+        return false;
+    if (run_assembler(driver, text, job->output))
+        return true;
+    AssemblyText first = c->unit->foreign_assembly;
+    diag_note(&c->diag, first.loc, "this file went to GNU as because %s", first.text);
+    return false;
+}
+
 static bool write_outputs(Compilation *c) {
     const Job *job = c->job;
     return spares_headers(c, job->output) && spares_headers(c, job->depend_file) &&
            write_dependencies(c) &&
            (!job->usage_file ||
             file_write(&c->arena, &c->diag, job->usage_file, &c->stack_usage)) &&
-           (!job->output || file_write(&c->arena, &c->diag, job->output, &c->output));
+           (!job->output || write_result(c));
 }
 
 bool compile_job(Driver *driver, const Job *job) {

@@ -31,6 +31,9 @@ typedef struct {
 // compile.c: C or IR to the job's goal, or assembly through the preprocessor.
 bool compile_job(Driver *driver, const Job *job);
 
+// build.c: GNU as.
+bool run_assembler(Driver *driver, const char *source, const char *object);
+
 // link.c: `words` are the objects, libraries and linker flags, in order.
 bool link_image(Driver *driver, const TextVec *words, const char *image);
 // The folders that hold the selected multilib: mcc's, then newlib's if it was found.

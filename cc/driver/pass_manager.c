@@ -23,6 +23,7 @@ typedef struct {
     Goal goal;
     Buffer *out;
     uint32_t optional_runs;
+    const Target *target; // of a function that asks for nothing else
 } Manager;
 
 static bool lists(const TextVec *names, const char *name) {
@@ -93,6 +94,8 @@ static bool begin_pass(Manager *manager, const Pass *pass, const Func *func) {
                     (unsigned long)options->limit, pass->name,
                     func ? name_of_func(func) : "the unit");
     }
+    bool is_general = func && (func->symbol->flags & SYMBOL_GENERAL_REGS_ONLY);
+    manager->ctx->target = is_general ? manager->target->general_regs_only : manager->target;
     internal_error_blame(pass->name, name_of_func(func));
     stopwatch_restart(manager->watch);
     return true;
@@ -299,6 +302,7 @@ static PassVec choose_passes(const Manager *manager, bool generates_code) {
 
 static void generate_code(Manager *manager, const Pass *const *passes, uint32_t count) {
     Context *ctx = manager->ctx;
+    ctx->target = manager->target;
     Backend *backend = backend_new(ctx, manager->unit, manager->goal == GOAL_ASSEMBLY);
     emit_wanted(manager, &(LastStage){.passes = passes, .count = count, .backend = backend});
     if (manager->goal == GOAL_MIR || ctx->diag->error_count)
@@ -311,7 +315,7 @@ static void generate_code(Manager *manager, const Pass *const *passes, uint32_t 
 
 void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit *unit, Goal goal,
                 Buffer *out) {
-    Manager manager = {ctx, options, watch, unit, goal, out, 0};
+    Manager manager = {ctx, options, watch, unit, goal, out, 0, ctx->target};
     bool generates_code = goal == GOAL_OBJECT || goal == GOAL_ASSEMBLY || goal == GOAL_MIR;
     internal_error_blame(input_step.name, NULL);
     inspect(&manager, &input_step, NULL, NULL);

@@ -41,6 +41,7 @@ static const struct {
     {&promote_pass,        OG},
     {&restrict_pass,       FULL},
     {&forward_pass,        OPTIMISING},
+    {&settle_pass,         ALWAYS},
     {&if_convert_pass,     O1 | FULL},
     {&thread_pass,         FULL},
     {&byte_swaps_pass,     FULL},

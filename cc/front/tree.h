@@ -246,6 +246,9 @@ typedef enum {
     ATTR_UNAVAILABLE = 1 << 25,
     ATTR_WARN_UNUSED_RESULT = 1 << 26,
     ATTR_NODISCARD = 1 << 27,
+    // For lowering again.
+    ATTR_NAKED = 1 << 29,
+    ATTR_SECURE_ENTRY = 1 << 30,
 } AttrFlag;
 
 // Numbered as in ELF.

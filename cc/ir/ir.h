@@ -115,23 +115,42 @@ typedef enum {
     ASM_MEMORY,    // the next argument is its address; it may be read and written
 } AsmRole;
 
+// The registers that an operand may be in.
+enum {
+    ASM_CORE = 'r',
+    ASM_LOW = 'l',
+    ASM_HIGH = 'h',
+    ASM_EVEN = 'e',
+    ASM_ODD = 'o',
+    ASM_FLOAT = 'w', // or vector
+    ASM_LOW_FLOAT = 'x',
+};
+
 // A "+r" operand is an output, and an input tied to it after all the written operands.
 typedef struct {
     uint8_t role;
-    char letter; // the register constraint: 'r', 'l', 'h', 't' or 'w'
+    char letter; // ASM_CORE and so on, or 0
     bool early_clobber;
     int8_t tied_to; // for an input, the operand whose register it shares; else -1
     // The high word of the operand before, which was an i64. The text gives the two one number.
     bool continues;
+    // An input in a register that is set aside is taken to be there already, unless this is set.
+    bool sets_register;
+    const char *constants;     // the constraint's letters for those that it allows, or NULL
+    const char *register_name; // that it must be in, or NULL
 } AsmOperand;
 
 // Immutable, and owned by the unit's arena.
 typedef struct {
-    const char *text;
+    const char *text; // names operands only by number
     const AsmOperand *operands;
     const char *const *clobbers; // register names and "cc"
     uint32_t operand_count, clobber_count;
+    // Of an `asm goto`. Its last operand is then an output that says which of them it went to,
+    // counting from 1, and the text numbers them from that operand's number.
+    uint32_t label_count;
     bool is_volatile, clobbers_memory;
+    bool defines_symbol; // so that a second copy would clash
 } Assembly;
 
 struct Inst {

@@ -36,5 +36,9 @@ typedef struct Target {
     bool hardware_loops;   // counted loops can end without a compare
     bool unaligned_access; // a 16- or 32-bit integer load or store takes any address
 
+    bool secure_state; // the code is for TrustZone's secure side
+    // The same without FP or vector registers, for the functions that ask for that.
+    const struct Target *general_regs_only;
+
     const struct Machine *machine; // the back end's own description, opaque to cc/
 } Target;

@@ -41,6 +41,7 @@ typedef struct {
     const AbiValue *params, *results;
     uint32_t param_count, result_count;
     bool is_variadic;
+    bool is_non_secure; // the call leaves the secure state
 } Signature;
 
 typedef enum { SYMBOL_FUNCTION, SYMBOL_DATA } SymbolKind;
@@ -80,6 +81,8 @@ enum {
     SYMBOL_CONSTRUCTOR = 1 << 15,
     SYMBOL_DESTRUCTOR = 1 << 16,
     SYMBOL_MALLOC = 1 << 17, // its result points to no other object
+    SYMBOL_NAKED = 1 << 18,  // has no prologue or epilogue
+    SYMBOL_SECURE_ENTRY = 1 << 19, // the non-secure state may call it
     SYMBOL_RETAIN = 1 << 23, // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,
@@ -122,6 +125,11 @@ struct Symbol {
 
 typedef VEC(Symbol *) SymbolVec;
 
+typedef struct {
+    const char *text;
+    SourceLoc loc;
+} AssemblyText;
+
 // Set `arena` and zero the rest.
 typedef struct Unit {
     Arena *arena;
@@ -131,6 +139,10 @@ typedef struct Unit {
     struct DebugUnit *debug; // NULL without -g
     uint32_t symbol_id_count;
     uint32_t scope_count; // of `restrict` scopes; see MemAccess
+    VEC(AssemblyText) assemblies;       // at file scope
+    VEC(AssemblyText) global_registers; // the names of those that hold variables
+    // Set by the back end: why its output is text that still needs an assembler.
+    AssemblyText foreign_assembly;
 } Unit;
 
 // Finds the symbol, or declares it as external.

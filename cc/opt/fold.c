@@ -229,6 +229,8 @@ static Value *fold_special(const Rewriter *r, Inst *inst) {
 }
 
 Value *fold_inst(Rewriter *r, Inst *inst) {
+    if (inst->op == OP_IS_CONSTANT && value_is_number(inst_arg(inst, 0)))
+        return const_int(inst->block->func, TYPE_I32, 1);
     if (inst->op == OP_LOAD && !inst->access.is_volatile)
         return fold_load(inst->block->func, inst_result(inst)->type, inst_arg(inst, 0));
     if ((!op_has(inst->op, OP_IS_LANEWISE) && inst->op != OP_PTR_ADD) ||

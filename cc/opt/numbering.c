@@ -21,7 +21,7 @@ static bool is_pure(const Inst *inst) {
 
 static bool signatures_agree(const Signature *a, const Signature *b) {
     if (a->param_count != b->param_count || a->result_count != b->result_count ||
-        a->is_variadic != b->is_variadic)
+        a->is_variadic != b->is_variadic || a->is_non_secure != b->is_non_secure)
         return false;
     for (uint32_t i = 0; a != b && i < a->param_count + a->result_count; i++) {
         const AbiValue *x = i < a->param_count ? &a->params[i] : &a->results[i - a->param_count];

@@ -38,3 +38,4 @@ extern const Pass sink_pass;
 extern const Pass overlap_rounds_pass;
 // Shortens the lives of loop counters, in legal IR.
 extern const Pass step_late_pass;
+extern const Pass settle_pass;

@@ -66,7 +66,7 @@ static void check_before(Inst *exit, Value *guard, Value *copy, Block *failure) 
 }
 
 static void protect(Context *ctx, Func *func) {
-    if (!wants_guard(ctx->options.stack_protection, func))
+    if ((func->symbol->flags & SYMBOL_NAKED) || !wants_guard(ctx->options.stack_protection, func))
         return;
     InstVec exits = {0};
     FOR_BLOCKS(block, func)

@@ -1,6 +1,7 @@
 // Every row of the instruction table has the bits that two assemblers give its text.
 // This prints samples of each row, as text or as raw bits, and the objects must be alike.
-// DEFINE: %{llvm} = llvm-mc -triple=thumbv8.1m.main-none-eabi -mcpu=cortex-m55 -filetype=obj
+// The built-in parser must also read each sample's text back to the same bits.
+// DEFINE: %{llvm} = llvm-mc -triple=thumbv8.1m.main-none-eabi -mcpu=cortex-m55 -mattr=+pacbti -filetype=obj
 // DEFINE: %{gnu} = arm-none-eabi-as --fatal-warnings -march=armv8.1-m.main+dsp+mve.fp+fp.dp
 // DEFINE: %{dump} = llvm-objdump -d --mcpu=cortex-m55 --no-leading-addr -
 // RUN: %{program} bits | %{llvm} -o %t.o && %{dump} < %t.o > %t.bits
@@ -8,6 +9,7 @@
 // RUN: %{program} gnu | %{gnu} -o %t.o && %{dump} < %t.o | diff %t.bits -
 #include <string.h>
 
+#include "backend/armv81m/asm/match.h"
 #include "backend/armv81m/isa/encode.h"
 #include "backend/armv81m/isa/print.h"
 #include "tests/unit/check.h"
@@ -18,7 +20,9 @@ typedef struct {
     uint64_t seed;
     bool as_bits, for_gnu;
     Buffer out;
-    unsigned labels;
+    Arena arena;
+    NameTable names;
+    unsigned labels, misparsed;
     bool covered[INST_COUNT];
 } Sampler;
 
@@ -77,6 +81,13 @@ static McOperand any_operand(Sampler *sampler, const McInst *inst, unsigned inde
         return any_register(sampler, info, is_small);
     if (info.field == FIELD_CORE_LIST)
         return mc_list(below(sampler, 65536) & list_limits[below(sampler, 4)]);
+    if (info.field == FIELD_CLEAR_LIST)
+        return mc_list(below(sampler, 32768) | (below(sampler, 2) ? reg_units(REG_FLAGS) : 0));
+    if (info.field == FIELD_CLEAR_S_LIST)
+        return mc_list(low_bits(1 + below(sampler, 32)) << (UNIT_S0 + below(sampler, 32)) |
+                       reg_units(REG_P0));
+    if (info.field == FIELD_SYSTEM_REG)
+        return mc_imm(below(sampler, 256));
     if (info.field < FIELD_UNSIGNED)
         return mc_list(low_bits(1 + below(sampler, 32)) << (UNIT_S0 + below(sampler, 32)));
     int64_t value = any_number(sampler);
@@ -114,9 +125,42 @@ static bool is_adr(const McInst *inst) {
     return inst->kind == INST_ADR || inst->kind == INST_T_ADR;
 }
 
+static bool has_offset(const McInst *inst) {
+    unsigned count = inst_info(inst->kind)->operand_count;
+    return count > 0 && inst->operands[count - 1].kind == MC_OFFSET;
+}
+
+// An offset is written as a label, and so comes back only as a target.
+static void expect_parsed(Sampler *sampler, const McInst *inst, bool wide_suffix, uint32_t bits) {
+    McInst shown = *inst;
+    unsigned last = inst_info(inst->kind)->operand_count - 1U;
+    if (has_offset(inst))
+        shown.operands[last] = mc_label(1);
+    Buffer text = {0};
+    inst_print(&text, &shown, wide_suffix, (SymbolNamer){0});
+    bool is_branch = inst->kind == INST_B_COND || inst->kind == INST_T_B_COND;
+    AsmSlot slot = {is_branch ? ARM_AL : inst->cond, inst->vpt};
+    AsmInst parsed;
+    const char *why =
+        asm_match(&sampler->arena, (Scanner){text.data, &sampler->names}, slot, UINT8_MAX, &parsed);
+    uint32_t again = 0;
+    if (!why && has_offset(inst)) {
+        parsed.inst.operands[last] = inst->operands[last];
+        inst_choose_encoding(&parsed.inst, !inst_is_narrow(inst->kind), &again);
+    } else if (!why) {
+        inst_encode(&parsed.inst, &again);
+    }
+    if (again != bits)
+        fprintf(stderr, "'%s' %s\n", text.data, why ? why : "is parsed to other bits");
+    sampler->misparsed += again != bits;
+    buffer_free(&text);
+}
+
 static void print_line(Sampler *sampler, const McInst *inst, bool wide_suffix) {
     uint32_t bits;
     EXPECT(inst_encode(inst, &bits));
+    if (sampler->as_bits)
+        expect_parsed(sampler, inst, wide_suffix, bits);
     McInst shown = *inst;
     for (unsigned i = 0; i < INST_MAX_OPERANDS; i++) {
         if (shown.operands[i].kind == MC_OFFSET &&
@@ -194,6 +238,7 @@ int main(int argc, char **argv) {
     EXPECT(argc == 2);
     Sampler sampler = {
         .seed = 1, .as_bits = strcmp(argv[1], "bits") == 0, .for_gnu = strcmp(argv[1], "gnu") == 0};
+    sampler.names.arena = &sampler.arena;
     buffer_text(&sampler.out, ".syntax unified\n.thumb\n");
     for (InstKind kind = INST_NONE + 1; kind < INST_COUNT; kind++)
         if (strncmp(inst_info(kind)->name, "T_", 2) != 0)
@@ -201,6 +246,8 @@ int main(int argc, char **argv) {
     buffer_text(&sampler.out, ".p2align 2\n");
     fputs(buffer_string(&sampler.out), stdout);
     buffer_free(&sampler.out);
+    arena_free(&sampler.arena);
+    EXPECT(sampler.misparsed == 0);
     for (InstKind kind = INST_NONE + 1; kind < INST_COUNT; kind++)
         if (!sampler.covered[kind]) {
             fprintf(stderr, "no sample of %s\n", inst_info(kind)->name);

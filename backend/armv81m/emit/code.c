@@ -51,13 +51,6 @@ static _Noreturn void reject(const Code *code, const McInst *inst, const char *w
     internal_error("'%s' (%s) %s", buffer_string(&text), inst_info(inst->kind)->name, why);
 }
 
-static bool writes_pc(const McInst *inst) {
-    const McOperand *first = &inst->operands[0];
-    if (inst_info(inst->kind)->result_count == 0)
-        return false;
-    return first->kind == MC_LIST ? first->units & reg_units(REG_PC) : first->reg == REG_PC;
-}
-
 // Checks that each instruction has the predicate that its place gives it, since the bits won't
 // show.
 static void follow_blocks(Code *code, const McInst *inst) {
@@ -71,8 +64,7 @@ static void follow_blocks(Code *code, const McInst *inst) {
             vpt = is_else ? VPT_ELSE : VPT_THEN;
         if (++code->block_done == code->block_length)
             code->block_length = 0;
-        bool jumps = inst_has(inst->kind, ROW_BRANCH | ROW_CALL) || writes_pc(inst);
-        if (inst->kind == INST_B_COND || (jumps && code->block_length > 0))
+        if (inst->kind == INST_B_COND || (inst_changes_flow(inst) && code->block_length > 0))
             reject(code, inst, "may not branch from that place in a block");
     }
     if (inst->cond != cond || inst->vpt != vpt)
@@ -113,29 +105,49 @@ static ItemKind kind_of_item(McInst *inst) {
     return field >= FIELD_BRANCH_SHORT ? ITEM_RELATIVE : ITEM_FIXED;
 }
 
-void code_inst(Code *code, const McInst *inst, uint32_t tag) {
-    if (!machine_has(code->object->options.machine, inst_info(inst->kind)->features))
-        reject(code, inst, "needs a feature that the target lacks");
+static Item *add_inst(Code *code, const McInst *inst, bool is_pooled, uint32_t tag) {
     follow_blocks(code, inst);
     McInst *copy = arena_copy(code->arena, inst, sizeof *inst);
     if (copy->kind == INST_MOVW || copy->kind == INST_MOVT)
         avoid_large_addend(copy);
+    bool loads_pc = inst_has(copy->kind, ROW_LOADS) && !inst_has(copy->kind, ROW_CALL) &&
+                    inst_changes_flow(copy);
     bool is_barrier =
-        copy->cond == ARM_AL && (inst_has(copy->kind, ROW_NO_FALL_THROUGH) || writes_pc(copy));
+        copy->cond == ARM_AL && (inst_has(copy->kind, ROW_NO_FALL_THROUGH) || loads_pc);
     Item *item =
         add_item(code, (Item){(uint8_t)kind_of_item(copy), (uint8_t)gap_here(code, is_barrier),
                               .size = 4, .tag = tag, .inst = copy});
-    if (item->kind == ITEM_FIXED) {
-        McInst chosen = *copy;
-        item->size = inst_choose_encoding(&chosen, false, &item->bits);
-        if (item->size == 0)
-            reject(code, copy, "can't be encoded");
-    } else if (item->kind == ITEM_RELATIVE) {
+    if (item->kind == ITEM_RELATIVE) {
         const McOperand *target = last_operand_of(copy);
-        if (target->kind == MC_LABEL && copy->kind != INST_LDR_LIT)
+        if (target->kind == MC_LABEL && !(is_pooled && copy->kind == INST_LDR_LIT))
             item->label = target->label;
         else
             code->has_literals = true;
+    }
+    return item;
+}
+
+void code_inst(Code *code, const McInst *inst, uint32_t tag) {
+    if (!machine_has(code->object->options.machine, inst_info(inst->kind)->features))
+        reject(code, inst, "needs a feature that the target lacks");
+    Item *item = add_inst(code, inst, true, tag);
+    if (item->kind == ITEM_FIXED) {
+        McInst chosen = *item->inst;
+        item->size = inst_choose_encoding(&chosen, false, &item->bits);
+        if (item->size == 0)
+            reject(code, item->inst, "can't be encoded");
+    }
+}
+
+void code_exact_inst(Code *code, const McInst *inst, unsigned form, uint32_t tag) {
+    Item *item = add_inst(code, inst, form & EXACT_POOLED, tag);
+    item->is_exact = true;
+    item->is_wide = form & EXACT_WIDE;
+    if (item->kind == ITEM_FIXED) {
+        CHECK(inst_encode(inst, &item->bits));
+        item->size = inst_is_narrow(inst->kind) ? 2 : 4;
+    } else if (item->label && !inst_has(inst->kind, ROW_BRANCH | ROW_CALL)) {
+        code->alignment = MAX(code->alignment, 4); // it counts from a whole word
     }
 }
 

@@ -35,7 +35,27 @@ Label code_mark_before(Code *code, uint32_t position);
 Label code_mark_after(Code *code, uint32_t position);
 Label code_mark_end(Code *code);
 
-// False if a WLS, WLSTP, LE, LETP or ADR can't reach its label, or a branch must go over 16 MB.
+// ---- For inline assembly ----
+
+// EXACT_POOLED: the last operand of LDR_LIT is a literal. Otherwise it is where to load from.
+enum { EXACT_WIDE = 1 << 0, EXACT_POOLED = 1 << 1 };
+// An instruction that nothing may stand in for. Unless it has a target, it is in its final row.
+void code_exact_inst(Code *code, const McInst *inst, unsigned form, uint32_t tag);
+void code_bytes(Code *code, const uint8_t *bytes, uint32_t size);
+// A word that holds an MC_SYMBOL or MC_LABEL.
+void code_address(Code *code, McOperand address);
+// An instruction that is given as a number.
+void code_bits(Code *code, uint32_t bits, uint32_t size);
+void code_align(Code *code, uint32_t alignment);
+// Defines the symbol here. It is local, unless it is weak or has been announced.
+void code_symbol(Code *code, SymbolId symbol, bool is_function);
+void code_symbol_end(Code *code, SymbolId symbol);
+// Lines that appear only in the text, and come to at most `size` bytes, an even number. Unless that
+// is 0, the object's own bytes are then of no use.
+void code_text(Code *code, const char *text, uint32_t size);
+
+// False if a WLS, WLSTP, LE, LETP or ADR can't reach its label, nor an exact instruction its own, or a
+// branch must go over 16 MB.
 // Then `failed_tag` is the tag of the first such, the object is as it was, and the function can be
 // begun again, with the same labels or new ones.
 bool code_finish(Code *code, uint32_t *failed_tag);

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t value, size; // the value of a common symbol is its alignment
     SymbolId alias_of;    // `value` is then the offset, until the object is finished
     bool is_common, is_used;
+    bool is_from_assembly, is_announced; // by a label in it, and by `.global` or `.weak`
 } Symbol;
 
 typedef struct {
@@ -73,6 +74,7 @@ struct Object {
     VEC(Symbol) symbols;
     VEC(LabelPlace) labels;
     SectionId current;
+    bool section_is_in_doubt; // text that was passed on may have left another one open
     SymbolId open_symbol;
     uint32_t code_serial;
     Buffer text; // written as the contents arrive, and only if `options.as_text`
@@ -97,6 +99,7 @@ void object_align(Object *object, uint32_t alignment);
 void object_begin_symbol(Object *object, SectionId section, SymbolId symbol, uint32_t alignment,
                          SymbolType type);
 void object_end_symbol(Object *object);
+void object_end_at_here(Object *object, Symbol *symbol);
 
 // text.c. Each does nothing unless the object is to be text.
 void text_line(Object *object, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -16,7 +16,27 @@ typedef enum {
     ITEM_RELATIVE, // one that names a label or a literal
     ITEM_TABLE,    // TBB or TBH with its entries, followed by a stub for each distinct target
     ITEM_STUB,     // a branch that is there only if the table can't reach the target itself
+    ITEM_WRITTEN,  // by inline assembly
+    ITEM_PADDING,  // to a multiple of `bits`
 } ItemKind;
+
+typedef struct {
+    enum {
+        WRITTEN_BYTES,
+        WRITTEN_ADDRESS,
+        WRITTEN_BITS,
+        WRITTEN_LABEL,
+        WRITTEN_FUNCTION,
+        WRITTEN_SIZE,
+        WRITTEN_TEXT,
+    } kind;
+    union {
+        const uint8_t *bytes;
+        McOperand address;
+        uint32_t number; // the bits, or a symbol
+        const char *text;
+    };
+} Written;
 
 // How good a place for a literal pool the end of an item is. A barrier is one that control never
 // passes, so the pool needs no branch around it.
@@ -55,12 +75,16 @@ typedef struct {
     uint8_t level;   // which of its ever longer forms an instruction has reached
     bool is_widened; // for now, to align a loop
     bool is_present; // of a stub; or of an alignment, that it applies
+    bool is_exact, is_wide;
     uint32_t address, size;
     uint32_t bits, tag;
     Label label; // that it places or goes to
     Label mark_before, mark_after;
     McInst *inst;
-    JumpTable *table;
+    union {
+        JumpTable *table;
+        const Written *written;
+    };
     Pool *literal_pool; // with `literal_offset`, where its literal is
     uint32_t literal_offset;
     Pool *pool_after;
@@ -79,6 +103,7 @@ struct Code {
     unsigned block_length; // 0 once its block is over
     unsigned block_done;
     bool has_literals;
+    bool is_inexact; // some sizes are guesses, so nothing may count on its addresses
     bool is_huge; // so that a B<cc> or a TBH may not reach
 };
 
@@ -108,5 +133,7 @@ uint32_t table_entry(const Code *code, const Item *table, uint32_t index);
 bool relax_code(Code *code, uint32_t *failed_tag);
 // pools.c
 void pools_place(Code *code);
+// written.c
+void write_written(Object *object, const Written *written, uint32_t size);
 // write.c
 void write_code(Code *code);

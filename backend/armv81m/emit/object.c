@@ -62,8 +62,20 @@ bool object_symbol_is_defined(const Object *object, SymbolId symbol) {
 }
 
 void object_bind(Object *object, SymbolId symbol, SymbolBinding binding, SymbolScope scope) {
-    object->symbols.items[symbol].binding = binding;
-    object->symbols.items[symbol].scope = scope;
+    Symbol *info = &object->symbols.items[symbol];
+    if (!info->is_from_assembly && !info->is_announced)
+        info->binding = binding;
+    info->scope = scope;
+}
+
+void object_announce(Object *object, SymbolId symbol, bool is_weak) {
+    Symbol *info = &object->symbols.items[symbol];
+    info->binding = is_weak || info->binding == BIND_WEAK ? BIND_WEAK : BIND_GLOBAL;
+    info->is_announced = true;
+}
+
+void object_drop_text(Object *object) {
+    object->options.as_text = false;
 }
 
 static Symbol *new_definition(Object *object, SymbolId symbol) {
@@ -170,7 +182,8 @@ void object_align(Object *object, uint32_t alignment) {
 void object_begin_symbol(Object *object, SectionId section, SymbolId symbol, uint32_t alignment,
                          SymbolType type) {
     text_line(object, "%s", "");
-    if (object->current != section) {
+    if (object->current != section || object->section_is_in_doubt) {
+        object->section_is_in_doubt = false;
         object->current = section;
         text_section(object);
     }
@@ -186,14 +199,16 @@ void object_begin_symbol(Object *object, SectionId section, SymbolId symbol, uin
     }
 }
 
-void object_end_symbol(Object *object) {
-    if (!object->open_symbol)
-        return;
-    Symbol *symbol = &object->symbols.items[object->open_symbol];
+void object_end_at_here(Object *object, Symbol *symbol) {
     if (!symbol_is_temporary(symbol)) {
         symbol->size = object_current(object)->size - symbol->value;
         text_line(object, "\t.size %s, .-%s", symbol->name, symbol->name);
     }
+}
+
+void object_end_symbol(Object *object) {
+    if (object->open_symbol)
+        object_end_at_here(object, &object->symbols.items[object->open_symbol]);
     object->open_symbol = 0;
 }
 

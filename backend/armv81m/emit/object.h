@@ -25,6 +25,8 @@ typedef struct {
 Object *object_new(Arena *arena, const ObjectOptions *options);
 // Appends the ELF file or the text to `out`, and frees what the object holds outside its arena.
 void object_finish(Object *object, Buffer *out);
+// For an object that was begun as text: it is to end as ELF after all.
+void object_drop_text(Object *object);
 void object_free(Object *object);
 
 typedef enum {
@@ -68,6 +70,8 @@ const char *object_symbol_name(const Object *object, SymbolId symbol);
 bool object_symbol_is_defined(const Object *object, SymbolId symbol);
 // Call it before the symbol is defined. Its type follows from the definition.
 void object_bind(Object *object, SymbolId symbol, SymbolBinding binding, SymbolScope scope);
+// As `.global` or `.weak` does: the symbol is listed even if nothing uses it.
+void object_announce(Object *object, SymbolId symbol, bool is_weak);
 void object_common(Object *object, SymbolId symbol, uint32_t size, uint32_t alignment);
 // `target` may be defined later. If it never is, uses of `symbol` become uses of `target`.
 void object_alias(Object *object, SymbolId symbol, SymbolId target, uint32_t offset);

@@ -33,18 +33,24 @@ static InstKind narrow_row(InstKind kind) {
     }
 }
 
-static unsigned first_level(const Item *item) {
+static unsigned first_level(const Code *code, const Item *item) {
     const McInst *inst = item->inst;
     if (tests_register(inst->kind))
-        return reg_is_low(inst->operands[0].reg) ? LEVEL_COMPARING : LEVEL_NARROW;
+        return item->is_exact || (reg_is_low(inst->operands[0].reg) && !code->is_inexact)
+                   ? LEVEL_COMPARING
+                   : LEVEL_NARROW;
+    if (item->is_wide)
+        return LEVEL_WIDE;
     if (inst->kind == INST_B || inst->kind == INST_B_COND)
         return LEVEL_NARROW;
     bool may_be_narrow =
-        narrow_row(inst->kind) && !item->label && reg_is_low(inst->operands[0].reg);
+        narrow_row(inst->kind) && (!item->label || item->is_exact) && reg_is_low(inst->operands[0].reg);
     return may_be_narrow ? LEVEL_NARROW : LEVEL_WIDE;
 }
 
 static unsigned last_level(const Item *item) {
+    if (item->is_exact && tests_register(item->inst->kind))
+        return LEVEL_COMPARING;
     return is_conditional(item->inst->kind) ? LEVEL_INVERTED : LEVEL_WIDE;
 }
 
@@ -65,6 +71,7 @@ uint32_t item_largest_size(const Code *code, const Item *item) {
     switch (item->kind) {
     case ITEM_LABEL: return 0;
     case ITEM_ALIGN: return 2;
+    case ITEM_PADDING: return item->bits;
     case ITEM_RELATIVE: return size_at_level(item, code->is_huge ? last_level(item) : LEVEL_WIDE);
     case ITEM_TABLE: return table_size(item->table, true);
     case ITEM_STUB: return item->is_present || code->is_huge ? 4 : 0;
@@ -76,6 +83,7 @@ uint32_t item_largest_size(const Code *code, const Item *item) {
 static uint32_t current_size(const Item *item) {
     switch (item->kind) {
     case ITEM_ALIGN: return 0;
+    case ITEM_PADDING: return align_up(item->address, item->bits) - item->address;
     case ITEM_RELATIVE: return size_at_level(item, item->level);
     case ITEM_TABLE: return table_size(item->table, item->table->has_halfwords);
     case ITEM_STUB: return item->is_present ? size_at_level(item, item->level) : 0;
@@ -147,6 +155,8 @@ static bool widen_before(Code *code, Item *align) {
         item--;
         bool is_barrier = item->gap == GAP_BARRIER || item->gap == GAP_BARRIER_IN_SPAN;
         if (is_barrier || item->pool_after || item->kind == ITEM_ALIGN || ends_a_loop(code, item))
+            return false;
+        if (item->is_exact || item->kind == ITEM_WRITTEN || item->kind == ITEM_PADDING)
             return false;
         if (can_widen(item)) {
             item->is_widened = true;
@@ -233,7 +243,9 @@ bool relax_code(Code *code, uint32_t *failed_tag) {
     for (uint32_t i = 0; i < code->items.count; i++) {
         Item *item = &code->items.items[i];
         if (item->kind == ITEM_RELATIVE || item->kind == ITEM_STUB)
-            item->level = (uint8_t)first_level(item);
+            item->level = (uint8_t)first_level(code, item);
+        else if (item->kind == ITEM_TABLE)
+            item->table->has_halfwords = code->is_inexact;
     }
     const Item *stuck;
     for (unsigned round = 1;; round++) {

@@ -94,7 +94,7 @@ void text_symbol(Object *object, const Symbol *symbol) {
     write_binding(object, symbol);
     if (symbol->type == HOLDS_CODE)
         text_line(object, "\t.type %s, %%function\n\t.thumb_func", symbol->name);
-    else if (!symbol_is_temporary(symbol))
+    else if (!symbol_is_temporary(symbol) && !symbol->is_from_assembly)
         text_line(object, "\t.type %s, %%object", symbol->name);
     text_line(object, "%s:", symbol->name);
 }
@@ -192,7 +192,7 @@ void text_epilogue(Object *object) {
             write_binding(object, symbol);
             text_line(object, "\t.comm %s, %lu, %lu", symbol->name, (unsigned long)symbol->size,
                       (unsigned long)symbol->value);
-        } else if (!symbol->section && symbol->is_used && !is_plain) {
+        } else if (!symbol->section && ((symbol->is_used && !is_plain) || symbol->is_announced)) {
             write_binding(object, symbol);
         }
     }

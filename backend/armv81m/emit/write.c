@@ -17,7 +17,10 @@ static void write_label(Object *object, Label label) {
 
 static void write_fixed(Object *object, const Item *item) {
     uint32_t bits = item->bits;
-    if (item->is_widened || object->options.as_text) {
+    if (item->is_exact) {
+        bool is_open = item->is_wide && inst_has_narrow_form(item->inst->kind);
+        text_inst(object, item->inst, bits, is_open && inst_takes_wide_suffix(item->inst->kind));
+    } else if (item->is_widened || object->options.as_text) {
         McInst chosen = *item->inst;
         inst_choose_encoding(&chosen, item->is_widened, &bits);
         text_inst(object, &chosen, bits, item->is_widened && inst_takes_wide_suffix(chosen.kind));
@@ -124,13 +127,15 @@ static void write_pool(Object *object, const Pool *pool) {
 static void write_item(const Code *code, const Item *item) {
     Object *object = code->object;
     CHECK(object_current(object)->size == item->address);
-    if (item->size > 0)
+    if (item->size > 0 && item->kind != ITEM_WRITTEN && item->kind != ITEM_PADDING)
         object_map(object, true);
     if (item->mark_before)
         object_place_label(object, item->mark_before);
     switch (item->kind) {
     case ITEM_LABEL: object_place_label(object, item->label); break;
     case ITEM_ALIGN: object_align(object, item->is_present ? 4 : 1); break;
+    case ITEM_PADDING: object_align(object, item->bits); break;
+    case ITEM_WRITTEN: write_written(object, item->written, item->size); break;
     case ITEM_FIXED: write_fixed(object, item); break;
     case ITEM_SYMBOLIC: write_symbolic(object, item); break;
     case ITEM_TABLE: write_table(code, item); break;
@@ -150,5 +155,8 @@ void write_code(Code *code) {
         write_item(code, &code->items.items[i]);
     if (code->end_mark)
         object_place_label(code->object, code->end_mark);
+    if (code->is_inexact) // GNU as may have literals to place, and has other addresses
+        text_line(code->object, "\t.ltorg");
     object_end_symbol(code->object);
+    object_align(code->object, code->is_inexact ? 4 : 1);
 }

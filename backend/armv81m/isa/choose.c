@@ -268,6 +268,10 @@ unsigned inst_choose_encoding(McInst *inst, bool keep_wide, uint32_t *bits) {
     return inst_is_narrow(inst->kind) ? 2 : 4;
 }
 
+bool inst_has_narrow_form(InstKind kind) {
+    return narrow_rows[kind][0] != INST_NONE;
+}
+
 unsigned inst_size(const McInst *inst) {
     McInst chosen = *inst;
     if (inst_info(inst->kind)->operand_count > 0) {

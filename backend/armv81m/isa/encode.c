@@ -49,6 +49,14 @@ static int64_t core_list_bits(InstKind kind, uint32_t allowed, uint64_t units) {
     return count_ones(units) >= 2 ? (int64_t)units : DOES_NOT_FIT;
 }
 
+// The flags take the place of pc.
+static int64_t clear_list_bits(uint32_t allowed, uint64_t units) {
+    uint64_t flags = reg_units(REG_FLAGS), pc = reg_units(REG_PC);
+    if (units == 0 || (units & ~((allowed & ~pc) | flags)))
+        return DOES_NOT_FIT;
+    return (int64_t)((units & ~flags) | (units & flags ? pc : 0));
+}
+
 static uint64_t operand_units(const McOperand *operand) {
     if (operand->kind == MC_REG)
         return reg_units(operand->reg);
@@ -74,8 +82,12 @@ static int64_t operand_bits(const McInst *inst, unsigned index, const OperandInf
         return operand->reg == inst->operands[info->tied_to].reg ? 0 : DOES_NOT_FIT;
     if (info->field == FIELD_CORE_LIST)
         return core_list_bits(inst->kind, info->mask, operand->units);
+    if (info->field == FIELD_CLEAR_LIST)
+        return clear_list_bits(info->mask, operand->units);
     int64_t field;
-    if (wanted == MC_REG)
+    if (info->field == FIELD_CLEAR_S_LIST)
+        field = fp_list_field(operand->units ^ reg_units(REG_P0), false);
+    else if (wanted == MC_REG)
         field = register_field(info, operand->reg);
     else if (wanted == MC_LIST)
         field = fp_list_field(operand->units, info->field == FIELD_D_LIST);

@@ -58,6 +58,8 @@ typedef enum {
     FIELD_CORE_LIST,
     FIELD_S_LIST,
     FIELD_D_LIST,
+    FIELD_CLEAR_LIST,   // core registers, and perhaps the flags
+    FIELD_CLEAR_S_LIST, // S registers, and always p0
     FIELD_UNSIGNED,   // 0 to what the field holds, times the scale
     FIELD_POSITIVE,   // likewise, but not 0
     FIELD_WRAPPED,    // 1 to 32
@@ -274,3 +276,6 @@ typedef struct {
     bool flags_dead; // nothing reads the flags as they are after it, so it is free to set them
     McOperand operands[INST_MAX_OPERANDS];
 } McInst;
+
+// Whether it is a branch or a call, or loads pc.
+bool inst_changes_flow(const McInst *inst);

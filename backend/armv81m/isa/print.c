@@ -30,8 +30,9 @@ void inst_print_address(Buffer *out, const McOperand *address, SymbolNamer namer
 }
 
 static void print_list(Buffer *out, uint64_t units, FieldKind field) {
-    Reg first = field == FIELD_D_LIST ? REG_D0 : field == FIELD_S_LIST ? REG_S0 : REG_R0;
-    unsigned count = field == FIELD_S_LIST ? 32 : 16;
+    bool has_singles = field == FIELD_S_LIST || field == FIELD_CLEAR_S_LIST;
+    Reg first = field == FIELD_D_LIST ? REG_D0 : has_singles ? REG_S0 : REG_R0;
+    unsigned count = has_singles ? 32 : 16;
     const char *separator = "";
     buffer_char(out, '{');
     for (Reg reg = first; reg < first + count; reg++) {
@@ -40,6 +41,8 @@ static void print_list(Buffer *out, uint64_t units, FieldKind field) {
             separator = ", ";
         }
     }
+    if (units & (reg_units(REG_FLAGS) | reg_units(REG_P0)))
+        buffer_printf(out, "%s%s", separator, has_singles ? "vpr" : "apsr");
     buffer_char(out, '}');
 }
 
@@ -197,5 +200,7 @@ bool inst_misread_by_gnu_as(const McInst *inst) {
     bool is_vcvtne =
         inst->cond == ARM_NE && strncmp(inst_info(inst->kind)->syntax, "vcvt.", 5) == 0;
     bool becomes_push = inst->kind == INST_STM_WB && inst->operands[0].reg == REG_SP;
-    return is_vcvtne || becomes_push || inst_has(inst->kind, ROW_GNU_AS_MISREADS);
+    bool has_key = (inst->kind == INST_MRS || inst->kind == INST_MSR) &&
+                   strncmp(system_register_name(inst->operands[1].value), "pac", 3) == 0;
+    return is_vcvtne || becomes_push || has_key || inst_has(inst->kind, ROW_GNU_AS_MISREADS);
 }

@@ -158,3 +158,12 @@ unsigned inst_commuting_operand(InstKind kind) {
         index++;
     return index;
 }
+
+bool inst_changes_flow(const McInst *inst) {
+    const McOperand *first = &inst->operands[0];
+    if (inst_has(inst->kind, ROW_BRANCH | ROW_CALL))
+        return true;
+    if (inst_info(inst->kind)->result_count == 0)
+        return false;
+    return first->kind == MC_LIST ? first->units & reg_units(REG_PC) : first->reg == REG_PC;
+}

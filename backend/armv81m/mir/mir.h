@@ -88,6 +88,7 @@ struct MInst {
     MKind kind;
     uint8_t cond, vpt, size; // as in McInst
     bool is_unsigned, sets_flags;
+    bool is_non_secure; // of a call
     bool glued; // to the next instruction: nothing may come between them
     // On a copy, spill or reload of vectors in a tail-predicated loop: every lane must arrive.
     bool whole;
@@ -178,6 +179,8 @@ struct MFunc {
     VEC(VirtualReg) vregs;
     Frame frame;
     uint64_t reserved_units; // never to be allocated
+    uint64_t global_units;   // those of them that hold global variables, and so are never saved
+    VEC(const struct AsmTemplate *) templates;
     bool is_allocated;
     struct Trail *trail;       // NULL without -g
     bool has_all_blocks;       // every predicated instruction is in its IT or VPT block

@@ -64,7 +64,7 @@ static void copy_exit(const Context *ctx, MBlock *block) {
     MBlock *exit = block->succs.items[0];
     unsigned length = 0, longest = optimising_for_size(ctx) ? 1 : LONGEST_COPIED_EXIT;
     for (const MInst *inst = exit->first; inst && length <= longest; inst = inst->next)
-        length++;
+        length += inst->kind == PSEUDO_ASM ? longest : 1;
     bool is_wide_pop =
         exit->last->kind == PSEUDO_POP_RETURN && (exit->last->operands[0].units & 0x1f00);
     if (exit->succs.count > 0 || exit == block->next || length > longest ||

@@ -15,6 +15,10 @@ typedef struct {
     bool *is_used; // by frame object
 } Survey;
 
+static bool has_flag(const MFunc *func, uint32_t flag) {
+    return (func->source->symbol->flags & flag) != 0;
+}
+
 static Survey survey(Context *ctx, const MFunc *func) {
     Survey found = {.is_used = NEW_ARRAY(ctx->scratch, bool, func->frame.objects.count)};
     FOR_MBLOCKS(block, func) {
@@ -23,7 +27,8 @@ static Survey survey(Context *ctx, const MFunc *func) {
             found.written |= inst->kind == PSEUDO_ENTRY ? 0 : effects.defs;
             found.read |= effects.uses;
             found.jumps_away |= inst->kind == PSEUDO_TAIL_CALL;
-            found.calls |= inst->kind == PSEUDO_CALL;
+            found.calls |= inst->kind == PSEUDO_CALL ||
+ (inst->kind == PSEUDO_ASM && (inst->clobbers & reg_units(REG_LR)));
             FOR_OPERANDS(operand, inst)
                 if (operand->kind == MO_FRAME)
                     found.is_used[operand->frame_object] = true;
@@ -104,9 +109,10 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
     Survey found = survey(ctx, func);
     uint64_t written =
         found.written | func->reserved_units | (frame->saves_all_fp ? ~UNITS_CORE : 0);
+    written &= ~func->global_units;
     FrameLayout layout = {written & UNITS_CORE & (UNITS_CALLEE_SAVED | reg_units(REG_LR)),
                           fp_to_save(written), 0, 0};
-    frame->return_register = return_register(ctx, func, &found, layout.core_saved);
+    frame->return_register = has_flag(func, SYMBOL_SECURE_ENTRY) ? REG_LR : return_register(ctx, func, &found, layout.core_saved);
     if (frame->return_register != REG_LR)
         layout.core_saved = 0;
     // Saving lr beside the others lets one pop do the return too.
@@ -122,6 +128,7 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
     }
     uint32_t pushed = WORD_BYTES * (frame->pushed_arg_count + count_ones(layout.core_saved) +
                                     count_ones(layout.fp_saved));
+    pushed += has_flag(func, SYMBOL_SECURE_ENTRY) ? SECURE_ENTRY_BYTES : 0;
     layout.total_bytes = align_up(pushed + (uint32_t)locals, align);
     layout.local_bytes = layout.total_bytes - pushed;
     if (ctx->options.level != LEVEL_O0)
@@ -131,6 +138,8 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
 
 static void emit_prologue(MBuilder b, const FrameLayout *layout) {
     const Frame *frame = &b.func->frame;
+    if (has_flag(b.func, SYMBOL_SECURE_ENTRY))
+        secure_enter(&b);
     if (frame->pushed_arg_count)
         MIR(&b, INST_PUSH,
             mo_list(low_bits(ARG_REGISTER_COUNT) &
@@ -160,7 +169,7 @@ static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
     frame_add_constant(&b, REG_SP, REG_SP, (int32_t)layout->local_bytes);
     if (layout->fp_saved)
         MIR(&b, INST_VPOP_D, mo_list(layout->fp_saved));
-    if (layout->core_saved && exit->kind == PSEUDO_RETURN && !frame->pushed_arg_count) {
+    if (layout->core_saved && exit->kind == PSEUDO_RETURN && !frame->pushed_arg_count && !has_flag(b.func, SYMBOL_SECURE_ENTRY)) {
         return_by_popping(exit, layout->core_saved);
         return;
     }
@@ -169,9 +178,27 @@ static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
     frame_add_constant(&b, REG_SP, REG_SP, (int32_t)(frame->pushed_arg_count * WORD_BYTES));
 }
 
+static void check_naked(Context *ctx, MFunc *func) {
+    Survey found = survey(ctx, func);
+    bool needs_frame = func->frame.is_dynamic || func->frame.outgoing_bytes || func->frame.pushed_arg_count;
+    for (uint32_t i = 0; i < func->frame.objects.count; i++)
+        needs_frame |= found.is_used[i] && func->frame.objects.items[i].kind != FRAME_INCOMING;
+    if (needs_frame)
+        diag_error(ctx->diag, func->source->symbol->loc,
+                   "'%s' is naked, but its C code needs room on the stack",
+                   func->source->symbol->name->text);
+    frame_resolve_objects(func, &(FrameLayout){0});
+    secure_expand_calls(func);
+}
+
 static void build_frame(Context *ctx, MFunc *func) {
+    if (has_flag(func, SYMBOL_NAKED)) {
+        check_naked(ctx, func);
+        return;
+    }
+    bool is_entry = has_flag(func, SYMBOL_SECURE_ENTRY);
     FrameLayout layout = lay_out(ctx, func);
-    const bool *framed = frame_shrink_wrap(ctx, func, &layout);
+    const bool *framed = is_entry ? NULL : frame_shrink_wrap(ctx, func, &layout);
     func->frame.most_bytes = layout.total_bytes;
     func->frame.fixed_bytes = layout.total_bytes;
     frame_resolve_objects(func, &layout);
@@ -185,13 +212,16 @@ static void build_frame(Context *ctx, MFunc *func) {
                           &layout);
         if (leaves && is_framed)
             emit_epilogue(exit, &layout);
-        if (leaves && exit->kind != PSEUDO_POP_RETURN)
+        if (leaves && is_entry)
+            secure_return(exit);
+        else if (leaves && exit->kind != PSEUDO_POP_RETURN)
             minst_add_operand(exit, mo_use(func->frame.return_register));
     }
     if (func->frame.return_register != REG_LR) {
         MBuilder b = mbuilder_after(func->entry->first);
         MIR(&b, INST_MOV_REG, mo_def(func->frame.return_register), mo_use(REG_LR));
     }
+    func->frame.most_bytes += secure_expand_calls(func);
 }
 
 const Pass frame_pass = {"frame", .run_on_machine = build_frame, .required = true};

@@ -17,6 +17,13 @@ typedef struct {
 
 // `to = from + amount`, in as many steps as it takes. It leaves the flags alone.
 void frame_add_constant(MBuilder *b, Reg to, Reg from, int32_t amount);
+// secure.c. An entry function keeps its caller's FP context above all else in its frame.
+enum { SECURE_ENTRY_BYTES = 4 };
+void secure_enter(MBuilder *b);
+// After the epilogue.
+void secure_return(MInst *exit);
+// Returns the most stack that one of them takes.
+uint32_t secure_expand_calls(MFunc *func);
 // Replaces every frame object by a register and an offset.
 void frame_resolve_objects(MFunc *func, const FrameLayout *layout);
 // The blocks that run with the frame in place, by id, or NULL if that is all of them. Then each

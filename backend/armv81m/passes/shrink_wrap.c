@@ -28,7 +28,7 @@ static bool block_needs_frame(const MBlock *block, const FrameLayout *layout) {
 static bool is_short_exit(const MBlock *block, const FrameLayout *layout) {
     unsigned length = 0;
     FOR_EVERY_MINST(inst, block)
-        length++;
+        length += inst->kind == PSEUDO_ASM ? LONGEST_COPIED_EXIT : 1;
     return block->succs.count == 0 && length <= LONGEST_COPIED_EXIT && !mblock_has_address(block) &&
            !block_needs_frame(block, layout);
 }

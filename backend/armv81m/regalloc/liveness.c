@@ -45,7 +45,7 @@ int input_destination(const MInst *inst, uint32_t index) {
          bank_of(func, input->reg) == bank_of(func, minst_reg(inst, 0))))
         return 0;
     // Another use of a tied input can read it from the same register.
-    if (input->fixed || inst->kind == PSEUDO_CALL || inst->operand_count > 2 * INST_MAX_OPERANDS)
+    if (input->fixed || inst->kind == PSEUDO_CALL || inst->kind == PSEUDO_ASM || inst->operand_count > 2 * INST_MAX_OPERANDS)
         return NOT_TIED;
     FOR_OPERANDS(other, inst)
         if (operand_is_use(other) && other->reg == input->reg && other->tied_to != NOT_TIED &&
@@ -151,6 +151,8 @@ static void touch_result(Allocator *a, const MInst *inst, uint32_t index, Touch 
     ValueInfo *value = &a->values[vreg_index(result->reg)];
     if (result->fixed) {
         occupy_fixed(a, touch.position + AT_WRITE, reg_units(result->fixed));
+        if (result->early_clobber)
+            occupy_fixed(a, touch.position + AT_READ, reg_units(result->fixed));
         touch.position += AT_AFTER;
         touch.fixed = result->fixed;
     } else {
@@ -189,6 +191,8 @@ static void touch_operands(Allocator *a, uint32_t index, uint32_t frequency) {
         if (operand_is_virtual(&inst->operands[i]))
             (inst->operands[i].is_def ? touch_result : touch_input)(a, inst, i, touch);
     occupy_fixed(a, position_of(index, AT_WRITE), inst->clobbers);
+    if (inst->kind == PSEUDO_ASM)
+        occupy_fixed(a, position_of(index, AT_READ), inst->clobbers);
     if (inst->kind == PSEUDO_GET_PART) {
         wish_related(a, inst, 1, touch, (int8_t)-part_shift(a, inst, 0));
     } else if (inst->kind == PSEUDO_SET_PART) {

@@ -230,6 +230,9 @@ static bool same_locations(Selector *s, const Signature *a, const Signature *b) 
 static bool is_tail_call(Selector *s, const Inst *call) {
     if (!call || call->op != OP_CALL || !(call->flags & FLAG_TAIL) || call->next->op != OP_RETURN)
         return false;
+    if (call->signature->is_non_secure ||
+        (s->func->source->symbol->flags & (SYMBOL_NAKED | SYMBOL_SECURE_ENTRY)))
+        return false;
     const Inst *exit = call->next;
     for (uint32_t i = 0; i < exit->arg_count; i++)
         if (i >= call->result_count || inst_arg(exit, i) != &call->results[i])
@@ -253,6 +256,8 @@ static bool is_long_call(const Selector *s, const Symbol *callee) {
 }
 
 static MOperand callee_operand(Selector *s, const Inst *call) {
+    if (call->signature->is_non_secure)
+        return mo_fixed(use_of(s, inst_arg(call, 0)), REG_R12);
     Symbol *callee = inst_callee(call);
     if (callee && !is_long_call(s, callee))
         return mo_symbol(callee, 0);
@@ -286,8 +291,9 @@ void select_call(Selector *s, Inst *call) {
     bool returns_twice = named && (named->flags & SYMBOL_RETURNS_TWICE);
     uint64_t lost =
         returns_twice && s->func->frame.saves_all_fp ? UNITS_CALLEE_SAVED & ~UNITS_CORE : 0;
-    build_after(s, last_before, PSEUDO_CALL, &operands)->clobbers =
-        call_clobbers(s->func, named) | lost;
+    MInst *made = build_after(s, last_before, PSEUDO_CALL, &operands);
+    made->is_non_secure = call->signature->is_non_secure;
+    made->clobbers = call_clobbers(s->func, made->is_non_secure ? NULL : named) | lost;
 }
 
 void select_return(Selector *s, Inst *inst) {

@@ -146,6 +146,7 @@ void select_function(Context *ctx, MFunc *func, const DataPlan *data) {
     s.slots = NEW_ARRAY(ctx->scratch, uint32_t, source->slots.count);
     make_blocks(&s, source);
     plan_frame(&s);
+    reserve_global_registers(&s);
     const DomTree *dom = dom_tree(source);
     for (uint32_t i = dom->count; i-- > 0;)
         select_block(&s, dom->order[i]);

@@ -6,3 +6,7 @@
 
 // Fills `func`, which has its arena, machine and source but no block yet.
 void select_function(Context *ctx, MFunc *func, const DataPlan *data);
+// Reports the global variables whose registers can't be set aside.
+void check_global_registers(Context *ctx, const Unit *unit);
+// Reports the arguments and results, its own or its callees', that can't be passed as they must be.
+bool check_conventions(Context *ctx, const Func *func);

@@ -122,6 +122,8 @@ void select_call(Selector *s, Inst *call);
 void select_return(Selector *s, Inst *inst);
 void select_stack(Selector *s, Inst *inst);
 void select_assembly(Selector *s, Inst *inst);
+// After `plan_frame`.
+void reserve_global_registers(Selector *s);
 
 // branch.c and switch.c
 // Where a branch goes, and the edge whose arguments it must pass, if any.

@@ -124,12 +124,12 @@ void abi_add_argument(SignatureBuilder *builder, Passing argument) {
         vec_push(builder->arena, &builder->params, passing_part(argument, i));
 }
 
-const Signature *abi_finish(SignatureBuilder *builder, Passing result, bool is_variadic) {
+Signature *abi_finish(SignatureBuilder *builder, Passing result, bool is_variadic) {
     AbiValue *results = NEW_ARRAY(builder->arena, AbiValue, result.count);
     for (uint32_t i = 0; i < result.count; i++)
         results[i] = passing_part(result, i);
     Signature *signature = NEW(builder->arena, Signature);
     *signature = (Signature){builder->params.items, results, builder->params.count, result.count,
-                             is_variadic};
+                             .is_variadic = is_variadic};
     return signature;
 }

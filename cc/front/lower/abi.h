@@ -38,4 +38,4 @@ typedef struct {
 // Call these in this order, the second once for each argument.
 void abi_begin(SignatureBuilder *builder, Passing result);
 void abi_add_argument(SignatureBuilder *builder, Passing argument);
-const Signature *abi_finish(SignatureBuilder *builder, Passing result, bool is_variadic);
+Signature *abi_finish(SignatureBuilder *builder, Passing result, bool is_variadic);

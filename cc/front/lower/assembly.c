@@ -9,22 +9,33 @@ enum { MAX_OPERANDS = 30 }; // as written; a "+" operand becomes two
 
 typedef struct {
     const CAsm *source;
-    AsmOperand operands[2 * MAX_OPERANDS];
+    AsmOperand operands[2 * MAX_OPERANDS + 1];
     uint32_t operand_count;
     Value *args[2 * MAX_OPERANDS];
     uint32_t arg_count;
-    Type results[MAX_OPERANDS];
+    Type results[MAX_OPERANDS + 1];
     uint32_t result_count;
     Place places[MAX_OPERANDS]; // of the outputs
     bool failed;
 } AsmBuilder;
 
-bool check_assembly_text(Context *ctx, SourceLoc loc, const char *text) {
-    if (text[strspn(text, " \t\n\r\f\v;")] == '\0')
-        return true;
-    diag_error(ctx->diag, loc, "inline assembly with instructions is not supported yet");
-    diag_note(ctx->diag, loc, "only an empty template is; put the instructions in a .S file");
-    return false;
+static bool is_blank(const char *text) {
+    return text[strspn(text, " \t\n\r\f\v;")] == '\0';
+}
+
+void lower_file_assembly(UnitLowering *u) {
+    Arena *arena = u->ctx->arena;
+    for (uint32_t i = 0; i < u->tree->file_asms.count; i++) {
+        const FileAsm *piece = &u->tree->file_asms.items[i];
+        if (!is_blank(piece->text))
+            vec_push(arena, &u->unit->assemblies, (AssemblyText){piece->text, piece->loc});
+    }
+    for (uint32_t i = 0; i < u->tree->globals.count; i++) {
+        const Decl *decl = u->tree->globals.items[i];
+        if (decl->is_register)
+            vec_push(arena, &u->unit->global_registers,
+                     (AssemblyText){decl->extras->asm_label->text, decl->loc});
+    }
 }
 
 void build_compiler_barrier(Lowering *l) {
@@ -37,12 +48,42 @@ static void refuse(Lowering *l, AsmBuilder *a, const CAsmOperand *operand, const
     a->failed = true;
 }
 
-static bool allows_memory(const char *constraint) {
-    return strpbrk(constraint, "moVQUgX") != NULL;
+// What the letters of a constraint allow, over all its alternatives.
+typedef struct {
+    char letter;           // for the first kind of register that the target has, or 0
+    const char *constants; // or NULL
+    bool memory;
+} Allowed;
+
+static char letter_at(const Target *target, const char *at) {
+    bool has_fp = target->float_bits || target->vector_bits;
+    switch (*at) {
+    case 'T': return at[1] == 'e' ? ASM_EVEN : at[1] == 'o' ? ASM_ODD : 0;
+    case 'l': return ASM_LOW;
+    case 'h': return ASM_HIGH;
+    case 't':
+    case 'w': return has_fp ? ASM_FLOAT : 0;
+    case 'x': return has_fp ? ASM_LOW_FLOAT : 0;
+    default: return strchr("rgXp", *at) ? ASM_CORE : 0;
+    }
 }
 
-static bool allows_constant(const char *constraint) {
-    return strpbrk(constraint, "insEFIJKLMNOgX") != NULL;
+static Allowed read_constraint(const Lowering *l, const char *constraint) {
+    Allowed allowed = {0};
+    for (const char *at = constraint; *at; at++) {
+        char letter = letter_at(l->ctx->target, at);
+        if (!allowed.letter || (letter == ASM_CORE && strchr("lh", allowed.letter)))
+            allowed.letter = letter ? letter : allowed.letter;
+        allowed.memory |= strchr("moVQUgX", *at) != NULL;
+        if (strchr("insEFIJKLMjgX", *at))
+            allowed.constants = arena_printf(l->ctx->arena, "%s%c",
+                                             allowed.constants ? allowed.constants : "", *at);
+        if (*at == '[')
+            at += strcspn(at, "]") - 1;
+        else if (strchr("TUPD", *at) && at[1]) // these have two letters
+            at++;
+    }
+    return allowed;
 }
 
 static bool fits_registers(const CType *type) {
@@ -51,23 +92,8 @@ static bool fits_registers(const CType *type) {
            size <= 2 * WORD_BYTES;
 }
 
-// The class of register that the constraint allows and the target has, or 0.
-static char register_letter(const Lowering *l, const char *constraint) {
-    const Target *target = l->ctx->target;
-    for (const char *c = constraint; *c; c++) {
-        if (*c == 'U' && c[1]) // a memory constraint of two letters
-            c++;
-        else if (strchr("rgXp", *c))
-            return 'r';
-        else if (strchr("lh", *c) ||
-                 (strchr("tw", *c) && (target->float_bits || target->vector_bits)))
-            return *c;
-    }
-    return 0;
-}
-
 static bool is_fp_letter(char letter) {
-    return letter == 't' || letter == 'w';
+    return letter == ASM_FLOAT || letter == ASM_LOW_FLOAT;
 }
 
 static Type register_type(const CType *type, char letter) {
@@ -92,29 +118,73 @@ static Operand from_register(Lowering *l, Value *value, const CType *type) {
     return operand_from_bits(l, bits, type);
 }
 
-static void add_operand(AsmBuilder *a, AsmRole role, char letter, int tied_to, Value *arg) {
-    a->operands[a->operand_count++] =
-        (AsmOperand){.role = (uint8_t)role, .letter = letter, .tied_to = (int8_t)tied_to};
-    if (arg)
-        a->args[a->arg_count++] = arg;
+const char *resident_register(const Decl *decl) {
+    const Name *label = decl->is_register ? decl->extras->asm_label : NULL;
+    bool is_resident = label && (decl->storage != STORAGE_AUTO || strcmp(label->text, "sp") == 0 ||
+                                 strcmp(label->text, "r13") == 0);
+    return is_resident ? label->text : NULL;
 }
 
-static bool names_register(const Expr *expr) {
-    return expr->kind == EXPR_DECL && expr->decl->storage == STORAGE_AUTO &&
-           expr->decl->extras->asm_label;
+static const Assembly *register_access(Lowering *l, AsmOperand operand, bool is_volatile) {
+    Assembly *assembly = NEW(l->ctx->arena, Assembly);
+    *assembly = (Assembly){"", arena_copy(l->ctx->arena, &operand, sizeof operand),
+                           .operand_count = 1, .is_volatile = is_volatile};
+    return assembly;
+}
+
+static AsmOperand in_named_register(AsmRole role, const char *name) {
+    bool is_fp = strchr("sdqSDQ", name[0]) && name[1] >= '0' && name[1] <= '9';
+    return (AsmOperand){(uint8_t)role, is_fp ? ASM_FLOAT : ASM_CORE, .tied_to = -1,
+                        .sets_register = role == ASM_INPUT, .register_name = name};
+}
+
+Operand read_named_register(Lowering *l, const char *name, const CType *type, bool is_volatile) {
+    AsmOperand operand = in_named_register(ASM_OUTPUT, name);
+    Inst *inst = build_op(&l->b, OP_ASM, register_type(type, operand.letter), NULL, 0);
+    inst->assembly = register_access(l, operand, is_volatile);
+    return from_register(l, inst_result(inst), type);
+}
+
+void write_named_register(Lowering *l, const char *name, const CType *type, Operand operand) {
+    Value *value = to_register(l, operand, type, register_type(type, ASM_CORE));
+    BUILD(&l->b, OP_ASM, TYPE_VOID, value)->assembly =
+        register_access(l, in_named_register(ASM_INPUT, name), true);
+}
+
+static AsmOperand *add_operand(AsmBuilder *a, AsmRole role, char letter, int tied_to, Value *arg) {
+    AsmOperand *operand = &a->operands[a->operand_count++];
+    *operand = (AsmOperand){.role = (uint8_t)role, .letter = letter, .tied_to = (int8_t)tied_to};
+    if (arg)
+        a->args[a->arg_count++] = arg;
+    return operand;
+}
+
+// The variable in a named register that is the whole of the operand, or NULL.
+static const Decl *register_variable(const Expr *expr) {
+    while (expr->kind == EXPR_LOAD ||
+           (expr->kind == EXPR_CONVERT && has_one_value(expr->type) && has_one_value(expr->a->type) &&
+            !ctype_is_float(expr->type) && !ctype_is_float(expr->a->type) &&
+            ctype_size(expr->type) == ctype_size(expr->a->type)))
+        expr = expr->a;
+    bool is_named = expr->kind == EXPR_DECL && expr->decl->is_register && expr->decl->extras->asm_label;
+    return is_named ? expr->decl : NULL;
+}
+
+static void name_register(AsmOperand *operand, const Decl *variable) {
+    operand->register_name = variable ? variable->extras->asm_label->text : NULL;
+    operand->sets_register = variable && operand->role == ASM_INPUT && !resident_register(variable);
 }
 
 static void add_output(Lowering *l, AsmBuilder *a, const CAsmOperand *output) {
     const CType *type = output->expr->type;
     Place place = a->places[a->operand_count] = lower_place(l, output->expr);
-    char letter = register_letter(l, output->constraint);
-    if (names_register(output->expr) && !strchr(output->constraint, '+')) {
-        refuse(l, a, output, "on a variable in a named register is not supported yet");
-    } else if (letter && fits_registers(type)) {
-        add_operand(a, ASM_OUTPUT, letter, -1, NULL);
-        a->operands[a->operand_count - 1].early_clobber = strchr(output->constraint, '&') != NULL;
-        a->results[a->result_count++] = register_type(type, letter);
-    } else if (allows_memory(output->constraint) && !place.bit_field) {
+    Allowed allowed = read_constraint(l, output->constraint);
+    if (allowed.letter && fits_registers(type)) {
+        AsmOperand *operand = add_operand(a, ASM_OUTPUT, allowed.letter, -1, NULL);
+        operand->early_clobber = strchr(output->constraint, '&') != NULL;
+        name_register(operand, register_variable(output->expr));
+        a->results[a->result_count++] = register_type(type, allowed.letter);
+    } else if (allowed.memory && !place.bit_field && !place.register_name) {
         add_operand(a, ASM_MEMORY, 0, -1, place.address);
     } else {
         refuse(l, a, output, "can't be met for this output");
@@ -138,7 +208,8 @@ static void add_tied_input(Lowering *l, AsmBuilder *a, int output, Operand opera
                            const CType *type) {
     char letter = a->operands[output].letter;
     Type held = register_type(a->source->outputs.items[output].expr->type, letter);
-    add_operand(a, ASM_INPUT, letter, output, to_register(l, operand, type, held));
+    name_register(add_operand(a, ASM_INPUT, letter, output, to_register(l, operand, type, held)),
+                  register_variable(a->source->outputs.items[output].expr));
 }
 
 static void add_input(Lowering *l, AsmBuilder *a, const CAsmOperand *input) {
@@ -150,7 +221,8 @@ static void add_input(Lowering *l, AsmBuilder *a, const CAsmOperand *input) {
     }
     Operand operand = lower_expr(l, input->expr);
     int output = matched_output(a->source, constraint);
-    char letter = register_letter(l, constraint);
+    Allowed allowed = read_constraint(l, constraint);
+    char letter = allowed.letter;
     if (output >= 0) {
         bool is_register =
             (uint32_t)output < a->source->outputs.count && a->operands[output].role == ASM_OUTPUT;
@@ -158,25 +230,31 @@ static void add_input(Lowering *l, AsmBuilder *a, const CAsmOperand *input) {
             add_tied_input(l, a, output, operand, type);
         else
             refuse(l, a, input, "does not match an output in a register");
-    } else if (has_one_value(type) && allows_constant(constraint) &&
-               (value_is_number(operand.value) || (!letter && !allows_memory(constraint)))) {
-        add_operand(a, ASM_IMMEDIATE, 0, -1, to_register(l, operand, type, register_type(type, 0)));
     } else if (letter && fits_registers(type)) {
-        add_operand(a, ASM_INPUT, letter, -1,
-                    to_register(l, operand, type, register_type(type, letter)));
-    } else if (allows_memory(constraint) && operand.value) {
+        const Decl *variable = register_variable(input->expr);
+        AsmOperand *added = add_operand(a, ASM_INPUT, letter, -1,
+                                        to_register(l, operand, type, register_type(type, letter)));
+        added->constants = variable ? NULL : allowed.constants;
+        name_register(added, variable);
+    } else if (has_one_value(type) && allowed.constants &&
+               (!allowed.memory || value_is_number(operand.value))) {
+        add_operand(a, ASM_IMMEDIATE, 0, -1, to_register(l, operand, type, register_type(type, 0)))
+            ->constants = allowed.constants;
+    } else if (allowed.memory && operand.value) {
         add_operand(a, ASM_MEMORY, 0, -1, operand_place(l, operand, type).address);
     } else {
         refuse(l, a, input, "can't be met for this input");
     }
 }
 
-static const Assembly *finish_assembly(Lowering *l, const AsmBuilder *a) {
+static const Assembly *finish_assembly(Lowering *l, const AsmBuilder *a, const char *text) {
     Arena *arena = l->ctx->arena;
     const TextVec *named = &a->source->clobbers;
     const char **clobbers = NEW_ARRAY(arena, const char *, named->count);
     Assembly *assembly = NEW(arena, Assembly);
-    assembly->text = "";
+    assembly->text = is_blank(text) ? "" : text;
+    assembly->defines_symbol = asm_defines_symbol(text);
+    assembly->label_count = is_blank(text) ? 0 : a->source->labels.count;
     assembly->operands = arena_copy(arena, a->operands, a->operand_count * sizeof a->operands[0]);
     assembly->operand_count = a->operand_count;
     assembly->clobbers = clobbers;
@@ -206,12 +284,21 @@ static bool add_operands(Lowering *l, AsmBuilder *a) {
     return !a->failed;
 }
 
-// Having no instruction, an `asm goto` never jumps.
+// The outputs are stored first, so they hold on every way out.
+static void branch_to_labels(Lowering *l, const CAsm *source, Value *which) {
+    Block *next = flow_new_block(l);
+    build_switch(&l->b, which, next);
+    for (uint32_t i = 0; i < source->labels.count; i++) {
+        Block *target = flow_needed_block(l, &l->labels[source->labels.items[i]->id]);
+        edge_new(l->b.block, target)->case_value = i + 1;
+    }
+    l->b.block = l->limbo;
+    flow_into(l, next);
+}
+
 void lower_assembly(Lowering *l, const Stmt *stmt) {
     const CAsm *source = stmt->assembly;
-    if (!check_assembly_text(l->ctx, stmt->loc, source->text))
-        return;
-    if (source->outputs.count + source->inputs.count > MAX_OPERANDS) {
+    if (source->outputs.count + source->inputs.count + source->labels.count > MAX_OPERANDS) {
         diag_error(l->ctx->diag, stmt->loc, "an asm statement may have at most %d operands",
                    MAX_OPERANDS);
         return;
@@ -220,13 +307,21 @@ void lower_assembly(Lowering *l, const Stmt *stmt) {
     a->source = source;
     if (!add_operands(l, a))
         return;
+    const char *text = asm_numbered_text(l, stmt, a->operand_count);
+    bool may_jump = source->labels.count > 0 && !is_blank(text);
+    if (may_jump) {
+        add_operand(a, ASM_OUTPUT, ASM_CORE, -1, NULL);
+        a->results[a->result_count++] = TYPE_I32;
+    }
     l->b.loc = stmt->loc;
     Inst *inst = build_inst(&l->b, OP_ASM, a->args, a->arg_count, a->results, a->result_count);
-    inst->assembly = finish_assembly(l, a);
+    inst->assembly = finish_assembly(l, a, text);
     Value *result = inst->results;
     for (uint32_t i = 0; i < source->outputs.count; i++) {
         const CType *type = source->outputs.items[i].expr->type;
         if (a->operands[i].role == ASM_OUTPUT)
             store_place(l, a->places[i], type, from_register(l, result++, type));
     }
+    if (may_jump && is_reachable(l))
+        branch_to_labels(l, source, result);
 }

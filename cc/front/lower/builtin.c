@@ -99,7 +99,11 @@ static Value *lower_plain_builtin(Lowering *l, const Expr *expr) {
 
 static Value *lower_constant_p(Lowering *l, const Expr *arg) {
     CConstant constant;
-    return word_constant(l, constant_evaluate(arg, &constant) && !constant_is_address(&constant));
+    if (constant_evaluate(arg, &constant))
+        return word_constant(l, !constant_is_address(&constant));
+    if (l->ctx->options.level == LEVEL_O0)
+        return word_constant(l, 0);
+    return build_convert(&l->b, OP_IS_CONSTANT, TYPE_I32, lower_scalar(l, arg));
 }
 
 Operand lower_builtin(Lowering *l, const Expr *expr) {

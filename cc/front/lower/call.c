@@ -77,12 +77,17 @@ static Passing argument_passing(const Context *ctx, const CType *function, const
 const Signature *definition_signature(UnitLowering *u, const Decl *decl) {
     SignatureBuilder builder = {.arena = u->ctx->arena};
     Passing result = abi_result(u->ctx->target, decl->type);
+    bool is_entry = decl->attrs & ATTR_SECURE_ENTRY;
+    if (is_entry) {
+        secure_check_signature(u->ctx, decl->loc, decl->type, true);
+        result = secure_outgoing(result);
+    }
     abi_begin(&builder, result);
     for (uint32_t i = 0; i < decl->body->params.count; i++) {
         const CType *type = decl->body->params.items[i]->type;
         Passing passing = argument_passing(u->ctx, decl->type, type);
         passing.first.is_restrict = type->kind == CTYPE_POINTER && (type->quals & QUAL_RESTRICT);
-        abi_add_argument(&builder, passing);
+        abi_add_argument(&builder, is_entry ? secure_incoming(passing) : passing);
     }
     return abi_finish(&builder, result, decl->type->is_variadic);
 }
@@ -92,6 +97,8 @@ static void receive(Lowering *l, const Decl *param, Passing passing, Value *cons
     const CType *type = param->type;
     if (passing.kind == PASS_SCALAR) {
         Operand operand = narrow_scalar(l, passing, type, parts[0]);
+        if (l->decl->attrs & ATTR_SECURE_ENTRY)
+            operand = secure_distrust(l, operand, type);
         store_place(l, local_place(l, param), type, operand);
     } else if (passing.kind != PASS_MEMORY) {
         store_parts(l, passing, type, parts, local_place(l, param));
@@ -121,14 +128,17 @@ void lower_return(Lowering *l, const Expr *expr, const Decl *guard) {
     Passing passing = abi_result(l->ctx->target, l->decl->type);
     SourceLoc loc = l->b.loc;
     Value *parts[MAX_ABI_PARTS] = {0};
+    bool is_entry = l->decl->attrs & ATTR_SECURE_ENTRY;
     if (!expr) {
         for (uint32_t i = 0; i < passing.count; i++)
-            parts[i] = const_undef(l->func, passing.first.type);
+            parts[i] = const_undef(l->func, l->func->signature->results[i].type);
     } else if (passing.kind == PASS_MEMORY) {
         uint32_t align = MIN(ctype_own_align(type), ctype_align(type));
         lower_into(l, (Place){l->result_address, align, .may_alias = true}, expr);
     } else {
         take_apart(l, passing, type, lower_expr(l, expr), parts);
+        if (is_entry)
+            secure_clear_padding(l, passing, type, parts);
     }
     leave_guards(l, guard, NULL);
     l->b.loc = loc;
@@ -163,6 +173,10 @@ static void add_argument(Lowering *l, Call *call, const CType *type, Operand ope
     }
     Value *parts[MAX_ABI_PARTS] = {0};
     take_apart(l, passing, type, operand, parts);
+    if (call->function->is_non_secure) {
+        secure_clear_padding(l, passing, type, parts);
+        passing = secure_outgoing(passing);
+    }
     abi_add_argument(&call->signature, passing);
     for (uint32_t i = 0; i < passing.count; i++)
         vec_push(l->ctx->scratch, &call->args, parts[i]);
@@ -182,7 +196,12 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     Place place = is_direct ? (Place){0} : result_place(l, type, destination);
     if (result.kind == PASS_MEMORY)
         call->args.items[0] = place.address;
-    const Signature *signature = abi_finish(&call->signature, result, call->function->is_variadic);
+    bool is_non_secure = call->function->is_non_secure;
+    if (is_non_secure)
+        secure_check_signature(l->ctx, l->b.loc, call->function, false);
+    Signature *signature = abi_finish(&call->signature, is_non_secure ? secure_incoming(result) : result,
+                                      call->function->is_variadic);
+    signature->is_non_secure = is_non_secure;
     Inst *inst = build_call(&l->b, signature, callee, call->args.items);
     const Symbol *symbol = inst_callee(inst);
     if (call->function->is_noreturn || (symbol && (symbol->flags & SYMBOL_NO_RETURN)))
@@ -191,8 +210,10 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     Value *parts[MAX_ABI_PARTS] = {0};
     for (uint32_t i = 0; i < result.count; i++)
         parts[i] = &inst->results[i];
-    if (result.kind == PASS_SCALAR)
-        return narrow_scalar(l, result, type, parts[0]);
+    if (result.kind == PASS_SCALAR) {
+        Operand operand = narrow_scalar(l, result, type, parts[0]);
+        return is_non_secure ? secure_distrust(l, operand, type) : operand;
+    }
     if (is_direct)
         return (Operand){parts[0], parts[1], 0};
     store_parts(l, result, type, parts, place);

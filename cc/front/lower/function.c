@@ -110,6 +110,9 @@ void lower_definition(Lowering *l, const Decl *decl) {
             vec_push(l->ctx->scratch, &l->open_slots, local->slot);
         if (decl->init)
             lower_initialiser(l, place, decl->type, decl->init);
+        else if (decl->is_register && decl->extras->asm_label && has_one_value(decl->type))
+            store_place(l, place, decl->type,
+                        read_named_register(l, decl->extras->asm_label->text, decl->type, false));
     }
 }
 
@@ -185,6 +188,9 @@ void lower_function(UnitLowering *u, const Decl *decl) {
     const FunctionBody *body = decl->body;
     Symbol *symbol = global_symbol(u, decl);
     internal_error_blame("lower", symbol->name->text);
+    const Target *usual = ctx->target;
+    if (decl->attrs & ATTR_GENERAL_REGS_ONLY)
+        ctx->target = usual->general_regs_only;
     Func *func = func_new(u->unit, symbol, definition_signature(u, decl));
     func->calls_returns_twice = body->calls_returns_twice;
     unsigned safeguards = decl->extras->safeguards;
@@ -210,6 +216,7 @@ void lower_function(UnitLowering *u, const Decl *decl) {
     finish_function(&l);
     if (l.describer)
         describe_end_body(&l);
+    ctx->target = usual;
     arena_reset(ctx->scratch);
     internal_error_blame(NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // What the files of the lowering stage share: its state, and the routines that each offers.
 #pragma once
 
+#include "cc/front/lower/abi.h"
 #include "cc/front/lower/lower.h"
 #include "cc/ir/build.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     Value *address;          // for a bit-field, of the struct that holds it
     uint32_t align;          // of the address
     const Member *bit_field; // or NULL
+    const char *register_name; // if set, the object is in that register and has no address
     bool is_volatile;
     bool may_alias; // exempt from strict aliasing
 } Place;
@@ -149,8 +151,16 @@ Operand lower_block(Lowering *l, const Stmt *block);
 Targets *statement_targets(Lowering *l, const Stmt *stmt);
 void lower_switch(Lowering *l, const Stmt *stmt);
 void lower_assembly(Lowering *l, const Stmt *stmt);
-// Reports assembly text that holds anything, and says whether it was blank.
-bool check_assembly_text(Context *ctx, SourceLoc loc, const char *text);
+// Records the file-scope text, and the registers that hold global variables.
+void lower_file_assembly(UnitLowering *u);
+// The register that a variable is always in, or NULL. Other locals with an asm label are in theirs
+// only as operands.
+const char *resident_register(const Decl *decl);
+Operand read_named_register(Lowering *l, const char *name, const CType *type, bool is_volatile);
+void write_named_register(Lowering *l, const char *name, const CType *type, Operand operand);
+// asm_text.c: the template with numbers for names, and with '%' doubled if it is basic.
+const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_label);
+bool asm_defines_symbol(const char *text);
 void build_compiler_barrier(Lowering *l);
 
 // ---- expression.c, condition.c ----
@@ -241,6 +251,16 @@ typedef struct {
 Operand call_runtime(Lowering *l, const char *name, const CType *result, const Argument *args,
                      uint32_t count);
 Operand lower_va_arg(Lowering *l, const Expr *expr);
+
+// ---- secure.c ----
+
+// How a value is passed when it leaves the secure state, and when it enters.
+Passing secure_outgoing(Passing passing);
+Passing secure_incoming(Passing passing);
+// Turns the parts that `passing` gives into those of `secure_outgoing`.
+void secure_clear_padding(Lowering *l, Passing passing, const CType *type, Value **parts);
+Operand secure_distrust(Lowering *l, Operand operand, const CType *type);
+void secure_check_signature(Context *ctx, SourceLoc loc, const CType *function, bool is_entry);
 
 // ---- builtin.c, library.c, overflow.c, atomic.c ----
 

@@ -86,6 +86,9 @@ static Place element_place(Lowering *l, const Expr *expr) {
 static Place find_place(Lowering *l, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_DECL:
+        if (resident_register(expr->decl))
+            return (Place){const_undef(l->func, TYPE_PTR), WORD_BYTES,
+                           .register_name = resident_register(expr->decl)};
         return expr->decl->storage == STORAGE_AUTO ? local_place(l, expr->decl)
                                                    : global_place(l, expr->decl);
     case EXPR_STRING:
@@ -144,6 +147,8 @@ static bool is_volatile_record(Place place, const CType *type) {
 }
 
 Operand load_place(Lowering *l, Place place, const CType *type) {
+    if (place.register_name)
+        return read_named_register(l, place.register_name, type, true);
     if (ctype_is_record(type)) {
         place.is_volatile = is_volatile_record(place, type);
         return place.is_volatile ? copy_to_temporary(l, place, type)
@@ -161,7 +166,9 @@ Operand load_place(Lowering *l, Place place, const CType *type) {
 }
 
 Operand store_place(Lowering *l, Place place, const CType *type, Operand operand) {
-    if (ctype_is_record(type)) {
+    if (place.register_name) {
+        write_named_register(l, place.register_name, type, operand);
+    } else if (ctype_is_record(type)) {
         place.is_volatile = is_volatile_record(place, type);
         copy_bytes(l, place, plain_place(operand.value, operand.align), ctype_size(type));
     } else if (type->kind == CTYPE_COMPLEX) {

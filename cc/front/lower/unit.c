@@ -19,6 +19,8 @@ static const struct {
     {ATTR_COLD, SYMBOL_COLD},
     {ATTR_LONG_CALL, SYMBOL_LONG_CALL},
     {ATTR_GENERAL_REGS_ONLY, SYMBOL_GENERAL_REGS_ONLY},
+    {ATTR_NAKED, SYMBOL_NAKED},
+    {ATTR_SECURE_ENTRY, SYMBOL_SECURE_ENTRY},
     {ATTR_CONSTRUCTOR, SYMBOL_CONSTRUCTOR},
     {ATTR_DESTRUCTOR, SYMBOL_DESTRUCTOR},
     {ATTR_USED | ATTR_CONSTRUCTOR | ATTR_DESTRUCTOR, SYMBOL_USED},
@@ -270,8 +272,7 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
     u.strings = NEW_ARRAY(ctx->arena, Symbol *, tree->string_count);
     if (ctx->options.debug.level != DEBUG_NONE)
         describe_begin_unit(&u);
-    for (uint32_t i = 0; i < tree->file_asms.count; i++)
-        check_assembly_text(ctx, tree->file_asms.items[i].loc, tree->file_asms.items[i].text);
+    lower_file_assembly(&u);
     for (uint32_t i = 0; i < tree->globals.count; i++)
         if (tree->globals.items[i]->is_root)
             global_symbol(&u, tree->globals.items[i]);

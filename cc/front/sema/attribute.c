@@ -133,6 +133,22 @@ static void read_pcs(const Reading *reading) {
         refuse_argument(reading, variant);
 }
 
+static bool is_for_secure_state(const Reading *reading) {
+    if (!reading->sema->ctx->target->secure_state)
+        sema_warning(reading->sema, WARN_ATTRIBUTES, reading->loc,
+                     "'%s' is ignored without '-mcmse'", reading->row->name);
+    return reading->sema->ctx->target->secure_state;
+}
+
+static void read_secure_entry(const Reading *reading) {
+    if (is_for_secure_state(reading))
+        reading->into->flags |= ATTR_SECURE_ENTRY | ATTR_NOINLINE | ATTR_NOIPA;
+}
+
+static void read_non_secure_call(const Reading *reading) {
+    reading->into->is_non_secure = is_for_secure_state(reading);
+}
+
 static void read_mode(const Reading *reading) {
     static const struct {
         const char *name;
@@ -278,6 +294,9 @@ static const AttributeRow rows[] = {
     FLAG("common", ATTR_COMMON),
     FLAG("nocommon", ATTR_NOCOMMON),
     FLAG("gnu_inline", ATTR_GNU_INLINE),
+    FLAG("naked", ATTR_NAKED | ATTR_NOINLINE | ATTR_NOIPA),
+    READ("cmse_nonsecure_entry", read_secure_entry, 0, 0, 0),
+    READ("cmse_nonsecure_call", read_non_secure_call, 0, 0, 0),
     READ("interrupt", NULL, ATTR_INTERRUPT, 0, 1),
     READ("isr", NULL, ATTR_INTERRUPT, 0, 1),
     READ("may_alias", read_may_alias, 0, 0, 0),
@@ -339,11 +358,8 @@ static const AttributeRow rows[] = {
     IGNORED("warn_if_not_aligned"),
     IGNORED("warning"),
 
-    REFUSED("cmse_nonsecure_call"),
-    REFUSED("cmse_nonsecure_entry"),
     REFUSED("copy"),
     REFUSED("ifunc"),
-    REFUSED("naked"),
     REFUSED("scalar_storage_order"),
     READ("vector_size", refuse_type, 0, 0, MANY),
     REFUSED("zero_call_used_regs"),
@@ -431,6 +447,7 @@ static const CType *apply_to_function(Sema *sema, const Attributes *attributes, 
     CType *copy = ctype_variant(sema->types, type);
     if (type->kind == CTYPE_FUNCTION) {
         copy->base_pcs |= attributes->base_pcs;
+        copy->is_non_secure |= attributes->is_non_secure;
         copy->value_in_regs |= attributes->value_in_regs;
         copy->is_noreturn |= (attributes->flags & ATTR_NORETURN) != 0;
     } else {
@@ -445,7 +462,7 @@ const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, c
         return sema_basic(sema, CTYPE_ERROR);
     if (attributes->mode_size)
         type = apply_mode(sema, attributes, type);
-    if (attributes->base_pcs || attributes->value_in_regs || (attributes->flags & ATTR_NORETURN))
+    if (attributes->base_pcs || attributes->value_in_regs || attributes->is_non_secure || (attributes->flags & ATTR_NORETURN))
         type = apply_to_function(sema, attributes, type);
     if (!names_type || type->kind == CTYPE_ERROR)
         return type;
@@ -503,6 +520,12 @@ static void check_placement(Sema *sema, const Attributes *attributes, const Decl
         sema_error(sema, loc, "an automatic variable cannot have a 'section'");
     if (attributes->extras && attributes->extras->alias && decl->linkage == C_LINKAGE_NONE)
         sema_error(sema, loc, "only a function or a global variable can be an 'alias'");
+    if ((attributes->flags & ATTR_SECURE_ENTRY) &&
+        (decl->kind != DECL_FUNCTION || decl->linkage != C_LINKAGE_EXTERNAL))
+        sema_error(sema, loc, "only an external function can be a 'cmse_nonsecure_entry'");
+    if (decl->kind == DECL_FUNCTION && decl->type->is_non_secure)
+        sema_error(sema, decl->loc, "'cmse_nonsecure_call' is for pointers to functions, not '%s'",
+                   decl->name->text);
     if ((attributes->flags & ATTR_WEAK) && decl->kind > DECL_FUNCTION)
         sema_warning(sema, WARN_ATTRIBUTES, loc, "'weak' is only for functions and variables");
     else if ((attributes->flags & ATTR_WEAK) && decl->linkage != C_LINKAGE_EXTERNAL)

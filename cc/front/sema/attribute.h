@@ -15,7 +15,7 @@ typedef struct {
     uint8_t mode_size;
     bool mode_is_float;
     bool has_refused_type; // so nothing more is said of what it declares
-    bool is_packed, may_alias, is_transparent, base_pcs, value_in_regs;
+    bool is_packed, may_alias, is_transparent, base_pcs, value_in_regs, is_non_secure;
     const DeclExtras *extras; // may be NULL; shared, so copied to be changed
     Decl *cleanup;
 } Attributes;

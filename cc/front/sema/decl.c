@@ -273,6 +273,12 @@ static Decl *declare_local(Sema *sema, const Declaration *declaration) {
 
 // ---- Any declaration ----
 
+static bool is_global_register(const Sema *sema, const Declaration *declaration) {
+    const DeclExtras *extras = declaration->attributes.extras;
+    return sema->scope->depth == 0 && declaration->storage_class == CLASS_REGISTER && extras &&
+           extras->asm_label;
+}
+
 static const char *storage_fault(const Sema *sema, const Declaration *declaration) {
     StorageClass storage = declaration->storage_class;
     bool is_local = sema->scope->depth > 0;
@@ -282,8 +288,11 @@ static const char *storage_fault(const Sema *sema, const Declaration *declaratio
         if (storage >= CLASS_AUTO || declaration->is_thread ||
             (storage == CLASS_STATIC && is_local))
             return "invalid storage class for a function";
-    } else if (!is_local && storage == CLASS_REGISTER && declaration->attributes.extras) {
-        return "global register variables are not supported";
+    } else if (is_global_register(sema, declaration)) {
+        if (declaration->is_definition)
+            return "a global register variable cannot have an initialiser";
+        if (!ctype_is_scalar(declaration->type) || ctype_size(declaration->type) > 4)
+            return "a global register variable must be a scalar of at most four bytes";
     } else if (!is_local && storage >= CLASS_AUTO) {
         return "a variable at file scope cannot be 'auto' or 'register'";
     } else if (declaration->is_thread && storage != CLASS_STATIC && storage != CLASS_EXTERN &&
@@ -321,6 +330,9 @@ Decl *decl_declare(Sema *sema, Declaration *declaration) {
         sema_error(sema, declaration->loc, "'%s' %s", declaration->name->text, fault);
         declaration->type = sema_basic(sema, CTYPE_ERROR);
     }
+    bool is_register = is_global_register(sema, declaration);
+    if (is_register)
+        declaration->storage_class = CLASS_EXTERN;
     bool is_typedef = declaration->storage_class == CLASS_TYPEDEF;
     declaration->type =
         attribute_apply_to_type(sema, &declaration->attributes, declaration->type, is_typedef);
@@ -335,6 +347,7 @@ Decl *decl_declare(Sema *sema, Declaration *declaration) {
         decl = declare_linked(sema, declaration);
     else
         decl = declare_local(sema, declaration);
+    decl->is_register |= is_register;
     attribute_apply_to_decl(sema, &declaration->attributes, decl);
     if (sema->function.decl && ctype_is_variably_modified(decl->type))
         stmt_add_fence(sema, decl, decl->loc);

@@ -122,7 +122,7 @@ static Expr *check_constant_p(const Generic *call) {
         return int_result(call, 0);
     if (constant_evaluate(operand, &value))
         return int_result(call, !constant_is_address(&value) || value.base.string);
-    if (!ctype_is_real(operand->type) || !call->sema->function.decl)
+    if (operand->type->kind == CTYPE_COMPLEX || !call->sema->function.decl)
         return int_result(call, 0);
     Expr *test =
         operation(call, BUILTIN_CONSTANT_P, sema_basic(call->sema, CTYPE_INT), &operand, 1);

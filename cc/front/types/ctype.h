@@ -58,6 +58,7 @@ struct CType {
     bool is_maybe_unused; // a typedef has the attribute `unused`
 
     bool has_prototype, is_variadic, is_noreturn;
+    bool is_non_secure; // cmse_nonsecure_call
     bool base_pcs;      // pcs("aapcs"): core registers only, even under the hard-float ABI
     bool value_in_regs; // a struct result of up to four words comes back in r0-r3
 

@@ -111,6 +111,8 @@ static void write_parameters(Speller *speller, const CType *function) {
     else if (function->has_prototype && function->count == 0)
         buffer_text(text, "void");
     buffer_char(text, ')');
+    if (function->is_non_secure)
+        write_word(speller, "__attribute__((cmse_nonsecure_call))");
     if (function->base_pcs)
         write_word(speller, "__attribute__((pcs(\"aapcs\")))");
 }

@@ -182,6 +182,7 @@ static void run_simple(Interpreter *in, Frame *frame, const Inst *inst) {
         memory_pop_to(in, MAX(address, frame->floor));
         break;
     }
+    case OP_IS_CONSTANT: *word = value_is_number(inst_arg(inst, 0)); break;
     case OP_VA_START: *word = frame->unnamed; break;
     case OP_FRAME_ADDRESS: *word = frame->floor; break;
     case OP_RETURN_ADDRESS: *word = interpreter_address_of(in, frame->func->symbol); break;

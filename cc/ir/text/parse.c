@@ -77,13 +77,14 @@ const Signature *reader_signature(Reader *r, TextTokenVec *names) {
     for (const TextToken *ahead = r->token; ahead != r->end && ahead->kind != ')'; ahead++)
         is_variadic |= ahead->kind == TEXT_ELLIPSIS;
     AbiValueVec params = read_abi_values(r, is_variadic, names), results = {0};
+    bool is_non_secure = reader_accept_word(r, "non_secure");
     if (reader_accept(r, TEXT_ARROW)) {
         if (reader_accept(r, '('))
             results = read_abi_values(r, is_variadic, NULL);
         else
             vec_push(r->unit->arena, &results, reader_default_abi(r, reader_type(r), is_variadic));
     }
-    Signature signature = {params.items, results.items, params.count, results.count, is_variadic};
+    Signature signature = {params.items, results.items, params.count, results.count, is_variadic, is_non_secure};
     return arena_copy(r->unit->arena, &signature, sizeof signature);
 }
 

@@ -179,6 +179,11 @@ static AsmOperand read_asm_operand(BodyReader *b, WrittenInst *written) {
         read_operand(b, &written->args);
     operand.continues = reader_accept_word(r, "continues");
     operand.early_clobber = reader_accept_word(r, "early");
+    if (reader_accept_word(r, "constants"))
+        operand.constants = reader_expect(r, TEXT_STRING, "letters in quotes")->name->text;
+    if (reader_accept_word(r, "register"))
+        operand.register_name = reader_expect(r, TEXT_STRING, "a name in quotes")->name->text;
+    operand.sets_register = reader_accept_word(r, "sets");
     if (reader_accept_word(r, "tied"))
         operand.tied_to = (int8_t)reader_count(r, INT8_MAX);
     return operand;
@@ -195,6 +200,9 @@ static const Assembly *read_assembly(BodyReader *b, WrittenInst *written) {
             vec_push(arena, &operands, read_asm_operand(b, written));
     assembly->is_volatile = reader_accept_word(r, "volatile");
     assembly->clobbers_memory = reader_accept_word(r, "memory");
+    assembly->defines_symbol = reader_accept_word(r, "defines");
+    if (reader_accept_word(r, "labels"))
+        assembly->label_count = reader_count(r, UINT8_MAX);
     TextVec clobbers = {0};
     while (reader_accept_word(r, "clobber"))
         vec_push(arena, &clobbers, reader_expect(r, TEXT_STRING, "a name in quotes")->name->text);
@@ -403,7 +411,7 @@ static const Signature *make_signature(BodyReader *b, const Inst *call, const Si
                          ? model.results[i]
                          : reader_default_abi(b->r, call->results[i].type, model.is_variadic);
     model =
-        (Signature){params, results, call->arg_count - 1, call->result_count, model.is_variadic};
+        (Signature){params, results, call->arg_count - 1, call->result_count, model.is_variadic, model.is_non_secure};
     return arena_copy(arena, &model, sizeof model);
 }
 

@@ -203,6 +203,7 @@ static void put_signature(Printer *p, const Signature *signature, const ValueVec
     if (signature->is_variadic)
         put(p, signature->param_count > 0 ? ", ..." : "...");
     put(p, ")");
+    put_word(p, signature->is_non_secure, "non_secure");
     if (signature->result_count == 0)
         return;
     bool is_bare = signature->result_count == 1 && is_plain_value(signature->results);
@@ -224,7 +225,7 @@ static bool has_obvious_signature(const Inst *call) {
     const Symbol *callee = inst_arg(call, 0) ? inst_callee(call) : NULL;
     const Signature *own = call->signature;
     const Signature *other = callee && callee->body ? callee->body->signature : own;
-    return !own->is_variadic && !other->is_variadic && own->param_count == other->param_count &&
+    return !own->is_non_secure && !own->is_variadic && !other->is_variadic && own->param_count == other->param_count &&
            own->result_count == other->result_count &&
            are_plain(own->params, other->params, own->param_count) &&
            are_plain(own->results, other->results, own->result_count);
@@ -242,6 +243,14 @@ static void put_call(Printer *p, const Inst *call) {
     if (call->signature && !has_obvious_signature(call)) {
         put(p, " as ");
         put_signature(p, call->signature, NULL);
+    }
+}
+
+static void put_named_text(Printer *p, const char *word, const char *text) {
+    if (text) {
+        put_word(p, true, word);
+        put(p, " ");
+        put_string(p, text);
     }
 }
 
@@ -264,15 +273,18 @@ static void put_assembly(Printer *p, const Inst *inst) {
         }
         put_word(p, operand->continues, "continues");
         put_word(p, operand->early_clobber, "early");
+        put_named_text(p, "constants", operand->constants);
+        put_named_text(p, "register", operand->register_name);
+        put_word(p, operand->sets_register, "sets");
         put_setting(p, operand->tied_to >= 0, "tied", (uint8_t)operand->tied_to);
     }
     put(p, ")");
     put_word(p, assembly->is_volatile, "volatile");
     put_word(p, assembly->clobbers_memory, "memory");
-    for (uint32_t i = 0; i < assembly->clobber_count; i++) {
-        put(p, " clobber ");
-        put_string(p, assembly->clobbers[i]);
-    }
+    put_word(p, assembly->defines_symbol, "defines");
+    put_setting(p, assembly->label_count > 0, "labels", assembly->label_count);
+    for (uint32_t i = 0; i < assembly->clobber_count; i++)
+        put_named_text(p, "clobber", assembly->clobbers[i]);
 }
 
 static void put_access(Printer *p, const Inst *inst) {

@@ -30,6 +30,8 @@ const Spelling symbol_flag_spellings[] = {
     {"const", SYMBOL_CONST},
     {"cold", SYMBOL_COLD},
     {"long_call", SYMBOL_LONG_CALL},
+    {"naked", SYMBOL_NAKED},
+    {"secure_entry", SYMBOL_SECURE_ENTRY},
     {"general_regs_only", SYMBOL_GENERAL_REGS_ONLY},
     {"constructor", SYMBOL_CONSTRUCTOR},
     {"destructor", SYMBOL_DESTRUCTOR},

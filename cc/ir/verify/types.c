@@ -312,6 +312,8 @@ static const char *own_fault(const Inst *inst) {
     case OP_VA_START:
     case OP_RETURN_ADDRESS:
     case OP_FRAME_ADDRESS: return fixed(inst, "", "p", "gives a ptr");
+    case OP_IS_CONSTANT:
+        return unless(inst->result_count == 1 && result(inst) == TYPE_I32, "gives an i32");
     case OP_THREAD_ADDRESS: return fixed(inst, "p", "p", "takes a ptr and gives a ptr");
     case OP_STACK_RESTORE:
     case OP_SLOT_END:

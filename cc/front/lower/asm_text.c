@@ -1,0 +1,68 @@
+// The text of an `asm` statement, in the one form that the back end reads.
+#include <string.h>
+
+#include "cc/front/lower/lowering.h"
+#include "cc/support/buffer.h"
+#include "cc/support/diag.h"
+
+static bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+// -1 if nothing has that name.
+static int number_of(const CAsm *source, const Name *name, uint32_t first_label) {
+    for (uint32_t i = 0; i < source->outputs.count; i++)
+        if (source->outputs.items[i].name == name)
+            return (int)i;
+    for (uint32_t i = 0; i < source->inputs.count; i++)
+        if (source->inputs.items[i].name == name)
+            return (int)(source->outputs.count + i);
+    for (uint32_t i = 0; i < source->labels.count; i++)
+        if (source->labels.items[i]->name == name)
+            return (int)(first_label + i);
+    return -1;
+}
+
+// `at` is at the '['. Returns what follows the name.
+static const char *write_number(Lowering *l, const Stmt *stmt, uint32_t first_label, const char *at,
+                                Buffer *out) {
+    size_t length = strcspn(++at, "]");
+    int number = number_of(stmt->assembly, name_intern(l->ctx->names, at, length), first_label);
+    if (number < 0 || !at[length])
+        diag_error(l->ctx->diag, stmt->loc, "this 'asm' has no operand named '%.*s'", (int)length,
+                   at);
+    buffer_printf(out, "%d", number);
+    return at + length + (at[length] != '\0');
+}
+
+const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_label) {
+    const CAsm *source = stmt->assembly;
+    Buffer out = {0};
+    for (const char *at = source->text; *at;) {
+        buffer_char(&out, *at);
+        if (*at++ != '%')
+            continue;
+        if (source->is_basic)
+            buffer_char(&out, '%');
+        else if (*at == '%' || (is_letter(*at) && at[1] == '['))
+            buffer_char(&out, *at++);
+        if (!source->is_basic && *at == '[' && (at[-1] != '%' || at - 1 == source->text || at[-2] != '%'))
+            at = write_number(l, stmt, first_label, at, &out);
+    }
+    const char *text = arena_text(l->ctx->arena, buffer_string(&out), out.size);
+    buffer_free(&out);
+    return text;
+}
+
+// A label that is neither a number nor made unique by %=.
+bool asm_defines_symbol(const char *text) {
+    for (const char *line = text; *line; line += strcspn(line, "\n;"), line += *line != '\0') {
+        const char *start = line + strspn(line, " \t"), *end = start;
+        while (is_letter(*end) || (*end && strchr("_.$", *end)) ||
+               (end > start && *end >= '0' && *end <= '9'))
+            end++;
+        if (end > start && end[strspn(end, " \t")] == ':')
+            return true;
+    }
+    return false;
+}
