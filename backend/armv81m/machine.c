@@ -244,7 +244,8 @@ static DataLayout aapcs_layout(const MachineFlags *flags) {
     };
 }
 
-static Target describe_target(const Setup *setup, const Machine *machine, const TargetMacro *macros) {
+static Target describe_target(const Setup *setup, const Machine *machine,
+                              const TargetMacro *macros) {
     static const uint8_t float_bits[] = {[FP_NONE] = 0, [FP_SINGLE] = 32, [FP_DOUBLE] = 64};
     return (Target){
         .layout = aapcs_layout(setup->flags),
@@ -275,7 +276,8 @@ const char *machine_init(Machine *machine, Arena *arena, const MachineFlags *fla
     machine->multilib = multilib_of(setup.units, machine->float_abi == FLOAT_ABI_HARD);
     set_mode(machine, setup.units);
     machine->hardware = machine->features;
-    Machine *general = flags->general_regs_only ? machine : arena_copy(arena, machine, sizeof *machine);
+    Machine *general =
+        flags->general_regs_only ? machine : arena_copy(arena, machine, sizeof *machine);
     general->general_regs_only = true;
     set_mode(general, setup.units & UNIT_DSP);
     const TargetMacro *macros = list_macros(&setup);

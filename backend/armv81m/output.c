@@ -85,10 +85,8 @@ static void output_assembly(const Output *out, const MInst *inst) {
         assemble_text(a, text, inst->loc, inst->id);
 }
 
-static void output_return(const Output *out, const MInst *inst) {
-    if (!out->end)
-        output_as(out, inst, INST_BX_LR, NULL);
-    else if (inst->next || inst->block->next)
+static void output_naked_return(const Output *out, const MInst *inst) {
+    if (inst->next || inst->block->next)
         code_inst(out->code, &(McInst){INST_B, inst->cond, .operands = {mc_label(out->end)}},
                   inst->id);
 }
@@ -102,7 +100,7 @@ static void output_inst(const Output *out, const MInst *inst) {
     case PSEUDO_ASM: output_assembly(out, inst); break;
     case PSEUDO_CALL: output_call(out, inst, INST_BL, INST_BLX); break;
     case PSEUDO_TAIL_CALL: output_call(out, inst, INST_B, INST_BX); break;
-    case PSEUDO_RETURN: output_return(out, inst); break;
+    case PSEUDO_RETURN: (out->end ? output_naked_return : output_return)(out, inst); break;
     case PSEUDO_POP_RETURN: output_as(out, inst, INST_POP, inst->operands); break;
     case PSEUDO_JUMP_INDIRECT: output_as(out, inst, INST_BX, inst->operands); break;
     case PSEUDO_JUMP_TABLE: output_jump_table(out, inst); break;
@@ -178,7 +176,8 @@ const MInst *output_function(Context *ctx, MFunc *func, Object *object, DataPlan
                   dwarf ? &steps : NULL,
                   .end = symbol->flags & SYMBOL_NAKED ? object_new_label(object) : 0};
     out.assembler = &(Assembler){ctx, func->source->unit, object, .code = out.code};
-    SymbolId entry = symbol->flags & SYMBOL_SECURE_ENTRY ? secure_entry_symbol(ctx, object, symbol) : 0;
+    SymbolId entry =
+        symbol->flags & SYMBOL_SECURE_ENTRY ? secure_entry_symbol(ctx, object, symbol) : 0;
     if (entry)
         code_symbol(out.code, entry, true);
     FOR_MBLOCKS(block, func)

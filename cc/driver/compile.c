@@ -224,7 +224,8 @@ static bool write_result(Compilation *c) {
     if (run_assembler(driver, text, job->output))
         return true;
     AssemblyText first = c->unit->foreign_assembly;
-    diag_note(&c->diag, first.loc, "this file went to GNU as because %s", first.text);
+    diag_error(&c->diag, first.loc, "GNU as rejected this file, which it was given because %s",
+               first.text);
     return false;
 }
 

@@ -80,10 +80,10 @@ enum {
     SYMBOL_GENERAL_REGS_ONLY = 1 << 14,
     SYMBOL_CONSTRUCTOR = 1 << 15,
     SYMBOL_DESTRUCTOR = 1 << 16,
-    SYMBOL_MALLOC = 1 << 17, // its result points to no other object
-    SYMBOL_NAKED = 1 << 18,  // has no prologue or epilogue
+    SYMBOL_MALLOC = 1 << 17,       // its result points to no other object
+    SYMBOL_NAKED = 1 << 18,        // has no prologue or epilogue
     SYMBOL_SECURE_ENTRY = 1 << 19, // the non-secure state may call it
-    SYMBOL_RETAIN = 1 << 23, // the linker keeps its section, even with --gc-sections
+    SYMBOL_RETAIN = 1 << 23,       // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,
     SYMBOL_MAY_BE_NULL = 1 << 28, // the linker may put it at address 0
@@ -138,7 +138,7 @@ typedef struct Unit {
     Map by_name;
     struct DebugUnit *debug; // NULL without -g
     uint32_t symbol_id_count;
-    uint32_t scope_count; // of `restrict` scopes; see MemAccess
+    uint32_t scope_count;               // of `restrict` scopes; see MemAccess
     VEC(AssemblyText) assemblies;       // at file scope
     VEC(AssemblyText) global_registers; // the names of those that hold variables
     // Set by the back end: why its output is text that still needs an assembler.

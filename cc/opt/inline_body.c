@@ -17,7 +17,7 @@ BodySummary inline_summarise(const Func *func) {
                                         (inst->op == OP_CALL && inst_callee(inst) == func->symbol);
             summary.is_awkward |= inst->op == OP_ALLOCA || inst->op == OP_RETURN_ADDRESS ||
                                   inst->op == OP_FRAME_ADDRESS ||
- (inst->op == OP_ASM && inst->assembly->defines_symbol);
+                                  (inst->op == OP_ASM && inst->assembly->defines_symbol);
         }
     }
     for (uint32_t i = 0; i < func->slots.count; i++)
@@ -28,7 +28,8 @@ BodySummary inline_summarise(const Func *func) {
 
 bool inline_signatures_match(const Inst *call, const Func *callee) {
     const Signature *given = call->signature, *taken = callee->signature;
-    if (given->is_non_secure || given->param_count < taken->param_count || given->result_count != taken->result_count)
+    if (given->is_non_secure || given->param_count < taken->param_count ||
+        given->result_count != taken->result_count)
         return false;
     for (uint32_t i = 0; i < taken->param_count; i++)
         if (given->params[i].type != taken->params[i].type ||

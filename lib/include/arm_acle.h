@@ -216,25 +216,40 @@ typedef uint32_t uint16x2_t;
 #define __sqrt(x) __builtin_sqrt(x)
 #define __fmaf(a, b, c) __builtin_fmaf(a, b, c)
 #define __fma(a, b, c) __builtin_fma(a, b, c)
-#define __rintnf(x) __extension__({ float __mcc_result; __asm__("vrintn.f32 %0, %1" : "=t"(__mcc_result) : "t"(__MCC_AS(float, x))); __mcc_result; })
+#define __rintnf(x)                                                                                \
+    __extension__({                                                                                \
+        float __mcc_result;                                                                        \
+        __asm__("vrintn.f32 %0, %1" : "=t"(__mcc_result) : "t"(__MCC_AS(float, x)));               \
+        __mcc_result;                                                                              \
+    })
 #endif
 #if defined __ARM_FP && (__ARM_FP & 8)
-#define __rintn(x) __extension__({ double __mcc_result; __asm__("vrintn.f64 %P0, %P1" : "=w"(__mcc_result) : "w"(__MCC_AS(double, x))); __mcc_result; })
+#define __rintn(x)                                                                                 \
+    __extension__({                                                                                \
+        double __mcc_result;                                                                       \
+        __asm__("vrintn.f64 %P0, %P1" : "=w"(__mcc_result) : "w"(__MCC_AS(double, x)));            \
+        __mcc_result;                                                                              \
+    })
 #endif
 
 /* Coprocessors. These go through GNU as. */
 #define __MCC_CDP(name, cp, op1, d, n, m, op2)                                                     \
-    __MCC_DO(name " p%c0, %1, c%c2, c%c3, c%c4, %5", "n"(cp), "n"(op1), "n"(d), "n"(n), "n"(m), "n"(op2))
+    __MCC_DO(name " p%c0, %1, c%c2, c%c3, c%c4, %5", "n"(cp), "n"(op1), "n"(d), "n"(n), "n"(m),    \
+             "n"(op2))
 #define __MCC_MCR(name, cp, op1, x, n, m, op2)                                                     \
-    __MCC_DO(name " p%c0, %1, %2, c%c3, c%c4, %5", "n"(cp), "n"(op1), __MCC_IN(uint32_t, x), "n"(n), "n"(m), "n"(op2))
+    __MCC_DO(name " p%c0, %1, %2, c%c3, c%c4, %5", "n"(cp), "n"(op1), __MCC_IN(uint32_t, x),       \
+             "n"(n), "n"(m), "n"(op2))
 #define __MCC_MRC(name, cp, op1, n, m, op2)                                                        \
-    __MCC_ASM(uint32_t, __volatile__, name " p%c1, %2, %0, c%c3, c%c4, %5", "n"(cp), "n"(op1), "n"(n), "n"(m), "n"(op2))
+    __MCC_ASM(uint32_t, __volatile__, name " p%c1, %2, %0, c%c3, c%c4, %5", "n"(cp), "n"(op1),     \
+              "n"(n), "n"(m), "n"(op2))
 #define __MCC_MCRR(name, cp, op1, x, m)                                                            \
     __MCC_DO(name " p%c0, %1, %Q2, %R2, c%c3", "n"(cp), "n"(op1), __MCC_IN(uint64_t, x), "n"(m))
 #define __MCC_MRRC(name, cp, op1, m)                                                               \
     __MCC_ASM(uint64_t, __volatile__, name " p%c1, %2, %Q0, %R0, c%c3", "n"(cp), "n"(op1), "n"(m))
 #define __MCC_LDC(name, cp, d, address)                                                            \
-    __MCC_DO(name " p%c0, c%c1, [%2]", "n"(cp), "n"(d), __MCC_IN(const void *, address) : "memory")
+    __MCC_DO(name " p%c0, c%c1, [%2]", "n"(cp), "n"(d), __MCC_IN(const void *, address)            \
+             : "memor"                                                                             \
+               "y")
 #define __arm_cdp(...) __MCC_CDP("cdp", __VA_ARGS__)
 #define __arm_cdp2(...) __MCC_CDP("cdp2", __VA_ARGS__)
 #define __arm_mcr(...) __MCC_MCR("mcr", __VA_ARGS__)

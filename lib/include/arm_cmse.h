@@ -78,7 +78,7 @@ static __inline__ __attribute__((__always_inline__)) cmse_address_info_t cmse_TT
 
 /* A non-secure function's address, like a non-secure return address, has bit 0 clear. */
 #define cmse_nsfptr_create(p) ((__typeof__(&*(p)))((uintptr_t)(p) & ~(uintptr_t)1))
-#define cmse_is_nsfptr(p) (!((uintptr_t)(p) & 1))
+#define cmse_is_nsfptr(p) (!((uintptr_t)(p)&1))
 #define cmse_nonsecure_caller() (!((uintptr_t)__builtin_return_address(0) & 1))
 #endif
 

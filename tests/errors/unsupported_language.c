@@ -10,8 +10,6 @@ unsigned short _Fract fraction;
 // CHECK: :[[#@LINE-1]]:16: error: the type '_Fract' is not supported
 struct __attribute__((scalar_storage_order("big-endian"))) header { int length; };
 // CHECK: :[[#@LINE-1]]:23: error: the 'scalar_storage_order' attribute is not supported
-register int reserved __asm__("r9");
-// CHECK: :[[#@LINE-1]]:14: error: global register variables are not supported
 int outer(int n) {
     int inner(void) { return n; }
     // CHECK: :[[#@LINE-1]]:9: error: nested functions are not supported

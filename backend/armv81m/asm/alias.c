@@ -7,10 +7,10 @@
 static const struct {
     char written[12], meant[12];
 } synonyms[] = {
-    {"ldmia", "ldm"},   {"ldmfd", "ldm"},     {"ldmea", "ldmdb"},     {"stmia", "stm"},
-    {"stmea", "stm"},   {"stmfd", "stmdb"},   {"vldm", "vldmia"},     {"vstm", "vstmia"},
-    {"swi", "svc"},     {"cpy", "mov"},       {"blx", "bl"},          {"vmlav", "vmladav"},
-    {"fmrx", "vmrs"},   {"fmxr", "vmsr"},     {"vmlalv", "vmlaldav"}, {"vrmlalvh", "vrmlaldavh"},
+    {"ldmia", "ldm"}, {"ldmfd", "ldm"},   {"ldmea", "ldmdb"},     {"stmia", "stm"},
+    {"stmea", "stm"}, {"stmfd", "stmdb"}, {"vldm", "vldmia"},     {"vstm", "vstmia"},
+    {"swi", "svc"},   {"cpy", "mov"},     {"blx", "bl"},          {"vmlav", "vmladav"},
+    {"fmrx", "vmrs"}, {"fmxr", "vmsr"},   {"vmlalv", "vmlaldav"}, {"vrmlalvh", "vrmlaldavh"},
 };
 
 typedef struct {
@@ -24,7 +24,8 @@ static bool starts_with(const Rewrite *r, const char *stem) {
 }
 
 static void rename_stem(const Rewrite *r, const char *stem, const char *to) {
-    r->spelling->mnemonic = arena_printf(r->arena, "%s%s", to, r->spelling->mnemonic + strlen(stem));
+    r->spelling->mnemonic =
+        arena_printf(r->arena, "%s%s", to, r->spelling->mnemonic + strlen(stem));
 }
 
 static bool read_registers(Rewrite *r, Reg *regs, unsigned count) {
@@ -77,7 +78,7 @@ static bool rewrite_pair(Rewrite *r) {
 }
 
 static bool rewrite_barrier(Rewrite *r) {
-    static const char options[16][6] = {[2] = "oshst", [3] = "osh",  [6] = "nshst", [7] = "nsh",
+    static const char options[16][6] = {[2] = "oshst",  [3] = "osh",  [6] = "nshst", [7] = "nsh",
                                         [10] = "ishst", [11] = "ish", [14] = "st"};
     int64_t option = scan_peek(&r->in) ? 0 : 15;
     for (unsigned i = 0; i < COUNT_OF(options) && !option; i++)

@@ -13,8 +13,8 @@ enum { NOT_HERE = UINT32_MAX };
 typedef struct {
     Assembler *a;
     AsmText text;
-    uint32_t *targets; // by item: the label item that it names, or NOT_HERE
-    Label *labels;     // by item
+    uint32_t *targets;           // by item: the label item that it names, or NOT_HERE
+    Label *labels;               // by item
     Map functions, weak, places; // by name; `places` holds one more than a label's item
 } Piece;
 
@@ -128,8 +128,8 @@ static McOperand operand_for(const Piece *p, uint32_t index) {
         return mc_symbol(object_symbol(p->a->object, value->name->text), number,
                          item->kind == ASM_ITEM_INST ? (AddressPart)item->inst.part : PART_WHOLE);
     McOperand label = mc_label(p->labels[p->targets[index]]);
-    bool is_function_address = !is_kept && item->inst.inst.kind == INST_ADR &&
-                               map_find(&p->functions, value->name->id);
+    bool is_function_address =
+        !is_kept && item->inst.inst.kind == INST_ADR && map_find(&p->functions, value->name->id);
     label.value = number + is_function_address;
     return label;
 }
@@ -192,8 +192,9 @@ static void emit_item(const Piece *p, uint32_t index, uint32_t tag) {
 
 void assemble_text(Assembler *a, const char *text, SourceLoc loc, uint32_t tag) {
     Context *ctx = a->ctx;
-    Piece p = {.a = a, .text = asm_parse(ctx->scratch, ctx->names, text, ctx->target->machine->hardware,
-                            a->is_at_file_scope)};
+    Piece p = {.a = a,
+               .text = asm_parse(ctx->scratch, ctx->names, text, ctx->target->machine->hardware,
+                                 a->is_at_file_scope)};
     const char *why = p.text.failure ? p.text.failure : resolve(&p);
     code_begin_span(a->code);
     if (why)

@@ -151,6 +151,8 @@ static bool read_register(Attempt *t, const OperandInfo *info, McOperand *operan
     }
     bool agrees = operand->kind == MC_NONE || operand->reg == reg;
     *operand = mc_reg(reg);
+    if (reg == REG_SP && t->found.inst.kind == INST_ADD_REG) // its 16-bit form takes sp anywhere
+        return agrees;
     return agrees && reg && (class_contains((RegClass)info->reg_class, reg) || reg == info->also);
 }
 
@@ -338,12 +340,13 @@ static bool choose_row(AsmInst *found, bool is_narrow) {
     bool fits = inst_encode(&found->inst, &bits);
     if (found->has_target)
         return fits;
+    if (!found->is_wide && inst_try_narrow(&found->inst, &bits))
+        return true;
     unsigned size = inst_choose_encoding(&chosen, found->is_wide, &bits);
-    bool is_stack = chosen.kind == INST_T_PUSH || chosen.kind == INST_T_POP;
     if (!fits && size == 0)
         return false;
     if (!fits || (size == 2 && !found->is_wide &&
-                  (is_stack || same_mnemonic(chosen.kind, found->inst.kind))))
+                  (chosen.kind == INST_T_POP || same_mnemonic(chosen.kind, found->inst.kind))))
         found->inst = chosen;
     return inst_is_narrow(found->inst.kind) ? !found->is_wide : !is_narrow;
 }

@@ -35,7 +35,8 @@ static size_t comment_length(const char *text, bool starts_line) {
         const char *end = strstr(text + 2, "*/");
         return end ? (size_t)(end + 2 - text) : strlen(text);
     }
-    bool is_comment = *text == '@' || (text[0] == '/' && text[1] == '/') || (*text == '#' && starts_line);
+    bool is_comment =
+        *text == '@' || (text[0] == '/' && text[1] == '/') || (*text == '#' && starts_line);
     return is_comment ? strcspn(text, "\n") : 0;
 }
 
@@ -110,7 +111,10 @@ static bool read_raw_instructions(Parser *p, unsigned size) {
         if (!scan_number(&p->in, &bits) || bits < 0 || bits > UINT32_MAX || p->is_odd ||
             (size == 2 && bits > UINT16_MAX))
             return false;
-        add_item(p, ASM_ITEM_RAW_INST, NULL, size ? size : bits > UINT16_MAX ? 4 : 2)
+        add_item(p, ASM_ITEM_RAW_INST, NULL,
+                 size                ? size
+                 : bits > UINT16_MAX ? 4
+                                     : 2)
             ->value.number = bits;
     } while (scan_char(&p->in, ','));
     return true;

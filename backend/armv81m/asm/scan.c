@@ -156,7 +156,9 @@ bool scan_condition(Scanner *s, ArmCond *cond) {
 }
 
 static unsigned digit_value(char c) {
-    return is_digit(c) ? (unsigned)(c - '0') : is_letter(c) ? (unsigned)asm_lower(c) - 'a' + 10 : 36;
+    return is_digit(c)    ? (unsigned)(c - '0')
+           : is_letter(c) ? (unsigned)asm_lower(c) - 'a' + 10
+                          : 36;
 }
 
 // A word that starts with a digit: a number, or a reference to a numeric label.

@@ -16,7 +16,8 @@ typedef struct AsmTemplate {
     const char *text;
     const Fill *fills;
     uint32_t fill_count;
-    // Of an `asm goto`. Its labels take the numbers from that of the last fill, which is the result.
+    // Of an `asm goto`. Its labels take the numbers from that of the last fill, which is the
+    // result.
     uint32_t label_count;
 } AsmTemplate;
 

@@ -54,8 +54,7 @@ void code_symbol_end(Code *code, SymbolId symbol);
 // is 0, the object's own bytes are then of no use.
 void code_text(Code *code, const char *text, uint32_t size);
 
-// False if a WLS, WLSTP, LE, LETP or ADR can't reach its label, nor an exact instruction its own, or a
-// branch must go over 16 MB.
-// Then `failed_tag` is the tag of the first such, the object is as it was, and the function can be
-// begun again, with the same labels or new ones.
+// False if a WLS, WLSTP, LE, LETP or ADR can't reach its label, nor an exact instruction its own,
+// or a branch must go over 16 MB. Then `failed_tag` is the tag of the first such, the object is as
+// it was, and the function can be begun again, with the same labels or new ones.
 bool code_finish(Code *code, uint32_t *failed_tag);

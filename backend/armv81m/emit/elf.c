@@ -100,7 +100,8 @@ static void build_symbol_table(ElfWriter *writer) {
     bool *is_wanted = NEW_ARRAY(object->arena, bool, object->symbols.count);
     for (SymbolId id = 1; id < object->symbols.count; id++) {
         const Symbol *symbol = &object->symbols.items[id];
-        is_wanted[id] = symbol->is_common || symbol->is_announced || (symbol->section && !symbol_is_temporary(symbol));
+        is_wanted[id] = symbol->is_common || symbol->is_announced ||
+                        (symbol->section && !symbol_is_temporary(symbol));
     }
     for (SectionId id = 1; id < object->sections.count; id++)
         for (uint32_t i = 0; i < writer->relocations[id].count; i++)

@@ -104,7 +104,7 @@ struct Code {
     unsigned block_done;
     bool has_literals;
     bool is_inexact; // some sizes are guesses, so nothing may count on its addresses
-    bool is_huge; // so that a B<cc> or a TBH may not reach
+    bool is_huge;    // so that a B<cc> or a TBH may not reach
 };
 
 static inline McOperand *last_operand_of(McInst *inst) {

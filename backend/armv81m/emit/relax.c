@@ -43,8 +43,8 @@ static unsigned first_level(const Code *code, const Item *item) {
         return LEVEL_WIDE;
     if (inst->kind == INST_B || inst->kind == INST_B_COND)
         return LEVEL_NARROW;
-    bool may_be_narrow =
-        narrow_row(inst->kind) && (!item->label || item->is_exact) && reg_is_low(inst->operands[0].reg);
+    bool may_be_narrow = narrow_row(inst->kind) && (!item->label || item->is_exact) &&
+                         reg_is_low(inst->operands[0].reg);
     return may_be_narrow ? LEVEL_NARROW : LEVEL_WIDE;
 }
 

@@ -225,8 +225,7 @@ static void list_variants(Variants *variants, const McInst *original) {
         add_single_transfer(variants, inst);
 }
 
-// Leaves `inst` as it was if it fails.
-static bool try_narrow(McInst *inst, uint32_t *bits) {
+bool inst_try_narrow(McInst *inst, uint32_t *bits) {
     InstKind general = inst->kind;
     bool sets_flags = inst->sets_flags;
     for (unsigned i = 0; i < MAX_NARROW_ROWS && narrow_rows[general][i]; i++) {
@@ -243,7 +242,7 @@ static bool try_narrow(McInst *inst, uint32_t *bits) {
 
 static McInst *first_narrow(Variants *variants, uint32_t *bits) {
     for (unsigned i = 0; i < variants->count; i++)
-        if (try_narrow(&variants->items[i], bits))
+        if (inst_try_narrow(&variants->items[i], bits))
             return &variants->items[i];
     return NULL;
 }

@@ -14,6 +14,8 @@ uint32_t inst_pc_base(InstKind kind, uint32_t address);
 // ADDW, MOVW, MVN, BIC for AND, CMN for CMP and so on. With `keep_wide`, it prefers 32 bits.
 // Returns the size in bytes, or 0 if nothing can encode it.
 unsigned inst_choose_encoding(McInst *inst, bool keep_wide, uint32_t *bits);
+// Moves `inst` to a 16-bit row with the very same operands, or leaves it as it was.
+bool inst_try_narrow(McInst *inst, uint32_t *bits);
 // Whether some 16-bit row can stand for this general one.
 bool inst_has_narrow_form(InstKind kind);
 // The size that layout will give it, or 0 if it can't be encoded. One that names a label, symbol or

@@ -175,7 +175,43 @@ const char *system_register_name(int64_t number) {
     static const struct {
         uint8_t number;
         char name[15];
-    } registers[] = {{0x05, "ipsr"}, {0x06, "epsr"}, {0x07, "iepsr"}, {0x08, "msp"}, {0x09, "psp"}, {0x0a, "msplim"}, {0x0b, "psplim"}, {0x10, "primask"}, {0x11, "basepri"}, {0x12, "basepri_max"}, {0x13, "faultmask"}, {0x14, "control"}, {0x20, "pac_key_p_0"}, {0x21, "pac_key_p_1"}, {0x22, "pac_key_p_2"}, {0x23, "pac_key_p_3"}, {0x24, "pac_key_u_0"}, {0x25, "pac_key_u_1"}, {0x26, "pac_key_u_2"}, {0x27, "pac_key_u_3"}, {0x88, "msp_ns"}, {0x89, "psp_ns"}, {0x8a, "msplim_ns"}, {0x8b, "psplim_ns"}, {0x90, "primask_ns"}, {0x91, "basepri_ns"}, {0x93, "faultmask_ns"}, {0x94, "control_ns"}, {0x98, "sp_ns"}, {0xa0, "pac_key_p_0_ns"}, {0xa1, "pac_key_p_1_ns"}, {0xa2, "pac_key_p_2_ns"}, {0xa3, "pac_key_p_3_ns"}, {0xa4, "pac_key_u_0_ns"}, {0xa5, "pac_key_u_1_ns"}, {0xa6, "pac_key_u_2_ns"}, {0xa7, "pac_key_u_3_ns"}};
+    } registers[] = {{0x05, "ipsr"},
+                     {0x06, "epsr"},
+                     {0x07, "iepsr"},
+                     {0x08, "msp"},
+                     {0x09, "psp"},
+                     {0x0a, "msplim"},
+                     {0x0b, "psplim"},
+                     {0x10, "primask"},
+                     {0x11, "basepri"},
+                     {0x12, "basepri_max"},
+                     {0x13, "faultmask"},
+                     {0x14, "control"},
+                     {0x20, "pac_key_p_0"},
+                     {0x21, "pac_key_p_1"},
+                     {0x22, "pac_key_p_2"},
+                     {0x23, "pac_key_p_3"},
+                     {0x24, "pac_key_u_0"},
+                     {0x25, "pac_key_u_1"},
+                     {0x26, "pac_key_u_2"},
+                     {0x27, "pac_key_u_3"},
+                     {0x88, "msp_ns"},
+                     {0x89, "psp_ns"},
+                     {0x8a, "msplim_ns"},
+                     {0x8b, "psplim_ns"},
+                     {0x90, "primask_ns"},
+                     {0x91, "basepri_ns"},
+                     {0x93, "faultmask_ns"},
+                     {0x94, "control_ns"},
+                     {0x98, "sp_ns"},
+                     {0xa0, "pac_key_p_0_ns"},
+                     {0xa1, "pac_key_p_1_ns"},
+                     {0xa2, "pac_key_p_2_ns"},
+                     {0xa3, "pac_key_p_3_ns"},
+                     {0xa4, "pac_key_u_0_ns"},
+                     {0xa5, "pac_key_u_1_ns"},
+                     {0xa6, "pac_key_u_2_ns"},
+                     {0xa7, "pac_key_u_3_ns"}};
     for (size_t i = 0; i < COUNT_OF(registers) && registers[i].number <= number; i++)
         if (registers[i].number == number)
             return registers[i].name;

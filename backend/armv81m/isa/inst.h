@@ -60,24 +60,24 @@ typedef enum {
     FIELD_D_LIST,
     FIELD_CLEAR_LIST,   // core registers, and perhaps the flags
     FIELD_CLEAR_S_LIST, // S registers, and always p0
-    FIELD_UNSIGNED,   // 0 to what the field holds, times the scale
-    FIELD_POSITIVE,   // likewise, but not 0
-    FIELD_WRAPPED,    // 1 to 32
-    FIELD_MINUS_ONE,  // 1 to one more than the field holds
-    FIELD_OFFSET,     // a sign and a magnitude, times the scale
-    FIELD_OFFSET_12,  // -255 to 4095
-    FIELD_MODIFIED,   // a Thumb-2 modified immediate, taken modulo 2^32
-    FIELD_HALFWORD,   // 0 to 65535, or half of a symbol's address
-    FIELD_SHIFT,      // any `shift_operand`
-    FIELD_SAT_SHIFT,  // a `shift_operand`: LSL 0 to 31, or ASR 1 to 31
-    FIELD_WIDTH,      // of the bit-field that starts at the operand before
-    FIELD_WIDTH_END,  // likewise, stored as its last bit
-    FIELD_COND,       // an ArmCond
-    FIELD_COND_NOT,   // an ArmCond, stored inverted
-    FIELD_VSEL_COND,  // ARM_EQ, ARM_VS, ARM_GE or ARM_GT
-    FIELD_VCMP_COND,  // ARM_EQ, ARM_NE, ARM_HS, ARM_HI, ARM_GE, ARM_LT, ARM_GT or ARM_LE
-    FIELD_VFCMP_COND, // those but ARM_HS and ARM_HI
-    FIELD_IT_MASK,    // a `block_mask`
+    FIELD_UNSIGNED,     // 0 to what the field holds, times the scale
+    FIELD_POSITIVE,     // likewise, but not 0
+    FIELD_WRAPPED,      // 1 to 32
+    FIELD_MINUS_ONE,    // 1 to one more than the field holds
+    FIELD_OFFSET,       // a sign and a magnitude, times the scale
+    FIELD_OFFSET_12,    // -255 to 4095
+    FIELD_MODIFIED,     // a Thumb-2 modified immediate, taken modulo 2^32
+    FIELD_HALFWORD,     // 0 to 65535, or half of a symbol's address
+    FIELD_SHIFT,        // any `shift_operand`
+    FIELD_SAT_SHIFT,    // a `shift_operand`: LSL 0 to 31, or ASR 1 to 31
+    FIELD_WIDTH,        // of the bit-field that starts at the operand before
+    FIELD_WIDTH_END,    // likewise, stored as its last bit
+    FIELD_COND,         // an ArmCond
+    FIELD_COND_NOT,     // an ArmCond, stored inverted
+    FIELD_VSEL_COND,    // ARM_EQ, ARM_VS, ARM_GE or ARM_GT
+    FIELD_VCMP_COND,    // ARM_EQ, ARM_NE, ARM_HS, ARM_HI, ARM_GE, ARM_LT, ARM_GT or ARM_LE
+    FIELD_VFCMP_COND,   // those but ARM_HS and ARM_HI
+    FIELD_IT_MASK,      // a `block_mask`
     FIELD_VPT_MASK,
     FIELD_SYSTEM_REG,   // the SYSm number
     FIELD_FLOAT,        // the bit pattern of a float that VMOV can make

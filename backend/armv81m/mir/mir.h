@@ -89,7 +89,7 @@ struct MInst {
     uint8_t cond, vpt, size; // as in McInst
     bool is_unsigned, sets_flags;
     bool is_non_secure; // of a call
-    bool glued; // to the next instruction: nothing may come between them
+    bool glued;         // to the next instruction: nothing may come between them
     // On a copy, spill or reload of vectors in a tail-predicated loop: every lane must arrive.
     bool whole;
     MemAccess access; // of a load or store; all zero if nothing is known

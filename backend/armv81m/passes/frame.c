@@ -28,7 +28,7 @@ static Survey survey(Context *ctx, const MFunc *func) {
             found.read |= effects.uses;
             found.jumps_away |= inst->kind == PSEUDO_TAIL_CALL;
             found.calls |= inst->kind == PSEUDO_CALL ||
- (inst->kind == PSEUDO_ASM && (inst->clobbers & reg_units(REG_LR)));
+                           (inst->kind == PSEUDO_ASM && (inst->clobbers & reg_units(REG_LR)));
             FOR_OPERANDS(operand, inst)
                 if (operand->kind == MO_FRAME)
                     found.is_used[operand->frame_object] = true;
@@ -112,7 +112,9 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
     written &= ~func->global_units;
     FrameLayout layout = {written & UNITS_CORE & (UNITS_CALLEE_SAVED | reg_units(REG_LR)),
                           fp_to_save(written), 0, 0};
-    frame->return_register = has_flag(func, SYMBOL_SECURE_ENTRY) ? REG_LR : return_register(ctx, func, &found, layout.core_saved);
+    frame->return_register = has_flag(func, SYMBOL_SECURE_ENTRY)
+                                 ? REG_LR
+                                 : return_register(ctx, func, &found, layout.core_saved);
     if (frame->return_register != REG_LR)
         layout.core_saved = 0;
     // Saving lr beside the others lets one pop do the return too.
@@ -169,7 +171,8 @@ static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
     frame_add_constant(&b, REG_SP, REG_SP, (int32_t)layout->local_bytes);
     if (layout->fp_saved)
         MIR(&b, INST_VPOP_D, mo_list(layout->fp_saved));
-    if (layout->core_saved && exit->kind == PSEUDO_RETURN && !frame->pushed_arg_count && !has_flag(b.func, SYMBOL_SECURE_ENTRY)) {
+    if (layout->core_saved && exit->kind == PSEUDO_RETURN && !frame->pushed_arg_count &&
+        !has_flag(b.func, SYMBOL_SECURE_ENTRY)) {
         return_by_popping(exit, layout->core_saved);
         return;
     }
@@ -180,7 +183,8 @@ static void emit_epilogue(MInst *exit, const FrameLayout *layout) {
 
 static void check_naked(Context *ctx, MFunc *func) {
     Survey found = survey(ctx, func);
-    bool needs_frame = func->frame.is_dynamic || func->frame.outgoing_bytes || func->frame.pushed_arg_count;
+    bool needs_frame =
+        func->frame.is_dynamic || func->frame.outgoing_bytes || func->frame.pushed_arg_count;
     for (uint32_t i = 0; i < func->frame.objects.count; i++)
         needs_frame |= found.is_used[i] && func->frame.objects.items[i].kind != FRAME_INCOMING;
     if (needs_frame)

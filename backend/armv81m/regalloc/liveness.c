@@ -45,7 +45,8 @@ int input_destination(const MInst *inst, uint32_t index) {
          bank_of(func, input->reg) == bank_of(func, minst_reg(inst, 0))))
         return 0;
     // Another use of a tied input can read it from the same register.
-    if (input->fixed || inst->kind == PSEUDO_CALL || inst->kind == PSEUDO_ASM || inst->operand_count > 2 * INST_MAX_OPERANDS)
+    if (input->fixed || inst->kind == PSEUDO_CALL || inst->kind == PSEUDO_ASM ||
+        inst->operand_count > 2 * INST_MAX_OPERANDS)
         return NOT_TIED;
     FOR_OPERANDS(other, inst)
         if (operand_is_use(other) && other->reg == input->reg && other->tied_to != NOT_TIED &&

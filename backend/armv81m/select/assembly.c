@@ -35,8 +35,8 @@ static void fail(Statement *st, const char *format, ...) {
     va_list args;
     va_start(args, format);
     if (!st->failed)
-        diag_report(st->s->ctx->diag, SEVERITY_ERROR, WARN_GENERAL, st->inst->loc,
-                    (SourceRange){0}, format, args);
+        diag_report(st->s->ctx->diag, SEVERITY_ERROR, WARN_GENERAL, st->inst->loc, (SourceRange){0},
+                    format, args);
     va_end(args);
     st->failed = true;
 }
@@ -237,7 +237,8 @@ static bool is_reserved(const Statement *st, const Seat *seat) {
 }
 
 static void add_register(Statement *st, MOperand operand, const Seat *seat, unsigned word) {
-    operand = seat->reg ? mo_fixed(operand, seat->reg + word) : mo_in_class(operand, seat->reg_class);
+    operand =
+        seat->reg ? mo_fixed(operand, seat->reg + word) : mo_in_class(operand, seat->reg_class);
     vec_push(st->s->ctx->scratch, &st->operands, operand);
 }
 

@@ -19,7 +19,8 @@ static bool check_signature(Context *ctx, SourceLoc loc, const Signature *signat
                    "register, which 'general-regs-only' forbids");
         return false;
     }
-    if (crossing && abi_place(ctx->scratch, signature->params, signature->param_count).stack_bytes) {
+    if (crossing &&
+        abi_place(ctx->scratch, signature->params, signature->param_count).stack_bytes) {
         diag_error(ctx->diag, loc, "the arguments of %s must fit in registers", crossing);
         return false;
     }

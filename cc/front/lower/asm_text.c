@@ -46,7 +46,8 @@ const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_labe
             buffer_char(&out, '%');
         else if (*at == '%' || (is_letter(*at) && at[1] == '['))
             buffer_char(&out, *at++);
-        if (!source->is_basic && *at == '[' && (at[-1] != '%' || at - 1 == source->text || at[-2] != '%'))
+        if (!source->is_basic && *at == '[' &&
+            (at[-1] != '%' || at - 1 == source->text || at[-2] != '%'))
             at = write_number(l, stmt, first_label, at, &out);
     }
     const char *text = arena_text(l->ctx->arena, buffer_string(&out), out.size);

@@ -162,11 +162,12 @@ static AsmOperand *add_operand(AsmBuilder *a, AsmRole role, char letter, int tie
 // The variable in a named register that is the whole of the operand, or NULL.
 static const Decl *register_variable(const Expr *expr) {
     while (expr->kind == EXPR_LOAD ||
-           (expr->kind == EXPR_CONVERT && has_one_value(expr->type) && has_one_value(expr->a->type) &&
-            !ctype_is_float(expr->type) && !ctype_is_float(expr->a->type) &&
-            ctype_size(expr->type) == ctype_size(expr->a->type)))
+           (expr->kind == EXPR_CONVERT && has_one_value(expr->type) &&
+            has_one_value(expr->a->type) && !ctype_is_float(expr->type) &&
+            !ctype_is_float(expr->a->type) && ctype_size(expr->type) == ctype_size(expr->a->type)))
         expr = expr->a;
-    bool is_named = expr->kind == EXPR_DECL && expr->decl->is_register && expr->decl->extras->asm_label;
+    bool is_named =
+        expr->kind == EXPR_DECL && expr->decl->is_register && expr->decl->extras->asm_label;
     return is_named ? expr->decl : NULL;
 }
 

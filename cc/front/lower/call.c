@@ -199,8 +199,9 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     bool is_non_secure = call->function->is_non_secure;
     if (is_non_secure)
         secure_check_signature(l->ctx, l->b.loc, call->function, false);
-    Signature *signature = abi_finish(&call->signature, is_non_secure ? secure_incoming(result) : result,
-                                      call->function->is_variadic);
+    Signature *signature =
+        abi_finish(&call->signature, is_non_secure ? secure_incoming(result) : result,
+                   call->function->is_variadic);
     signature->is_non_secure = is_non_secure;
     Inst *inst = build_call(&l->b, signature, callee, call->args.items);
     const Symbol *symbol = inst_callee(inst);

@@ -16,9 +16,9 @@ typedef struct {
 
 // An object, and all that is known of how to reach it.
 typedef struct {
-    Value *address;          // for a bit-field, of the struct that holds it
-    uint32_t align;          // of the address
-    const Member *bit_field; // or NULL
+    Value *address;            // for a bit-field, of the struct that holds it
+    uint32_t align;            // of the address
+    const Member *bit_field;   // or NULL
     const char *register_name; // if set, the object is in that register and has no address
     bool is_volatile;
     bool may_alias; // exempt from strict aliasing

@@ -462,7 +462,8 @@ const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, c
         return sema_basic(sema, CTYPE_ERROR);
     if (attributes->mode_size)
         type = apply_mode(sema, attributes, type);
-    if (attributes->base_pcs || attributes->value_in_regs || attributes->is_non_secure || (attributes->flags & ATTR_NORETURN))
+    if (attributes->base_pcs || attributes->value_in_regs || attributes->is_non_secure ||
+        (attributes->flags & ATTR_NORETURN))
         type = apply_to_function(sema, attributes, type);
     if (!names_type || type->kind == CTYPE_ERROR)
         return type;

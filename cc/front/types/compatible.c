@@ -18,8 +18,8 @@ static bool has_transparent_member(const CType *type, const CType *other) {
 
 // C17 6.7.6.3p15.
 static bool functions_compatible(const CType *a, const CType *b) {
-    if (a->base_pcs != b->base_pcs || a->value_in_regs != b->value_in_regs || a->is_non_secure != b->is_non_secure ||
-        !ctype_compatible_unqualified(a->base, b->base))
+    if (a->base_pcs != b->base_pcs || a->value_in_regs != b->value_in_regs ||
+        a->is_non_secure != b->is_non_secure || !ctype_compatible_unqualified(a->base, b->base))
         return false;
     if (!a->has_prototype || !b->has_prototype) {
         const CType *prototype = a->has_prototype ? a : b;

@@ -84,7 +84,8 @@ const Signature *reader_signature(Reader *r, TextTokenVec *names) {
         else
             vec_push(r->unit->arena, &results, reader_default_abi(r, reader_type(r), is_variadic));
     }
-    Signature signature = {params.items, results.items, params.count, results.count, is_variadic, is_non_secure};
+    Signature signature = {params.items,  results.items, params.count,
+                           results.count, is_variadic,   is_non_secure};
     return arena_copy(r->unit->arena, &signature, sizeof signature);
 }
 

@@ -410,8 +410,12 @@ static const Signature *make_signature(BodyReader *b, const Inst *call, const Si
         results[i] = i < model.result_count
                          ? model.results[i]
                          : reader_default_abi(b->r, call->results[i].type, model.is_variadic);
-    model =
-        (Signature){params, results, call->arg_count - 1, call->result_count, model.is_variadic, model.is_non_secure};
+    model = (Signature){params,
+                        results,
+                        call->arg_count - 1,
+                        call->result_count,
+                        model.is_variadic,
+                        model.is_non_secure};
     return arena_copy(arena, &model, sizeof model);
 }
 

@@ -225,8 +225,8 @@ static bool has_obvious_signature(const Inst *call) {
     const Symbol *callee = inst_arg(call, 0) ? inst_callee(call) : NULL;
     const Signature *own = call->signature;
     const Signature *other = callee && callee->body ? callee->body->signature : own;
-    return !own->is_non_secure && !own->is_variadic && !other->is_variadic && own->param_count == other->param_count &&
-           own->result_count == other->result_count &&
+    return !own->is_non_secure && !own->is_variadic && !other->is_variadic &&
+           own->param_count == other->param_count && own->result_count == other->result_count &&
            are_plain(own->params, other->params, own->param_count) &&
            are_plain(own->results, other->results, own->result_count);
 }

@@ -90,7 +90,8 @@ Inst *emit_library_call(Legaliser *l, const char *name, Value *const *args, uint
         values[i].in_fp_registers = !is_helper && l->target->hard_float_abi && type_is_float(type);
     }
     Signature *signature = NEW(unit->arena, Signature);
-    *signature = (Signature){values, values + arg_count, arg_count, result_count, .is_variadic = false};
+    *signature =
+        (Signature){values, values + arg_count, arg_count, result_count, .is_variadic = false};
     Symbol *symbol = unit_symbol(unit, name_of(l->ctx->names, name), SYMBOL_FUNCTION);
     symbol->flags |= is_helper ? SYMBOL_CONST : 0;
     return build_call(&l->b, signature, const_symbol(l->func, symbol, 0), args);
