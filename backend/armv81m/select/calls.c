@@ -54,7 +54,8 @@ void plan_frame(Selector *s) {
             frame->grows |= inst->op == OP_ALLOCA || inst->op == OP_STACK_RESTORE;
         }
     }
-    frame->is_dynamic = frame->grows || s->ctx->options.frame_pointer;
+    bool is_naked = s->func->source->symbol->flags & SYMBOL_NAKED;
+    frame->is_dynamic = frame->grows || (s->ctx->options.frame_pointer && !is_naked);
     if (frame->is_dynamic) {
         frame->outgoing_bytes = align_up(frame->outgoing_bytes, STACK_ALIGN);
         s->func->reserved_units |= reg_units(FRAME_POINTER);

@@ -330,7 +330,8 @@ void warn_flow(Sema *sema, const Decl *function) {
     flow.reached_labels = bitset_new(sema->arena, body->labels.count);
     flow.reported = body->calls_returns_twice ? UINT64_MAX : 0;
     walk_stmt(&flow, body->body);
-    if (!flow.state.is_reachable)
+    // A naked function leaves by its assembly, which the walk can't see.
+    if (!flow.state.is_reachable || (function->attrs & ATTR_NAKED))
         return;
     if (is_noreturn)
         sema_warning(sema, WARN_GENERAL, body->end, "'%s' is declared 'noreturn', but can return",
