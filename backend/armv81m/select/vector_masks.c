@@ -41,11 +41,29 @@ static bool is_conjunction(const Inst *inst, Mask mask) {
     return inst && inst->op == (mask.is_inverted ? OP_OR : OP_AND);
 }
 
+static bool same_mask(Mask a, Mask b) {
+    const Inst *x = open_mask(&a), *y = open_mask(&b);
+    if (!x || !y || x->op != y->op || (x->op != OP_ICMP && x->op != OP_FCMP))
+        return a.value == b.value && a.is_inverted == b.is_inverted;
+    return inst_arg(x, 0) == inst_arg(y, 0) && inst_arg(x, 1) == inst_arg(y, 1) &&
+           x->cond == (a.is_inverted == b.is_inverted ? y->cond : cond_invert(y->cond));
+}
+
+// One side of a conjunction. Beside `x`, `not (x and y)` is just `not y`: `else if` makes these.
+static Mask conjunct(Mask whole, uint32_t index) {
+    Mask opposite = inverse(part_of(whole, index));
+    const Inst *inst = open_mask(&opposite);
+    for (uint32_t i = 0; i < 2 && is_conjunction(inst, opposite); i++)
+        if (same_mask(part_of(opposite, i), part_of(whole, 1 - index)))
+            return inverse(part_of(opposite, 1 - i));
+    return part_of(whole, index);
+}
+
 // Whether it can be made under another mask with nothing but predicated instructions.
 static bool is_chain(Mask mask) {
     const Inst *inst = open_mask(&mask);
     if (is_conjunction(inst, mask))
-        return is_chain(part_of(mask, 0)) && is_chain(part_of(mask, 1));
+        return is_chain(conjunct(mask, 0)) && is_chain(conjunct(mask, 1));
     return inst && (inst->op == OP_ICMP || inst->op == OP_FCMP ||
                     (inst->op == OP_ACTIVE_MASK && !mask.is_inverted));
 }
@@ -162,7 +180,7 @@ static Reg emit_odd_mask(Selector *s, Mask mask, const Inst *inst) {
 
 // The part that is no chain must go first; failing that the tail, which a tail loop can then drop.
 static Reg emit_conjunction(Selector *s, Mask mask, Reg within) {
-    Mask a = part_of(mask, 0), b = part_of(mask, 1);
+    Mask a = conjunct(mask, 0), b = conjunct(mask, 1);
     bool swaps = is_chain(a) && (!is_chain(b) || (is_within_tail(b) && !is_within_tail(a)));
     return emit_within(s, swaps ? a : b, emit_within(s, swaps ? b : a, within));
 }

@@ -91,6 +91,8 @@ def masks():
             "%z = select %p, %y, %b; %r = select %q, %z, 1.0")
     both = "%p = icmp sgt %a, %b; %q = icmp ult %b, %c; %n = xor %p, true; "
     for mask in ("%k = and %p, %q", "%k = or %p, %q", "%k = xor %p, %q", "%k = and %n, %q",
+                 "%l = icmp sle %a, %b; %j = and %l, %q; %k = or %p, %j",
+                 "%j = or %q, %n; %k = and %j, %p",
                  "%j = or %n, %q; %l = icmp slt %c, 0; %i = or %l, %p; %k = and %j, %i"):
         add("i16", both + mask + "; %w = and %m, %k; %r = select %k, %a, %c; "
             "masked_store %spare, %b, %w; %lo1 = reduce_sadd %lo, %a, %w; "
