@@ -176,6 +176,7 @@ static const TargetMacro constant_macros[] = {
     {"__ILP32__", "1"},
     {"_ILP32", "1"},
     {"__ARM_EABI__", "1"},
+    {"__GCC_ASM_FLAG_OUTPUTS__", "1"},
     {"__VFP_FP__", "1"},
     {"__ARM_32BIT_STATE", "1"},
     {"__ARM_ARCH", "8"},

@@ -1,7 +1,7 @@
 // What the parser does not take goes to GNU as, beside the statements that it does take. Branches
 // and literals stay in reach across text of unknown size.
 // RUN: mcc run -O0 %s
-// RUN: mcc run -O2 %s
+// RUN: mcc run -O2 -g %s
 // RUN: mcc -Os -Wexternal-assembler -c -o %t.o %s 2>&1 | FileCheck %s
 // RUN: llvm-objdump -d --mcpu=cortex-m85 %t.o | FileCheck --check-prefix=KEY %s
 

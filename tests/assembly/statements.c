@@ -1,11 +1,15 @@
 // Jumps out of assembly, named registers, operand pairs and tight constraints all give the right
 // values, through the built-in parser.
-// RUN: mcc run -O0 -Werror=external-assembler %s
-// RUN: mcc run -O2 -Werror=external-assembler %s
+// RUN: mcc run -O0 -g -Werror=external-assembler %s
+// RUN: mcc run -O2 -g -Wall -Wextra -Werror -Werror=external-assembler %s
 // RUN: mcc run -Os -Werror=external-assembler -mcpu=cortex-m55+nofp %s
 #include <stdint.h>
 
-#define CHECK(ok) do { if (!(ok)) return __LINE__; } while (0)
+#define CHECK(ok)                                                                                  \
+    do {                                                                                           \
+        if (!(ok))                                                                                 \
+            return __LINE__;                                                                       \
+    } while (0)
 #define NOINLINE __attribute__((noinline))
 
 register uint32_t counter __asm__("r9");
@@ -27,7 +31,10 @@ extern const char greeting[];
 NOINLINE static int classify(int x) {
     int doubled;
     __asm__ goto("adds %0, %1, %1\n beq %l[zero]\n cmp %1, #2\n bgt %l3"
-                 : "=&r"(doubled) : "r"(x) : "cc" : zero, large);
+                 : "=&r"(doubled)
+                 : "r"(x)
+                 : "cc"
+                 : zero, large);
     return doubled;
 zero:
     return -1;
@@ -69,7 +76,8 @@ NOINLINE static int tight(int n) {
             "mov %[t], %[n]"
             : [a] "+l"(a), [b] "+l"(b), [c] "+l"(c), [d] "+l"(d), [e] "+l"(e), [w] "+Te"(w),
               [x] "+Te"(x), [y] "+Te"(y), [z] "+Te"(z), [t] "=&r"(t)
-            : [n] "r"(n) : "q0", "lr", "cc");
+            : [n] "r"(n)
+            : "q0", "lr", "cc");
     return a + b + c + d + e + w + x + y + z + t;
 }
 
@@ -122,12 +130,18 @@ int main(void) {
     const int *address;
     __asm__("ldr %0, =%c1" : "=r"(address) : "i"(&table[2]));
     CHECK(*address == 7);
+    _Bool is_less;
+    int is_equal;
+    __asm__("cmp %2, %3" : "=@cclt"(is_less), "=@cceq"(is_equal) : "r"(input[1]), "r"(input[2]));
+    CHECK(is_less && !is_equal);
     int high = input[3];
     __asm__("mov %0, %0, lsl #2" : "+h"(high));
     CHECK(high == 12);
     double moved;
     float half;
-    __asm__("vmov.f64 %P0, %P2\n vmov %1, %3" : "=&w"(moved), "=t"(half) : "w"(input[4] * 0.25), "r"(0x3f000000));
+    __asm__("vmov.f64 %P0, %P2\n vmov %1, %3"
+            : "=&w"(moved), "=t"(half)
+            : "w"(input[4] * 0.25), "r"(0x3f000000));
     CHECK(moved == 10.0 && half == 0.5f);
     return 0;
 }

@@ -2,7 +2,7 @@
 // integer and floating-point values that must survive each switch.
 // RUN: mcc run -O0 -Werror=external-assembler %s
 // RUN: mcc run -O2 -Werror=external-assembler %s
-// RUN: mcc run -Os -Werror=external-assembler %s
+// RUN: mcc run -Os -fno-omit-frame-pointer -Werror=external-assembler %s
 #include <stdint.h>
 
 #define CHECK(id, ok)                                                                              \

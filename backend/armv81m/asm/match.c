@@ -271,6 +271,9 @@ static bool read_fixed_number(Attempt *t, const char *syntax) {
 }
 
 static bool read_word(Attempt *t, const char *syntax, size_t length) {
+    Reg wanted = asm_register_named(syntax, length), written;
+    if (wanted)
+        return scan_register(&t->in, &written) && written == wanted;
     scan_peek(&t->in);
     for (size_t i = 0; i < length; i++)
         if (asm_lower(t->in.at[i]) != asm_lower(syntax[i]))

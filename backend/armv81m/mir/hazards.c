@@ -18,7 +18,8 @@ static const char *operand_hazard(const MInst *inst) {
         results |= wanted.is_result ? reg_units(reg) : 0;
     }
     bool stores_base = (info->flags & ROW_WRITES_BACK) && (info->flags & ROW_STORES) &&
-                       inst->operands[1].kind == MO_REG && minst_reg(inst, 1) == minst_reg(inst, 0);
+                       inst->operands[1].kind == MO_REG && inst->operands[1].tied_to == NOT_TIED &&
+                       minst_reg(inst, 1) == minst_reg(inst, 0);
     return stores_base ? "a written-back base is also the data" : NULL;
 }
 

@@ -256,7 +256,9 @@ static void add_output(Statement *st, Written *w, MBuilder *after) {
         Reg own = regs[word], reg = own;
         if (is_reserved(st, w->seat)) {
             MIR(after, INST_MOV_REG, mo_def(own), mo_use(w->seat->reg + word));
-            vec_push(s->ctx->scratch, &st->operands, mo_def(w->seat->reg + word));
+            Reg fixed = w->seat->reg + word; // the frame counts on sp staying where it is
+            vec_push(s->ctx->scratch, &st->operands,
+                     fixed == REG_SP ? mo_use(fixed) : mo_def(fixed));
             continue;
         }
         if (!is_in_bank(s, own, w->seat)) {

@@ -68,8 +68,24 @@ static char letter_at(const Target *target, const char *at) {
     }
 }
 
+// The condition that an output such as "=@ccne" asks for, or NULL.
+static const char *flag_condition(const char *constraint) {
+    static const char conditions[] = "eq ne cs cc hs lo mi pl vs vc hi ls ge lt gt le";
+    const char *name = strncmp(constraint, "=@cc", 4) == 0 ? constraint + 4 : "";
+    const char *known = strlen(name) == 2 ? strstr(conditions, name) : NULL;
+    return known && (known - conditions) % 3 == 0 ? name : NULL;
+}
+
+// Letters that GCC has for registers, but that would pass for something else here.
+static bool is_unsupported(const char *constraint) {
+    return (strchr(constraint, '@') && !flag_condition(constraint)) || strstr(constraint, "Up") ||
+           strstr(constraint, "Uf");
+}
+
 static Allowed read_constraint(const Lowering *l, const char *constraint) {
     Allowed allowed = {0};
+    if (flag_condition(constraint))
+        return (Allowed){.letter = ASM_CORE};
     for (const char *at = constraint; *at; at++) {
         char letter = letter_at(l->ctx->target, at);
         if (!allowed.letter || (letter == ASM_CORE && strchr("lh", allowed.letter)))
@@ -272,6 +288,14 @@ static const Assembly *finish_assembly(Lowering *l, const AsmBuilder *a, const c
 
 static bool add_operands(Lowering *l, AsmBuilder *a) {
     const CAsm *source = a->source;
+    for (uint32_t i = 0; i < source->outputs.count + source->inputs.count; i++) {
+        const CAsmOperand *operand = i < source->outputs.count
+                                         ? &source->outputs.items[i]
+                                         : &source->inputs.items[i - source->outputs.count];
+        if (is_unsupported(operand->constraint) ||
+            (source->labels.count && flag_condition(operand->constraint)))
+            refuse(l, a, operand, "is not supported here");
+    }
     for (uint32_t i = 0; i < source->outputs.count && !a->failed; i++)
         add_output(l, a, &source->outputs.items[i]);
     for (uint32_t i = 0; i < source->inputs.count && !a->failed; i++)
@@ -309,6 +333,11 @@ void lower_assembly(Lowering *l, const Stmt *stmt) {
     if (!add_operands(l, a))
         return;
     const char *text = asm_numbered_text(l, stmt, a->operand_count);
+    for (uint32_t i = 0; i < source->outputs.count; i++) {
+        const char *condition = flag_condition(source->outputs.items[i].constraint);
+        if (condition)
+            text = arena_printf(l->ctx->arena, "%s\ncset %%%u, %s", text, (unsigned)i, condition);
+    }
     bool may_jump = source->labels.count > 0 && !is_blank(text);
     if (may_jump) {
         add_operand(a, ASM_OUTPUT, ASM_CORE, -1, NULL);

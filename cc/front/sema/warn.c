@@ -20,6 +20,8 @@ void warn_unused_local(Sema *sema, const Decl *decl) {
         may_go_unused(decl) || sema->function.has_skipped_text ||
         sema->diag->error_count != sema->function.errors_before)
         return;
+    if (decl->is_parameter && sema->function.decl && (sema->function.decl->attrs & ATTR_NAKED))
+        return;
     const char *name = decl->name->text;
     if (decl->is_parameter && !decl->is_referenced)
         sema_warning(sema, WARN_UNUSED_PARAMETER, decl->loc, "unused parameter '%s'", name);
