@@ -224,6 +224,13 @@ static Node *simplify_extreme(Graph *graph, NodeKind kind, Node *a, Node *b) {
         return kind == NODE_MIN ? b : a;
     if (kind == NODE_MAX && (node_is_negation(a, b) || node_is_negation(b, a)))
         return node_abs(graph, a);
+    for (unsigned i = 0; i < 2 && kind == NODE_MAX; i++) {
+        Node *x = i == 0 ? a : b, *capped = i == 0 ? b : a;
+        int64_t cap;
+        if (node_is_with(capped, NODE_MIN, &cap) && cap >= x->bounds.high &&
+            node_is_negation(x, capped->args[0]))
+            return node_with(graph, NODE_MIN, node_abs(graph, x), cap);
+    }
     return node_is_number(b) ? move_number_out(graph, kind, a, b) : NULL;
 }
 

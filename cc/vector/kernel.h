@@ -106,15 +106,16 @@ bool kernel_read(Kernel *kernel);
 
 // The two ways to turn accesses with a stride into contiguous ones. Each gives NULL if it does not
 // apply. This treats the fields of a record as one wide element, to be taken apart in its lane:
-Kernel *kernel_fuse_fields(const Kernel *kernel);
+Kernel *kernel_fuse_fields(const Kernel *old);
 // ...and this finds that a round does the same to several neighbours, and makes each a round.
-Kernel *kernel_pack(const Kernel *kernel);
+Kernel *kernel_pack(const Kernel *old);
 
 // The rest is for the files that read a loop.
 
 // Moves loads from an invariant address, and what follows from them, before the loop. The overlap
 // tests will show that nothing stores there.
 void kernel_hoist_loads(Kernel *kernel);
+bool kernel_read_body(Kernel *kernel);
 // The node of a value that has been read, or of an invariant one; else NULL.
 Node *kernel_node(Kernel *kernel, Value *value);
 // The node for an instruction that only computes; NULL if there is none.

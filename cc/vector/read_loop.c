@@ -1,11 +1,11 @@
-// Reads a loop into a kernel, and so decides whether it can be vectorised at all.
+// Reads a loop's body into a kernel's graph and accesses.
 //
 // Control flow becomes conditions. The set of rounds in which a block runs is held as a truth table
 // over the body's branch conditions, so that it is exact: stores on both sides of an `if` are seen
 // to cover every round, and a merge turns back into the nest of choices that led to it.
 #include "cc/vector/kernel.h"
 
-enum { MAX_CONDITIONS = 6, MAX_INSTS = 400, MAX_ACCESSES = 64 };
+enum { MAX_CONDITIONS = 6, MAX_ACCESSES = 64 };
 
 // Bit i is set if it holds when each condition c has the value of bit c of i.
 typedef uint64_t Truths;
@@ -477,125 +477,9 @@ static void list_accesses(Reader *r) {
     }
 }
 
-// The cheap tests, made before anything is analysed.
-static bool check_shape(Kernel *kernel) {
-    const Loop *loop = kernel->loop;
-    Remark *remark = kernel->remark;
-    unsigned size = 0;
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        FOR_INSTS(inst, loop->blocks.items[i]) {
-            const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
-            if (callee) {
-                remark_advise(remark, "moving the call out, or letting it be inlined");
-                return remark_refuse(remark, "it calls '%s'", callee->name->text);
-            }
-            if (inst->op == OP_CALL || inst->op == OP_ASM)
-                return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer"
-                                                                 : "it holds assembly");
-            if (inst->op == OP_SWITCH)
-                return remark_refuse(remark, "it holds a switch");
-            if (op_has(inst->op, OP_HAS_ACCESS) &&
-                (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
-                return remark_refuse(remark, "%s is volatile or atomic",
-                                     remark_name(remark, inst, "an access"));
-            if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type))
-                return remark_refuse(remark, "it already uses vectors");
-            if (++size > MAX_INSTS)
-                return remark_refuse(remark, "it is too long");
-        }
-    }
-    return loop->exits.count <= 2 || remark_refuse(remark, "it has more than two ways out");
-}
-
-static bool find_count(Kernel *kernel) {
-    const Loop *loop = kernel->loop;
-    const TripCount *count = NULL;
-    for (uint32_t i = 0; i < loop->exits.count; i++) {
-        Edge *exit = loop->exits.items[i];
-        const TripCount *own = count ? NULL : scev_exit_count(kernel->scev, loop, exit);
-        *(own ? &kernel->counted_exit : &kernel->early_exit) = exit;
-        count = own ? own : count;
-    }
-    if (!count || count->may_wrap ||
-        (!kernel->early_exit && kernel->counted_exit->from != loop->latch))
-        return remark_refuse(kernel->remark, "the number of rounds is not known when it starts");
-    kernel->rounds = kernel->count = count->rounds;
-    kernel->max_count = count->max_rounds;
-    kernel->packing = 1;
-    // If the count is tested first, the last round does not get as far as the search.
-    if (kernel->early_exit &&
-        dom_dominates(kernel->scev->dom, kernel->counted_exit->from, kernel->early_exit->from)) {
-        kernel->count = poly_offset(&kernel->scev->table, count->rounds, -1);
-        kernel->max_count--;
-    }
-    return true;
-}
-
-// Whether every element up to the count lies within an object whose size is known.
-static bool is_all_there(const Kernel *kernel, const Access *access, const Value *object) {
-    uint32_t size = object->kind == VALUE_SLOT ? object->slot->size
-                    : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK
-                        ? object->symbol->size
-                        : 0;
-    if (size == 0 || access->index || !poly_is_constant(access->step))
-        return false;
-    Scev *scev = kernel->scev;
-    Value *base = object->kind == VALUE_SLOT ? object->slot->address
-                                             : const_symbol(scev->func, object->symbol, 0);
-    const Poly *first = poly_sub(&scev->table, access->start, poly_value(&scev->table, base));
-    const Poly *last = first ? scev_in_round(scev, (Recurrence){first, access->step},
-                                             poly_offset(&scev->table, kernel->count, -1))
-                             : NULL;
-    return last && kernel->max_count <= size &&
-           scev_range(scev, first, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
-               size &&
-           scev_range(scev, last, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
-               size;
-}
-
-// A vector search reads beyond the element that stops it.
-static bool check_search(Kernel *kernel) {
-    Remark *remark = kernel->remark;
-    if (kernel->inner || kernel->reductions.count > 0 || !kernel->stop || kernel->stop->is_carried)
-        return remark_refuse(remark, "it can end early, and keeps a running result");
-    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
-        const Access *access = kernel->accesses.items[i];
-        if (access->is_store)
-            return remark_refuse(remark, "it can end early, and stores to %s",
-                                 remark_name(remark, access->inst, "memory"));
-        if (!access->is_hoisted &&
-            !is_all_there(kernel, access, kernel->footprints.items[i].ref.object))
-            return remark_refuse(remark, "it can end early, and the size of %s is not known",
-                                 remark_name(remark, access->inst, "the array"));
-    }
-    return kernel_can_leave(kernel, kernel->early_exit);
-}
-
-// The extent of an access that seldom happens could be beyond all memory, and wrap in a test.
-static bool check_extents(Kernel *kernel) {
-    bool is_bounded = kernel->max_count <= 1U << 24, stores = false, in_step = true;
-    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
-        const Access *access = kernel->accesses.items[i];
-        stores = stores || access->is_store;
-        in_step = in_step && access->step == kernel->accesses.items[0]->step;
-        is_bounded = is_bounded || (!access->condition && !poly_equals(access->step, 0));
-    }
-    return is_bounded || !stores || in_step ||
-           remark_refuse(kernel->remark, "all its accesses are conditional");
-}
-
-bool kernel_read(Kernel *kernel) {
+bool kernel_read_body(Kernel *kernel) {
     const Loop *loop = kernel->loop;
     Reader r = {.kernel = kernel, .graph = kernel->graph, .loop = loop};
-    if (!check_shape(kernel))
-        return false;
-    if (loop->children.count > 0) {
-        kernel->inner = NEW(r.graph->arena, InnerLoop);
-        kernel->inner->loop = loop->children.items[0];
-    }
-    kernel_hoist_loads(kernel);
-    if (!find_count(kernel))
-        return false;
     for (uint32_t i = 0; i < loop->header->params.count; i++)
         if (!define_if_affine(&r, loop->header->params.items[i]))
             define_carried(&r, loop->header->params.items[i]);
@@ -603,10 +487,5 @@ bool kernel_read(Kernel *kernel) {
         if (!read_block(&r, loop->blocks.items[i]))
             return false;
     list_accesses(&r);
-    if (kernel->has_float_arithmetic && kernel->ctx->options.ieee_subnormals)
-        return remark_refuse(
-            kernel->remark,
-            "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
-    return kernel_find_reductions(kernel) && check_extents(kernel) &&
-           (!kernel->early_exit || check_search(kernel));
+    return true;
 }

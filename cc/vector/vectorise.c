@@ -10,6 +10,7 @@
 
 enum {
 
+    ASSUMED_TAPS = 3,
     TEST_CYCLES = 3,
     START_CYCLES = 4,
     VERSION_COUNT = 3,
@@ -27,11 +28,22 @@ typedef struct {
     VEC(Test) tests;
 } Candidate;
 
+// Deep in a nest, a loop that does not run along memory is likely to be over a filter's few taps.
+static unsigned assumed_count(const Kernel *kernel) {
+    bool is_contiguous = true;
+    for (uint32_t i = 0; i < kernel->accesses.count; i++)
+        is_contiguous = is_contiguous && (kernel->accesses.items[i]->is_hoisted ||
+                                          access_is_contiguous(kernel->accesses.items[i]));
+    unsigned depth = kernel->loop->depth;
+    return depth == 1                    ? ASSUMED_COUNT
+           : depth <= 3 || is_contiguous ? ASSUMED_NESTED_COUNT
+                                         : ASSUMED_TAPS;
+}
+
 static uint64_t expected_rounds(const Kernel *kernel) {
     return poly_is_constant(kernel->rounds)
                ? kernel->rounds->constant
-               : MIN(kernel->max_count / kernel->packing,
-                     kernel->loop->parent ? ASSUMED_NESTED_COUNT : ASSUMED_COUNT);
+               : MIN(kernel->max_count / kernel->packing, assumed_count(kernel));
 }
 
 static uint64_t plan_cycles(const Plan *plan) {
@@ -45,6 +57,19 @@ static uint64_t plan_cycles(const Plan *plan) {
            (plan->is_loop ? START_CYCLES : 0) + plan->dependences.tests.count * TEST_CYCLES;
 }
 
+// What strength reduction would take out of a scalar round.
+static unsigned affine_cycles(const Kernel *kernel, const Block *block) {
+    unsigned cycles = 0;
+    FOR_INSTS(inst, block) {
+        const Node *node =
+            inst->result_count == 1 ? map_pointer(&kernel->nodes, inst_result(inst)->id) : NULL;
+        CostPipe pipe;
+        if (node && node->kind == NODE_INDUCTION)
+            cycles += inst_cycles(inst, &pipe);
+    }
+    return cycles;
+}
+
 static uint64_t scalar_cycles(const Kernel *kernel) {
     const Loop *loop = kernel->loop;
     const DomTree *dom = kernel->scev->dom;
@@ -55,11 +80,12 @@ static uint64_t scalar_cycles(const Kernel *kernel) {
         if (loop_of(loop->forest, block) != loop)
             halves += 2 * kernel->inner_cycles;
         else
-            halves +=
-                (block_cycles(block) + (block->succs.count > 1 && block != loop->latch)) * weight;
+            halves += (block_cycles(block) - affine_cycles(kernel, block) +
+                       (block->succs.count > 1 && block != loop->latch)) *
+                      weight;
     }
-    // The loop hardware would take over the counter, its test and the branch.
-    return (MAX(halves / 2, 4) - 3) * expected_rounds(kernel) + START_CYCLES;
+    // The loop hardware would take over the test and the branch.
+    return (MAX(halves / 2, 4) - 2) * expected_rounds(kernel) + START_CYCLES;
 }
 
 static unsigned code_bytes(Block *const *blocks, uint32_t count) {

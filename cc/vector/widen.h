@@ -132,7 +132,7 @@ typedef struct Accumulation Accumulation;
 // Adds a reduction's work to the body, and gives what `widen_result` then needs.
 Accumulation *widen_reduction(Widener *w, const Reduction *reduction);
 // Its scalar result, after the loop. Not for REDUCTION_WHERE.
-Value *widen_result(Widener *w, const Reduction *reduction, const Accumulation *accumulation);
+Value *widen_result(Widener *w, const Reduction *reduction, const Accumulation *state);
 // What an invariant or an induction is in a given round, after the loop.
 Value *widen_in_round(Widener *w, const Node *node, Type type, Value *round);
 // Ends the plan's way to `exit`. The round is the last if NULL. `results` are the reductions'.

@@ -256,7 +256,7 @@ static Value *saturate_invariant(Widener *w, const Node *node, bool is_signed) {
     Bounds bounds = bounds_of_type(w->width, is_signed);
     if (node_is_number(node))
         return const_int(w->func, w->ints, MIN(MAX(node->number, bounds.low), bounds.high));
-    Type type = node->bits > 32 || w->width == 32 ? TYPE_I64 : TYPE_I32;
+    Type type = node->bits > 32 ? TYPE_I64 : TYPE_I32;
     Value *value = widen_scalar(w, node, type);
     if (node->bounds.low < bounds.low)
         value = build_with_int(&w->before, OP_SMAX, value, bounds.low);
@@ -292,17 +292,20 @@ static Value *saturate_sum(Widener *w, Node *node, bool is_signed) {
     if (is_signed || !node_fits(a, w->width, false))
         return NULL;
     // An unsigned number and an offset of either sign: add what is positive, take off what is not.
-    Node *gain = adds ? b : node_binary(w->graph, NODE_SUB, node_number(w->graph, 0), b);
-    if (b->kind != NODE_INVARIANT || b->bits > 32)
+    if (b->kind != NODE_INVARIANT || !node_fits(b, 32, true))
         return NULL;
-    Value *wide = widen_scalar(w, b, TYPE_I64);
-    Value *opposite = build_binary(&w->before, OP_SUB, const_int(w->func, TYPE_I64, 0), wide);
-    Range range = range_signed(-(1LL << 32), 1LL << 32, 64);
-    Node *up = node_invariant(w->graph, gain == b ? wide : opposite, range);
-    Node *down = node_invariant(w->graph, gain == b ? opposite : wide, range);
-    Value *sum =
-        lanes_binary(w, OP_UADD_SAT, widen_low(w, a, w->width), saturate_invariant(w, up, false));
-    return lanes_binary(w, OP_USUB_SAT, sum, saturate_invariant(w, down, false));
+    Value *offset = widen_scalar(w, b, TYPE_I32);
+    Value *above = build_with_int(&w->before, OP_SMAX, offset, 0);
+    Value *below = build_binary(&w->before, OP_SUB, above, offset);
+    Value *result = widen_low(w, a, w->width);
+    for (unsigned i = 0; i < 2; i++) {
+        Node *part = node_invariant(w->graph, adds == (i == 0) ? above : below,
+                                    range_unsigned(0, 1U << 31, 32));
+        part = node_wrap(w->graph, part, 32, false);
+        result = lanes_binary(w, i == 0 ? OP_UADD_SAT : OP_USUB_SAT, result,
+                              saturate_invariant(w, part, false));
+    }
+    return result;
 }
 
 static Value *saturate_shift_left(Widener *w, Node *x, Node *count, bool is_signed) {

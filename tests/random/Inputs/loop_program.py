@@ -100,7 +100,8 @@ class LoopWriter:
             place = f"{name}_at = i;" if form == 5 else ""
             if place:
                 self.keep(f"int {name}_at = -1;", f"{name}_at")
-            self.body.append(f"{guard}if ({term} {rng.choice(['<', '>', '>', '>='])} {name}) {{ {name} = {term}; {place} }}")
+            beats = rng.choice(["<", ">", ">", ">="])
+            self.body.append(f"{guard}if ({term} {beats} {name}) {{ {name} = {term}; {place} }}")
         elif form == 6:
             self.keep(f"{rng.choice(INTS).name} {name} = q;", name)
             self.body.append(f"{guard}{name} {rng.choice('&|^')}= {value.text};")
@@ -118,12 +119,17 @@ class LoopWriter:
         type_ = "float" if self.is_float else rng.choice(["uint32_t", "uint32_t", "uint64_t"])
         inner = []
         maker = Expressions(rng, [lambda: variable(moving, a.type), lambda: variable(shared, b.type)], inner)
-        term = f"{moving} * {shared}" if self.is_float else (
-            maker.arithmetic("*", variable(moving, a.type), variable(shared, b.type)) if rng.random() < 0.6 else maker.value(2)).text
+        product = maker.arithmetic("*", variable(moving, a.type), variable(shared, b.type))
+        term = f"{moving} * {shared}" if self.is_float else (product if rng.random() < 0.6 else maker.value(2)).text
+        output = self.element(self.arrays[0])
         count = rng.choice([f"(int)((unsigned)q % {INNER_MOST + 1})", "(n < 20 ? n : 20)" if step == 1 else "5"])
+        if rng.random() < 0.3:
+            term = term if self.is_float else f"(uint32_t){term}"
+            self.body += [f"for (int k = 0; k < {count}; k++) {{", *inner, f"{output} += {term};", "}"]
+            return
         self.body += [f"{type_} sum = {rng.choice(['0', 'p % 8', self.element(self.arrays[1])])};",
                       f"for (int k = 0; k < {count}; k++) {{", *inner, f"sum += {term};", "}",
-                      f"{self.element(self.arrays[0])} = sum{'' if self.is_float else ' >> 3'};"]
+                      f"{output} = sum{'' if self.is_float else ' >> 3'};"]
 
     def statements(self):
         seed = self.rng.random()
@@ -143,7 +149,8 @@ class LoopWriter:
     def search(self):
         rng = self.rng
         item = variable("haystack[i]", INTS[2])
-        test = Expressions(rng, [lambda: item, lambda: item, lambda: variable("p", self.scalars[0])], self.body).condition()
+        leaves = [lambda: item, lambda: item, lambda: variable("p", self.scalars[0])]
+        test = Expressions(rng, leaves, self.body).condition()
         bound = rng.choice(["96", "91", "(n < 96 ? n : 96)"])
         return [f"for (int i = {rng.choice([0, 0, 3])}; i < {bound}; i++) {{", *self.body,
                 f"if ({test}) return {rng.choice(['i', 'i + 1', 'haystack[i]'])};", "}"]

@@ -91,7 +91,8 @@ class Expressions:
         t, lo, hi = x.text, cast(number(low), x.type).text, cast(number(high), x.type).text
         form = self.rng.randrange(5)
         if form == 0:
-            self.lines.append(f"if ({t} > {hi}) {t} = {hi}; {self.rng.choice(['', 'else '])}if ({t} < {lo}) {t} = {lo};")
+            joint = self.rng.choice(["", "else "])
+            self.lines.append(f"if ({t} > {hi}) {t} = {hi}; {joint}if ({t} < {lo}) {t} = {lo};")
         elif form == 1 and type_.bits < 32 and x.type.signed and (low, high) == (type_.low, type_.high):
             t = f"(({type_.name}){t} != {t} ? ({t} < 0 ? {lo} : {hi}) : {t})"
         elif form == 2:
@@ -170,10 +171,13 @@ class Expressions:
             return self.arithmetic(rng.choice("++-*"), a, b)
         if form == 7:
             bits = max(8, 1 << (max(a.high, 1).bit_length() - 1).bit_length())
-            return self.shift(self.arithmetic("*", a, b), min(bits, 32) + rng.choice([-1, -1, 0, -4, 2]), rng.random() < 0.5)
+            count = min(bits, 32) + rng.choice([-1, -1, 0, -4, 2])
+            return self.shift(self.arithmetic("*", a, b), count, rng.random() < 0.5)
         if form == 8:
             return self.bitwise(a, b) if rng.random() < 0.7 else self.blend(a, b)
-        return self.choice(a, b) if form < 11 else self.shift(self.arithmetic(rng.choice("+-"), a, b), 1, rng.random() < 0.5)
+        if form < 11:
+            return self.choice(a, b)
+        return self.shift(self.arithmetic(rng.choice("+-"), a, b), 1, rng.random() < 0.5)
 
     def real(self, depth):
         """Small whole numbers as floats, so that no order of operations rounds."""

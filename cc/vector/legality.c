@@ -1,0 +1,148 @@
+// Decides, once for each loop, whether it can be vectorised at all: the cheap tests come first,
+// then the count and the body are read, and last come the rules that need them.
+#include "cc/vector/kernel.h"
+
+enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2 };
+
+// The cheap tests, made before anything is analysed.
+static bool check_shape(Kernel *kernel) {
+    const Loop *loop = kernel->loop;
+    Remark *remark = kernel->remark;
+    unsigned size = 0;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        FOR_INSTS(inst, loop->blocks.items[i]) {
+            const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
+            if (callee) {
+                remark_advise(remark, "moving the call out, or letting it be inlined");
+                return remark_refuse(remark, "it calls '%s'", callee->name->text);
+            }
+            if (inst->op == OP_CALL || inst->op == OP_ASM)
+                return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer"
+                                                                 : "it holds assembly");
+            if (inst->op == OP_SWITCH)
+                return remark_refuse(remark, "it holds a switch");
+            if (op_has(inst->op, OP_HAS_ACCESS) &&
+                (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
+                return remark_refuse(remark, "%s is volatile or atomic",
+                                     remark_name(remark, inst, "an access"));
+            if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type))
+                return remark_refuse(remark, "it already uses vectors");
+            if (++size > MAX_INSTS)
+                return remark_refuse(remark, "it is too long");
+        }
+    }
+    return loop->exits.count <= 2 || remark_refuse(remark, "it has more than two ways out");
+}
+
+static bool find_count(Kernel *kernel) {
+    const Loop *loop = kernel->loop;
+    const TripCount *count = NULL;
+    for (uint32_t i = 0; i < loop->exits.count; i++) {
+        Edge *exit = loop->exits.items[i];
+        const TripCount *own = count ? NULL : scev_exit_count(kernel->scev, loop, exit);
+        *(own ? &kernel->counted_exit : &kernel->early_exit) = exit;
+        count = own ? own : count;
+    }
+    if (!count || count->may_wrap ||
+        (!kernel->early_exit && kernel->counted_exit->from != loop->latch))
+        return remark_refuse(kernel->remark, "the number of rounds is not known when it starts");
+    kernel->rounds = kernel->count = count->rounds;
+    kernel->max_count = count->max_rounds;
+    kernel->packing = 1;
+    // If the count is tested first, the last round does not get as far as the search.
+    if (kernel->early_exit &&
+        dom_dominates(kernel->scev->dom, kernel->counted_exit->from, kernel->early_exit->from)) {
+        kernel->count = poly_offset(&kernel->scev->table, count->rounds, -1);
+        kernel->max_count--;
+    }
+    return true;
+}
+
+// Whether every element up to the count lies within an object whose size is known.
+static bool is_all_there(const Kernel *kernel, const Access *access, const Value *object) {
+    uint32_t size = object->kind == VALUE_SLOT ? object->slot->size
+                    : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK
+                        ? object->symbol->size
+                        : 0;
+    if (size == 0 || access->index || !poly_is_constant(access->step))
+        return false;
+    Scev *scev = kernel->scev;
+    Value *base = object->kind == VALUE_SLOT ? object->slot->address
+                                             : const_symbol(scev->func, object->symbol, 0);
+    const Poly *first = poly_sub(&scev->table, access->start, poly_value(&scev->table, base));
+    const Poly *last = first ? scev_in_round(scev, (Recurrence){first, access->step},
+                                             poly_offset(&scev->table, kernel->count, -1))
+                             : NULL;
+    return last && kernel->max_count <= size &&
+           scev_range(scev, first, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
+               size &&
+           scev_range(scev, last, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
+               size;
+}
+
+// A vector search reads beyond the element that stops it.
+static bool check_search(Kernel *kernel) {
+    Remark *remark = kernel->remark;
+    if (kernel->inner || kernel->reductions.count > 0 || !kernel->stop || kernel->stop->is_carried)
+        return remark_refuse(remark, "it can end early, and keeps a running result");
+    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
+        const Access *access = kernel->accesses.items[i];
+        if (access->is_store)
+            return remark_refuse(remark, "it can end early, and stores to %s",
+                                 remark_name(remark, access->inst, "memory"));
+        if (!access->is_hoisted &&
+            !is_all_there(kernel, access, kernel->footprints.items[i].ref.object))
+            return remark_refuse(remark, "it can end early, and the size of %s is not known",
+                                 remark_name(remark, access->inst, "the array"));
+    }
+    return kernel_can_leave(kernel, kernel->early_exit);
+}
+
+// These can't be made before the loop, so each would be a gather, for the sake of one number.
+static bool check_fixed_loads(Kernel *kernel) {
+    unsigned count = 0;
+    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
+        const Access *access = kernel->accesses.items[i];
+        count += !access->is_hoisted && !access->index && !access->inner_step &&
+                 poly_equals(access->step, 0);
+        if (count > MAX_FIXED_LOADS) {
+            remark_advise(kernel->remark, "loading it before the loop");
+            return remark_refuse(kernel->remark, "%s is loaded only in some rounds",
+                                 remark_name(kernel->remark, access->inst, "an invariant"));
+        }
+    }
+    return true;
+}
+
+// The extent of an access that seldom happens could be beyond all memory, and wrap in a test.
+static bool check_extents(Kernel *kernel) {
+    bool is_bounded = kernel->max_count <= 1U << 24, stores = false, in_step = true;
+    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
+        const Access *access = kernel->accesses.items[i];
+        stores = stores || access->is_store;
+        in_step = in_step && access->step == kernel->accesses.items[0]->step;
+        is_bounded = is_bounded || (!access->condition && !poly_equals(access->step, 0));
+    }
+    return is_bounded || !stores || in_step ||
+           remark_refuse(kernel->remark, "all its accesses are conditional");
+}
+
+bool kernel_read(Kernel *kernel) {
+    const Loop *loop = kernel->loop;
+
+    if (!check_shape(kernel))
+        return false;
+    if (loop->children.count > 0) {
+        kernel->inner = NEW(kernel->graph->arena, InnerLoop);
+        kernel->inner->loop = loop->children.items[0];
+    }
+    kernel_hoist_loads(kernel);
+    if (!find_count(kernel) || !kernel_read_body(kernel))
+        return false;
+    if (kernel->has_float_arithmetic && kernel->ctx->options.ieee_subnormals)
+        return remark_refuse(
+            kernel->remark,
+            "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
+    return kernel_find_reductions(kernel) && check_extents(kernel) && check_fixed_loads(kernel) &&
+           (!kernel->early_exit || check_search(kernel));
+}
