@@ -40,6 +40,48 @@ SourceLoc debug_displaced(const Func *func, SourceLoc loc) {
     return debug_point_new(func->unit->debug, loc, point);
 }
 
+static bool state_has(const DebugState *state, DebugBinding binding) {
+    for (; state; state = state->rest)
+        for (uint32_t i = 0; i < state->count; i++)
+            if (state->bindings[i].part == binding.part)
+                return watch_root(state->bindings[i].watch) == watch_root(binding.watch);
+    return false;
+}
+
+static const DebugState *common_state(Func *func, const DebugState *a, const DebugState *b) {
+    VEC(DebugBinding) common = {0};
+    for (; a; a = a->rest)
+        for (uint32_t i = 0; i < a->count; i++)
+            if (state_has(b, a->bindings[i]))
+                vec_push(func->arena, &common, a->bindings[i]);
+    return debug_state_new(func, NULL, common.items, common.count);
+}
+
+SourceLoc debug_shared(Func *func, SourceLoc kept, SourceLoc other) {
+    if (kept == other || !source_is_alias(kept))
+        return kept;
+    DebugUnit *debug = func->unit->debug;
+    DebugPoint point = debug_point_at(debug, kept), second = debug_point_at(debug, other);
+    if (point.state != second.state)
+        point.state = common_state(func, point.state, second.state);
+    for (; second.scope && !debug_scope_holds(point.scope, second.scope) && point.scope->parent;
+         point.scope = point.scope->parent)
+        kept = point.scope->call ? point.scope->call : kept;
+    return debug_point_new(debug, kept, point);
+}
+
+SourceLoc debug_shared_return(Func *func, const InstVec *returns) {
+    if (!func->debug)
+        return vec_last(returns)->loc;
+    DebugUnit *debug = func->unit->debug;
+    DebugPoint point = {func->debug->body, debug_point_at(debug, vec_last(returns)->loc).state,
+                        false, false};
+    for (uint32_t i = 0; i + 1 < returns->count; i++)
+        point.state =
+            common_state(func, point.state, debug_point_at(debug, returns->items[i]->loc).state);
+    return debug_point_new(debug, func->debug->end, point);
+}
+
 const DebugState *debug_state_new(Func *func, const DebugState *rest, const DebugBinding *bindings,
                                   uint32_t count) {
     if (count == 0)
@@ -86,6 +128,24 @@ void watch_hand_over(Value *old, Value *replacement) {
         old->watch->value = replacement;
     }
     old->watch = NULL;
+}
+
+void watch_drop(Value *value) {
+    if (value->watch) {
+        value->watch->spent_by = value;
+        value->watch = NULL;
+    }
+}
+
+void watch_drop_all(const BlockVec *blocks) {
+    for (uint32_t i = 0; i < blocks->count && blocks->items[i]->func->debug; i++) {
+        const Block *block = blocks->items[i];
+        for (uint32_t k = 0; k < block->params.count; k++)
+            watch_drop(block->params.items[k]);
+        FOR_INSTS(inst, block)
+            for (uint32_t k = 0; k < inst->result_count; k++)
+                watch_drop(&inst->results[k]);
+    }
 }
 
 void watch_split(Func *func, const Value *wide, Value *low, Value *high) {

@@ -87,7 +87,7 @@ struct DebugFunction {
     uint32_t id; // in `DebugUnit.functions`
     const char *name;
     const DebugType *result;
-    SourceLoc loc;
+    SourceLoc loc, end; // its name and its closing brace
     Symbol *symbol;
     DebugScope *body;
     bool is_external, is_inline, is_noreturn, has_prototype, is_variadic;

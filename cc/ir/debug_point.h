@@ -18,7 +18,7 @@ typedef struct Watch {
     Value *value;
     struct Watch *merged;     // stands in for this one
     struct Watch *low, *high; // the words, once a 64-bit value is split
-    const void *spent_by;     // the DebugCopy's token
+    const void *spent_by;     // not NULL once it is spent: what did that
     Value *copy;              // made then
 } Watch;
 
@@ -55,6 +55,11 @@ DebugPoint debug_point_at(const DebugUnit *debug, SourceLoc loc);
 // What the `loc` of an instruction becomes when it is hoisted or sunk. Without -g, `loc` itself.
 SourceLoc debug_displaced(const Func *func, SourceLoc loc);
 
+// The same when one instruction stands in for two: it says only what is true of both.
+SourceLoc debug_shared(Func *func, SourceLoc kept, SourceLoc other);
+// And for the one return that stands in for several, which belongs to the closing brace.
+SourceLoc debug_shared_return(Func *func, const InstVec *returns);
+
 const DebugState *debug_state_new(Func *func, const DebugState *rest, const DebugBinding *bindings,
                                   uint32_t count);
 // Some bytes of `whole`, or NULL if that is NULL or has none of them.
@@ -66,4 +71,8 @@ Watch *watch_of(Func *func, Value *value);
 Watch *watch_root(Watch *watch);
 // `old` has a watch.
 void watch_hand_over(Value *old, Value *replacement);
+// Says that the value is about to stop being what the source computes, or to be bypassed.
+void watch_drop(Value *value);
+// The same for all that the blocks define.
+void watch_drop_all(const BlockVec *blocks);
 void watch_split(Func *func, const Value *wide, Value *low, Value *high);

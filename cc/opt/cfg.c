@@ -1,5 +1,6 @@
 #include "cc/opt/cfg.h"
 
+#include "cc/ir/debug_point.h"
 #include "cc/opt/simplify.h"
 #include "cc/support/bitset.h"
 
@@ -225,7 +226,7 @@ void gather_returns(Context *ctx, Func *func) {
     Block *exit = block_new(func, NULL);
     for (uint32_t i = 0; i < func->signature->result_count; i++)
         block_add_param(exit, func->signature->results[i].type);
-    Builder b = {func, exit, NULL, vec_last(&returns)->loc};
+    Builder b = {func, exit, NULL, debug_shared_return(func, &returns)};
     build_op(&b, OP_RETURN, TYPE_VOID, exit->params.items, exit->params.count);
     for (uint32_t i = 0; i < returns.count; i++)
         return_to_jump(returns.items[i], exit);

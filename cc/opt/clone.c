@@ -2,6 +2,7 @@
 
 #include "cc/opt/debug_copy.h"
 #include "cc/opt/ssa.h"
+#include "cc/support/source.h"
 
 void clone_set_value(Cloner *cloner, const Value *original, Value *copy) {
     if (original->watch && !cloner->from)
@@ -82,6 +83,8 @@ Block *clone_blocks(Cloner *cloner, Block *const *blocks, uint32_t count, Block 
     }
     for (uint32_t i = 0; i < count; i++) {
         Builder b = {cloner->into, clone_block(cloner, blocks[i]), NULL, 0};
+        if (source_is_alias(b.block->hints.loc))
+            b.block->hints.loc = debug_copy_loop(cloner, b.block->hints.loc);
         for (const Inst *inst = blocks[i]->first; inst; inst = inst->next)
             clone_inst(cloner, &b, inst);
         for (uint32_t s = 0; s < blocks[i]->succs.count; s++)

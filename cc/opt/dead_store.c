@@ -1,5 +1,5 @@
-// Removes stores that nothing can read. From each one a search goes forwards, within a budget, until
-// every path has overwritten the bytes or ended their slot's life.
+// Removes stores that nothing can read. From each one a search goes forwards, within a budget,
+// until every path has overwritten the bytes or ended their slot's life.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
 #include "cc/opt/passes.h"
@@ -37,7 +37,8 @@ static bool overwrites(const Search *s, const Inst *inst) {
 static bool may_observe(Search *s, const Inst *inst) {
     bool signals = inst->op == OP_ASM || inst->op == OP_TRAP ||
                    (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile);
-    if (signals && (s->ref.object->kind != VALUE_SLOT || alias_slot_escapes(&s->aliases, s->ref.object->slot)))
+    if (signals &&
+        (s->ref.object->kind != VALUE_SLOT || alias_slot_escapes(&s->aliases, s->ref.object->slot)))
         return true;
     return alias_may_read(&s->aliases, inst, &s->ref);
 }
@@ -91,6 +92,13 @@ static bool is_dead(Search *s, const Inst *store) {
     return true;
 }
 
+// A debugger would find a stale value in the slot.
+static void remove_store(Inst *inst, const Value *object) {
+    if (object->kind == VALUE_SLOT)
+        object->slot->part = NULL;
+    remove_with_operands(inst);
+}
+
 static void dead_store_run(Context *ctx, Func *func) {
     if (func->calls_returns_twice)
         return;
@@ -98,7 +106,8 @@ static void dead_store_run(Context *ctx, Func *func) {
     bool *is_unread = NEW_ARRAY(ctx->scratch, bool, func->slots.count);
     for (uint32_t i = 0; i < func->slots.count; i++) {
         Value *address = func->slots.items[i]->address;
-        is_unread[i] = address->uses && !(alias_pointer_uses(address, ctx->scratch) & ~(unsigned)USE_WRITES);
+        is_unread[i] =
+            address->uses && !(alias_pointer_uses(address, ctx->scratch) & ~(unsigned)USE_WRITES);
     }
     for (uint32_t i = 0; i < s.tree->count; i++) {
         FOR_INSTS(inst, s.tree->order[i]) {
@@ -107,7 +116,7 @@ static void dead_store_run(Context *ctx, Func *func) {
             const Value *object = alias_object(inst_arg(inst, 0));
             if ((object->kind == VALUE_SLOT && is_unread[object->slot->id]) ||
                 (inst->op != OP_SLOT_END && is_dead(&s, inst)))
-                remove_with_operands(inst);
+                remove_store(inst, object);
         }
     }
 }

@@ -55,9 +55,10 @@ void binder_add(Binder *binder, const Slot *slot, Value *const *current, bool ha
     binder->position[slot->id] = binder->followed.count;
 }
 
-void binder_enter(Binder *binder, const Block *block) {
+void binder_enter(Binder *binder, Block *block) {
     binder->block = block;
     binder->scope = NULL;
+    block->hints.loc = binder_stamp(binder, block->hints.loc);
 }
 
 void binder_note_store(Binder *binder, const Slot *slot) {
@@ -81,22 +82,22 @@ static void list_bindings(Binder *binder, const DebugScope *scope) {
     }
 }
 
-void binder_stamp(Binder *binder, Inst *inst) {
-    DebugPoint point = debug_point_at(binder->debug, inst->loc);
+SourceLoc binder_stamp(Binder *binder, SourceLoc loc) {
+    DebugPoint point = debug_point_at(binder->debug, loc);
     if (!point.scope)
-        return;
+        return loc;
     if (point.scope != binder->scope)
         list_bindings(binder, point.scope);
     if (binder->count == 0)
-        return;
-    if (inst->loc != binder->old_loc) {
+        return loc;
+    if (loc != binder->old_loc) {
         if (!binder->old_loc || point.state != binder->old_state)
             binder->new_state =
                 debug_state_new(binder->func, point.state, binder->bindings, binder->count);
         binder->old_state = point.state;
-        binder->old_loc = inst->loc;
+        binder->old_loc = loc;
         point.state = binder->new_state;
-        binder->new_loc = debug_point_new(binder->debug, inst->loc, point);
+        binder->new_loc = debug_point_new(binder->debug, loc, point);
     }
-    inst->loc = binder->new_loc;
+    return binder->new_loc;
 }

@@ -93,8 +93,13 @@ static Watch *rewritten_watch(const Rewriting *r, Watch *watch) {
     watch = watch_root(watch);
     if (cloner->from)
         return inlined_watch(cloner, watch);
+    if (!watch->spent_by) { // it may have been made since the value was copied
+        Value *copy =
+            r->purpose == FOR_COPY ? map_pointer(&cloner->values, watch->value->id) : NULL;
+        return copy ? watch_of(cloner->into, copy) : watch;
+    }
     if (watch->spent_by != cloner->debug->token)
-        return watch->spent_by ? NULL : watch;
+        return NULL;
     Value *value = r->purpose == FOR_COPY       ? watch->copy
                    : r->purpose == FOR_ORIGINAL ? watch->value
                                                 : map_pointer(&r->reaching, watch->value->id);
@@ -152,6 +157,10 @@ void debug_copy_inst(Cloner *cloner, Inst *original, Inst *copy) {
     copy->loc = rewritten_point(&state->copy, original->loc);
     if (!cloner->from)
         original->loc = rewritten_point(&state->original, original->loc);
+}
+
+SourceLoc debug_copy_loop(Cloner *cloner, SourceLoc loc) {
+    return rewritten_point(&copy_of(cloner)->copy, loc);
 }
 
 void debug_copy_reaches(Cloner *cloner, Block *block, const Value *original, Value *reaching) {

@@ -1,6 +1,7 @@
 // Works out, backwards and through block parameters, which bits of each integer anything depends
 // on. A mask or an extension that changes none of those is then dropped.
 #include "cc/analysis/analyses.h"
+#include "cc/ir/debug_point.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 #include "cc/support/bitset.h"
@@ -98,6 +99,7 @@ static Value *shortcut(const Inst *inst, uint64_t wanted) {
 static void drop_promises(Demand *d, Value *changed) {
     vec_push(d->arena, &d->pending, changed);
     while (d->pending.count > 0) {
+        watch_drop(vec_last(&d->pending));
         for (const Use *use = vec_pop(&d->pending)->uses; use; use = use->next) {
             if (!use->edge && !passes_demand(use->user))
                 continue;

@@ -168,7 +168,7 @@ static void rename_block(Promoter *p, Block *block) {
         binder_enter(p->binder, block);
     FOR_INSTS(inst, block) {
         if (p->binder)
-            binder_stamp(p->binder, inst);
+            inst->loc = binder_stamp(p->binder, inst->loc);
         Variable *variable = variable_of(p, inst);
         if (!variable)
             continue;

@@ -5,6 +5,7 @@
 
 #include "cc/analysis/analyses.h"
 #include "cc/ir/close.h"
+#include "cc/ir/debug_point.h"
 #include "cc/vector/legal.h"
 #include "cc/vector/widen.h"
 
@@ -346,6 +347,7 @@ static void replace_loop(const Candidate *candidate) {
         for (uint32_t j = 0; j < exit->edge->args.count; j++)
             edge_add_arg(edge, exit->args[j]);
     }
+    watch_drop_all(&loop->blocks);
     Block *old_entry = block_split_before(loop->preheader->last);
     build_tests(candidate, old_entry);
     if (candidate->plan.retry)

@@ -65,12 +65,8 @@ enum {
 
 enum {
     DW_FORM_addr = 0x01,
-    DW_FORM_data2 = 0x05,
-    DW_FORM_data4 = 0x06,
-    DW_FORM_data8 = 0x07,
     DW_FORM_string = 0x08,
     DW_FORM_block = 0x09,
-    DW_FORM_data1 = 0x0b,
     DW_FORM_sdata = 0x0d,
     DW_FORM_strp = 0x0e,
     DW_FORM_udata = 0x0f,
@@ -95,7 +91,6 @@ enum {
     DW_OP_addr = 0x03,
     DW_OP_deref = 0x06,
     DW_OP_const4u = 0x0c,
-    DW_OP_plus_uconst = 0x23,
     DW_OP_reg0 = 0x50,
     DW_OP_breg0 = 0x70,
     DW_OP_regx = 0x90,
@@ -108,7 +103,6 @@ enum {
 };
 
 enum {
-    DW_LNS_copy = 1,
     DW_LNS_advance_pc = 2,
     DW_LNS_advance_line = 3,
     DW_LNS_set_file = 4,
@@ -123,17 +117,14 @@ enum {
 };
 
 enum {
-    DW_CFA_advance_loc1 = 0x02,
     DW_CFA_advance_loc2 = 0x03,
     DW_CFA_advance_loc4 = 0x04,
     DW_CFA_offset_extended = 0x05,
     DW_CFA_restore_extended = 0x06,
     DW_CFA_undefined = 0x07,
-    DW_CFA_same_value = 0x08,
+    DW_CFA_register = 0x09,
     DW_CFA_def_cfa = 0x0c,
     DW_CFA_def_cfa_offset = 0x0e,
-    DW_CFA_def_cfa_expression = 0x0f,
-    DW_CFA_expression = 0x10,
     DW_CFA_advance_loc = 0x40,
     DW_CFA_offset = 0x80,
     DW_CFA_restore = 0xc0,

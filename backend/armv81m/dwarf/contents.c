@@ -1,8 +1,6 @@
 // A forward data-flow problem, in which a cell keeps its word only if every way in agrees.
 #include "backend/armv81m/dwarf/contents.h"
 
-#include "backend/armv81m/dwarf/constants.h"
-
 // Any load or store reaches an offset below NEAR from the frame's base, so no other register is
 // ever used to reach a cell. The widest store is of 16 bytes, but for those of a list.
 enum { WORD = 4, NEAR = 1016, WIDEST_STORE = 16, MOST_SWEEPS = 24 };

@@ -66,6 +66,13 @@ static void write_change(Stream *out, const UnwindRule *old, const UnwindRule *r
     for (unsigned column = 0; column < COLUMN_COUNT; column++)
         if (was_lost || rule->depths[column] != old->depths[column])
             write_column(out, column, rule->depths[column]);
+    if (rule->return_copy && (was_lost || !old->return_copy)) {
+        put_byte(out, DW_CFA_register);
+        put_unsigned(out, DWARF_LR);
+        put_unsigned(out, reg_number(rule->return_copy));
+    } else if (old->return_copy && !rule->return_copy) {
+        write_column(out, DWARF_LR, rule->depths[DWARF_LR]);
+    }
 }
 
 static void write_function(Dwarf *dwarf, Stream *out, const FunctionRecord *function) {

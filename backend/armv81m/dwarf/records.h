@@ -27,6 +27,7 @@ enum { FIRST_D_COLUMN = 16, COLUMN_COUNT = 32, CFA_LOST = 0xff };
 // How to find the caller's frame, whose sp is the canonical frame address, or CFA.
 typedef struct {
     uint8_t cfa_register; // or CFA_LOST
+    uint8_t return_copy;  // the Reg that keeps what lr held, or REG_NONE
     int32_t cfa_offset;
     int32_t depths[COLUMN_COUNT]; // how far below the CFA each is saved; 0 if it is not
 } UnwindRule;

@@ -93,9 +93,10 @@ static void find_lines(Study *study, uint32_t prologue) {
     for (uint32_t i = prologue; i < study->count; i++) {
         if (starts_block(study, i) && !is_only_fallen_into(study->steps[i].inst->block))
             statement = (LineKey){0};
-        if (!study->locs[i] && i > prologue)
+        SourceLoc loc = study->locs[i] ? study->locs[i] : study->steps[i].inst->loc;
+        if (!loc && i > prologue)
             continue;
-        SourceLoc loc = study->locs[i] ? study->locs[i] : last;
+        loc = loc ? loc : last;
         DebugPoint point = point_of(study, i);
         SourcePosition at = source_position(study->debug->sources, loc);
         LineKey key = {at.path, at.line, body_around(point.scope)};

@@ -38,12 +38,12 @@ static bool is_move(const MInst *inst, Reg to, Reg from) {
 static void move_sp(StackState *state, const MInst *inst) {
     bool adds = inst->kind == INST_ADD_IMM || inst->kind == INST_ADDW;
     bool subtracts = inst->kind == INST_SUB_IMM || inst->kind == INST_SUBW;
-    const MOperand *last = &inst->operands[inst->operand_count - 1];
-    if (minst_has(inst, ROW_UPDATES_SP) && inst->operands[0].kind == MO_LIST) {
+    const MOperand *last = inst->operand_count ? &inst->operands[inst->operand_count - 1] : NULL;
+    if (last && minst_has(inst, ROW_UPDATES_SP) && inst->operands[0].kind == MO_LIST) {
         transfer_list(state, inst->operands[0].units, minst_has(inst, ROW_STORES));
     } else if ((adds || subtracts) && minst_reg(inst, 1) == REG_SP) {
         state->depth += (int32_t)(adds ? -inst->operands[2].imm : inst->operands[2].imm);
-    } else if (minst_has(inst, ROW_WRITES_BACK) && last->kind == MO_IMM) {
+    } else if (last && minst_has(inst, ROW_WRITES_BACK) && last->kind == MO_IMM) {
         state->depth -= (int32_t)last->imm;
     } else if (is_move(inst, REG_SP, FRAME_POINTER) && state->rule.cfa_register != DWARF_SP) {
         state->is_known = true;
@@ -74,16 +74,20 @@ static const StackState *state_after(const Study *study, const StackState *befor
     uint64_t defs = minst_effects(inst).defs;
     uint64_t watched =
         reg_units(REG_SP) | (study->func->frame.is_dynamic ? reg_units(FRAME_POINTER) : 0);
-    if (!(defs & watched) || inst->cond != ARM_AL)
+    Reg keeper = study->func->frame.return_register;
+    bool copies_lr = keeper != REG_LR && is_move(inst, keeper, REG_LR);
+    if (!((defs & watched) || copies_lr) || inst->cond != ARM_AL)
         return before;
     StackState *after = arena_copy(study->scratch, before, sizeof *before);
     follow(after, study->func, inst, defs);
+    if (copies_lr)
+        after->rule.return_copy = (uint8_t)keeper;
     return after;
 }
 
 static bool same_rule(const UnwindRule *a, const UnwindRule *b) {
     return a->cfa_register == b->cfa_register && a->cfa_offset == b->cfa_offset &&
-           memcmp(a->depths, b->depths, sizeof a->depths) == 0;
+           a->return_copy == b->return_copy && memcmp(a->depths, b->depths, sizeof a->depths) == 0;
 }
 
 // Every way into a block gives the same rule, so the first will do.

@@ -2,6 +2,7 @@
 
 #include "backend/armv81m/mir/short_forms.h"
 #include "backend/armv81m/passes/passes.h"
+#include "cc/ir/debug_point.h"
 
 enum { MOST_CANDIDATES = 24, JUMP_BYTES = 2 };
 
@@ -74,6 +75,14 @@ static MBlock *start_block_at(MInst *first) {
     return tail;
 }
 
+static void keep_common_debug_facts(MInst *twin, const MInst *inst) {
+    twin->loc = debug_shared(twin->block->func->source, twin->loc, inst->loc);
+    twin->block->arrivals.count = 0;
+    for (uint32_t i = 0; i < twin->operand_count; i++)
+        if (twin->operands[i].origin != inst->operands[i].origin)
+            twin->operands[i].origin = REG_NONE;
+}
+
 static MBlock *merge(Tail tail) {
     MBlock *loser = tail.starts[0]->block, *shared = start_block_at(tail.starts[1]);
     MBuilder b = {loser->func, loser, NULL, tail.starts[0]->loc};
@@ -85,6 +94,7 @@ static MBlock *merge(Tail tail) {
             (MemAccess){.align = MIN(twin->access.align, inst->access.align),
                         .is_volatile = twin->access.is_volatile || inst->access.is_volatile,
                         .ordering = MAX(twin->access.ordering, inst->access.ordering)};
+        keep_common_debug_facts(twin, inst);
         minst_remove(inst);
     }
     while (loser->succs.count > 0)

@@ -107,6 +107,7 @@ void describe_begin_body(Lowering *l) {
     *function = (DebugFunction){.id = debug->functions.count,
                                 .name = decl->name->text,
                                 .loc = decl->loc,
+                                .end = decl->body->end,
                                 .symbol = l->func->symbol,
                                 .body = debug_scope_new(debug, NULL, NULL),
                                 .is_external = decl->linkage == C_LINKAGE_EXTERNAL,
@@ -179,6 +180,11 @@ void describe_end_body(Lowering *l) {
     const Run *last_run = NULL;
     SourceLoc last_loc = 0, alias = 0;
     FOR_BLOCKS(block, l->func) {
+        if (block->hints.loc) {
+            const Run *run = run_of(body, block->first);
+            DebugPoint point = {run ? run->scope : body->function->body, state, false, false};
+            block->hints.loc = debug_point_new(d->debug, block->hints.loc, point);
+        }
         FOR_INSTS(inst, block) {
             const Run *run = run_of(body, inst);
             if (!inst->loc)

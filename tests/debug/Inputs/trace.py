@@ -35,6 +35,12 @@ def numbers_in(name, value):
         yield f"{name}={value.format_string()}"
 
 
+def contradictions(facts, truths):
+    """Speculation may run a line that the plain program does not, and of that nothing is known."""
+    known = {truth.split("=")[0] for truth in truths}
+    return {fact for fact in facts - set(truths) if fact.split("=")[0] in known}
+
+
 class Tracer:
     def __init__(self):
         self.callers = []  # the return address and registers of each call that is under way
@@ -52,7 +58,10 @@ class Tracer:
 
     def look(self, frame, takes_all):
         frame.select()
-        place = f"{frame.name()}:{frame.find_sal().line}"
+        line = frame.find_sal().line
+        if line == frame.function().line:  # without optimisation, the parameters are not yet stored
+            return
+        place = f"{frame.name()}:{line}"
         block = frame.block()
         while True:
             for symbol in block:
@@ -71,6 +80,7 @@ class Tracer:
             self.faults += 1
 
     def run(self, takes_all):
+        gdb.execute("set trust-readonly-sections on")
         gdb.execute("set backtrace past-main on")
         gdb.execute("set suppress-cli-notifications on")
         gdb.execute("tbreak *main", to_string=True)
@@ -123,7 +133,7 @@ class Trace(gdb.Command):
         with open(path, "w" if self.records else "r") as file:
             if self.records:
                 json.dump(sorted(tracer.facts), file)
-            wrong = set() if self.records else tracer.facts - set(json.load(file))
+            wrong = set() if self.records else contradictions(tracer.facts, json.load(file))
         for fact in sorted(wrong):
             print("wrong value:", fact)
         print(f"{tracer.steps} steps, {tracer.faults} wrong callers, "
