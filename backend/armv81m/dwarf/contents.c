@@ -1,9 +1,11 @@
 // A forward data-flow problem, in which a cell keeps its word only if every way in agrees.
 #include "backend/armv81m/dwarf/contents.h"
 
+#include "backend/armv81m/mir/trail.h"
+
 // Any load or store reaches an offset below NEAR from the frame's base, so no other register is
 // ever used to reach a cell. The widest store is of 16 bytes, but for those of a list.
-enum { WORD = 4, NEAR = 1016, WIDEST_STORE = 16, MOST_SWEEPS = 24 };
+enum { NEAR = 1016, WIDEST_STORE = 16, MOST_SWEEPS = 24 };
 
 int32_t frame_object_place(const Frame *frame, uint32_t object) {
     const FrameObject *info = &frame->objects.items[object];
@@ -26,15 +28,16 @@ static void choose_spill_cells(Tracker *t) {
         if (object->kind != FRAME_SPILL && object->is_placed && object->offset >= low)
             high = MIN(high, object->offset);
     }
-    int32_t words = MAX(MIN(high, NEAR) - low, 0) / WORD;
+    int32_t words = MAX(MIN(high, NEAR) - low, 0) / WORD_BYTES;
     t->first_spill = low - (int32_t)frame->fixed_bytes;
     t->cell_count = MIN(FIRST_SPILL_CELL + (uint32_t)words, CELL_COUNT);
 }
 
 static unsigned spill_cell(const Tracker *t, int64_t place) {
-    int64_t cell = FIRST_SPILL_CELL + (place - t->first_spill) / WORD;
-    return place >= t->first_spill && place % WORD == 0 && cell < t->cell_count ? (unsigned)cell
-                                                                                : NO_CELL;
+    int64_t cell = FIRST_SPILL_CELL + (place - t->first_spill) / WORD_BYTES;
+    return place >= t->first_spill && place % WORD_BYTES == 0 && cell < t->cell_count
+               ? (unsigned)cell
+               : NO_CELL;
 }
 
 // Whether `base` points into the frame; if so, gives its offset from the CFA.
@@ -53,11 +56,11 @@ void contents_forget(Contents *contents, uint64_t units) {
 
 // The cells of one side of a move, in order.
 typedef struct {
-    unsigned cells[4], count;
+    unsigned cells[MOST_WORDS], count;
 } Side;
 
 static void add_register(Side *side, Reg reg) {
-    for (uint64_t units = reg_units(reg); units && side->count < 4; units &= units - 1)
+    for (uint64_t units = reg_units(reg); units && side->count < MOST_WORDS; units &= units - 1)
         side->cells[side->count++] = trailing_zeros(units);
 }
 
@@ -96,7 +99,7 @@ static void read_move(const Tracker *t, uint32_t step, Side *to, Side *from) {
         for (unsigned i = 0; i < width; i++)
             add_register(registers, minst_reg(inst, i));
         place += inst->operands[width + 1].imm;
-        for (; memory->count < registers->count; place += WORD)
+        for (; memory->count < registers->count; place += WORD_BYTES)
             memory->cells[memory->count++] = spill_cell(t, place);
     }
 }
@@ -113,8 +116,8 @@ static void forget_stored(const Tracker *t, Contents *contents, uint32_t step) {
         bool has_offset = i + 1 < inst->operand_count && inst->operands[i + 1].kind == MO_IMM;
         place += has_offset ? inst->operands[i + 1].imm : 0;
         for (unsigned cell = FIRST_SPILL_CELL; cell < t->cell_count; cell++) {
-            int64_t at = t->first_spill + (int64_t)(cell - FIRST_SPILL_CELL) * WORD;
-            if (!has_offset || (at + WORD > place && at < place + WIDEST_STORE))
+            int64_t at = t->first_spill + (int64_t)(cell - FIRST_SPILL_CELL) * WORD_BYTES;
+            if (!has_offset || (at + WORD_BYTES > place && at < place + WIDEST_STORE))
                 contents->cells[cell] = 0;
         }
     }
@@ -159,7 +162,7 @@ static bool leaves_frame(const Tracker *t, uint32_t step) {
 void tracker_step(const Tracker *t, Contents *contents, uint32_t step) {
     const MInst *inst = t->study->steps[step].inst;
     Side to = {0}, from = {0};
-    uint32_t words[4] = {0};
+    uint32_t words[MOST_WORDS] = {0};
     read_move(t, step, &to, &from);
     for (unsigned i = 0; i < from.count && inst->cond == ARM_AL; i++)
         words[i] = from.cells[i] == NO_CELL ? 0 : contents->cells[from.cells[i]];
@@ -187,8 +190,9 @@ static void note_arrivals(const Tracker *t, Contents *contents, const MBlock *bl
             hold(contents, &side, arrival->value);
         } else if (!arrival->reg && frame->objects.items[arrival->object].is_placed) {
             int64_t place = frame_object_place(frame, arrival->object);
-            unsigned words = MIN(frame->objects.items[arrival->object].size / WORD, 4);
-            for (unsigned k = 0; k < words; k++, place += WORD)
+            unsigned words =
+                MIN(frame->objects.items[arrival->object].size / WORD_BYTES, MOST_WORDS);
+            for (unsigned k = 0; k < words; k++, place += WORD_BYTES)
                 if (spill_cell(t, place) != NO_CELL)
                     contents->cells[spill_cell(t, place)] = word_of(arrival->value, k);
         }
@@ -232,14 +236,37 @@ static bool sweep(Tracker *t, bool *is_fresh) {
     return false;
 }
 
+// An argument that the code has no use for gets a name after all the real ones.
+Reg tracker_name(const Tracker *t, const Value *value) {
+    const MFunc *func = t->study->func;
+    Reg reg = func->trail->regs[value->id];
+    if (reg)
+        return trail_original(func->trail, reg);
+    return is_argument(func, value) ? REG_FIRST_VIRTUAL + func->vregs.count + value->position
+                                    : REG_NONE;
+}
+
+static Contents contents_on_entry(const Tracker *t) {
+    const Func *source = t->study->func->source;
+    Contents contents = {0};
+    for (uint32_t i = 0; i < source->signature->param_count; i++) {
+        Location at = t->arguments[i];
+        Side side = {0};
+        for (uint32_t k = 0; at.reg && k < (reg_is_core(at.reg) ? at.word_count : 1); k++)
+            add_register(&side, at.reg + k);
+        if (!source->signature->params[i].copy_size)
+            hold(&contents, &side, tracker_name(t, source->entry->params.items[i]));
+    }
+    return contents;
+}
+
 Tracker tracker_run(const Study *study) {
     const MFunc *func = study->func;
     Tracker t = {study, .at_start = NEW_ARRAY(study->scratch, Contents *, func->block_count)};
     choose_spill_cells(&t);
-    Contents initial = {0};
-    FOR_EVERY_MINST(inst, func->entry)
-        if (inst->kind == PSEUDO_ENTRY)
-            note_results(&initial, inst);
+    const Signature *signature = func->source->signature;
+    t.arguments = abi_place(study->scratch, signature->params, signature->param_count).locations;
+    Contents initial = contents_on_entry(&t);
     bool *is_fresh = NEW_ARRAY(study->scratch, bool, func->block_count);
     is_fresh[func->entry->id] = flow_into(&t, func->entry, initial);
     for (unsigned sweeps = 0; sweep(&t, is_fresh); sweeps++) {

@@ -5,6 +5,7 @@
 // last use. Passes that run after allocation need do nothing: what they make is simply unknown.
 #pragma once
 
+#include "backend/armv81m/abi.h"
 #include "backend/armv81m/dwarf/records.h"
 
 // Words of storage: r0 to r15, s0 to s31, and then the words of some spill slots.
@@ -17,16 +18,27 @@ typedef struct {
 
 typedef struct {
     const Study *study;
-    int32_t first_spill; // the offset from the CFA of the first spill cell
-    uint32_t cell_count; // in use
-    Contents **at_start; // by block id; NULL if nothing leads there
+    int32_t first_spill;       // the offset from the CFA of the first spill cell
+    uint32_t cell_count;       // in use
+    Contents **at_start;       // by block id; NULL if nothing leads there
+    const Location *arguments; // where each of the function's own arrives
 } Tracker;
 
+enum { MOST_WORDS = 4 };
+
 static inline uint32_t word_of(Reg value, unsigned index) {
-    return value * 4 + index;
+    return value * MOST_WORDS + index;
+}
+
+static inline bool is_argument(const MFunc *func, const Value *value) {
+    const ValueVec *params = &func->source->entry->params;
+    return value->kind == VALUE_PARAM && value->position < params->count &&
+           params->items[value->position] == value;
 }
 
 Tracker tracker_run(const Study *study);
+// The register by which the cells know a result or parameter, or REG_NONE.
+Reg tracker_name(const Tracker *tracker, const Value *value);
 // Turns the contents in front of a step into those after it.
 void tracker_step(const Tracker *tracker, Contents *contents, uint32_t step);
 void contents_forget(Contents *contents, uint64_t units);

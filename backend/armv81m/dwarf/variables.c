@@ -4,18 +4,15 @@
 // Time is counted in moments, two to a step. The second matters only for a call: a debugger looks a
 // caller's variables up just before the return address, and must not find a register that the
 // callee is free to change.
-#include <string.h>
-
 #include "backend/armv81m/dwarf/constants.h"
 #include "backend/armv81m/dwarf/contents.h"
 #include "backend/armv81m/mir/trail.h"
-
-enum { WORD = 4 };
 
 typedef struct {
     Study *study;
     Tracker tracker;
     Contents contents;
+    bool has_tail_loop;
     VEC(VariableRecord *) touched; // those with pending fragments
     VEC(VariableRecord *) open;    // those whose last span reaches the present moment
 } Finder;
@@ -64,49 +61,65 @@ static void add_fragment(Finder *f, VariableRecord *record, Fragment fragment) {
 }
 
 static void find_words(Finder *f, VariableRecord *record, Fragment whole, Reg value) {
-    for (uint32_t done = 0; done < whole.size; done += WORD) {
-        unsigned cell = tracker_find(&f->tracker, &f->contents, word_of(value, done / WORD));
+    for (uint32_t done = 0; value && done < MIN(whole.size, MOST_WORDS * WORD_BYTES);
+         done += WORD_BYTES) {
+        unsigned cell = tracker_find(&f->tracker, &f->contents, word_of(value, done / WORD_BYTES));
         if (cell == NO_CELL)
             continue;
-        Fragment word = {whole.offset + done, MIN(whole.size - done, WORD), HELD_IN_REGISTER,
+        Fragment word = {whole.offset + done, MIN(whole.size - done, WORD_BYTES), HELD_IN_REGISTER,
                          cell < UNIT_S0 ? cell : DWARF_S0 + cell - UNIT_S0, NULL};
         if (cell >= FIRST_SPILL_CELL) {
             word.holding = HELD_IN_FRAME;
-            word.number = f->tracker.first_spill + (int64_t)(cell - FIRST_SPILL_CELL) * WORD;
+            word.number = f->tracker.first_spill + (int64_t)(cell - FIRST_SPILL_CELL) * WORD_BYTES;
         }
         add_fragment(f, record, word);
     }
 }
 
-// Whether the register is the address of an argument that came in memory.
-static bool argument_place(const MFunc *func, Reg reg, int64_t *place) {
-    const MapValue *object = map_find(&func->trail->argument_objects, reg);
-    if (object)
-        *place = frame_object_place(&func->frame, (uint32_t)object->number);
-    return object != NULL;
+// An argument on the stack stays there. False for any other value.
+static bool find_on_stack(const Finder *f, Fragment *fragment, const Value *value) {
+    const MFunc *func = f->study->func;
+    if (!is_argument(func, value))
+        return false;
+    Location at = f->tracker.arguments[value->position];
+    bool is_copy = func->source->signature->params[value->position].copy_size > 0;
+    uint32_t pushed = at.reg && is_copy ? ARG_REGISTER_COUNT - (at.reg - REG_R0) : 0;
+    if (at.reg && (!is_copy || pushed > func->frame.pushed_arg_count))
+        return false;
+    fragment->holding = is_copy ? HELD_FRAME_ADDRESS : HELD_IN_FRAME;
+    fragment->number = at.reg ? -(int64_t)pushed * WORD_BYTES : at.stack_offset;
+    return true;
+}
+
+// False unless the value has one place, or needs none, throughout the function.
+static bool find_fixed(const Finder *f, Fragment *fragment, const Value *value) {
+    switch (value->kind) {
+    case VALUE_NUMBER:
+        fragment->holding = HELD_NUMBER;
+        fragment->number = (int64_t)value->bits;
+        return true;
+    case VALUE_SYMBOL:
+        fragment->holding = HELD_SYMBOL;
+        fragment->symbol = value->symbol;
+        fragment->number = value->offset;
+        return !(value->symbol->flags & SYMBOL_THREAD_LOCAL);
+    case VALUE_SLOT:
+        fragment->holding = HELD_FRAME_ADDRESS;
+        return slot_place(f->study->func, value->slot, &fragment->number);
+    default: return find_on_stack(f, fragment, value);
+    }
 }
 
 static void find_value(Finder *f, VariableRecord *record, Fragment fragment, const Value *value) {
-    const MFunc *func = f->study->func;
-    if (type_is_vector(value->type) || type_bits(value->type) < fragment.size * 8)
+    if (type_bits(value->type) < fragment.size * 8 && !type_is_vector(value->type))
         return;
-    Reg reg = value_is_constant(value) ? REG_NONE : func->trail->regs[value->id];
-    if (value->kind == VALUE_NUMBER) {
-        fragment.holding = HELD_NUMBER;
-        fragment.number = (int64_t)value->bits;
-    } else if (value->kind == VALUE_SYMBOL && !(value->symbol->flags & SYMBOL_THREAD_LOCAL)) {
-        fragment.holding = HELD_SYMBOL;
-        fragment.symbol = value->symbol;
-        fragment.number = value->offset;
-    } else if (value->kind == VALUE_SLOT ? slot_place(func, value->slot, &fragment.number)
-                                         : reg && argument_place(func, reg, &fragment.number)) {
-        fragment.holding = HELD_FRAME_ADDRESS;
-    } else {
-        if (reg)
-            find_words(f, record, fragment, trail_original(func->trail, reg));
+    // Under tail predication a register need not hold all of a vector.
+    if (type_is_vector(value->type) && (f->has_tail_loop || value_is_constant(value)))
         return;
-    }
-    add_fragment(f, record, fragment);
+    if (find_fixed(f, &fragment, value))
+        add_fragment(f, record, fragment);
+    else if (!value_is_constant(value))
+        find_words(f, record, fragment, tracker_name(&f->tracker, value));
 }
 
 static void find_watched(Finder *f, VariableRecord *record, Fragment fragment, Watch *watch) {
@@ -117,11 +130,12 @@ static void find_watched(Finder *f, VariableRecord *record, Fragment fragment, W
         find_value(f, record, fragment, watch->value);
         return;
     }
-    if (fragment.size > WORD)
-        find_watched(f, record,
-                     (Fragment){.offset = fragment.offset + WORD, .size = fragment.size - WORD},
-                     watch->high);
-    fragment.size = MIN(fragment.size, WORD);
+    if (fragment.size > WORD_BYTES)
+        find_watched(
+            f, record,
+            (Fragment){.offset = fragment.offset + WORD_BYTES, .size = fragment.size - WORD_BYTES},
+            watch->high);
+    fragment.size = MIN(fragment.size, WORD_BYTES);
     find_watched(f, record, fragment, watch->low);
 }
 
@@ -208,6 +222,8 @@ void study_variables(Study *study) {
     if (!binds_anything(study))
         return;
     Finder f = {.study = study, .tracker = tracker_run(study)};
+    for (uint32_t i = 0; i < study->count; i++)
+        f.has_tail_loop |= study->steps[i].inst->kind == INST_LETP;
     FOR_MBLOCKS(block, study->func) {
         const Contents *known = f.tracker.at_start[block->id];
         f.contents = known ? *known : (Contents){0};

@@ -7,24 +7,14 @@ static bool copies_all_bits(const MFunc *func, const MInst *inst) {
     return reg_is_virtual(to) && reg_is_virtual(from) && mir_reg_class(func, to) != CLASS_PRED;
 }
 
-static bool is_argument_address(const MFunc *func, const MInst *inst) {
-    return inst->kind == PSEUDO_FRAME_ADDRESS && inst->operands[2].imm == 0 &&
-           func->frame.objects.items[inst->operands[1].frame_object].kind == FRAME_INCOMING;
-}
-
 void trail_find_copies(MFunc *func) {
     Trail *trail = func->trail;
     trail->originals = NEW_ARRAY(func->arena, Reg, func->vregs.count);
-    FOR_MBLOCKS(block, func) {
-        FOR_EVERY_MINST(inst, block) {
+    FOR_MBLOCKS(block, func)
+        FOR_EVERY_MINST(inst, block)
             if (copies_all_bits(func, inst))
                 trail->originals[vreg_index(minst_reg(inst, 0))] =
                     trail_original(trail, minst_reg(inst, 1));
-            if (is_argument_address(func, inst))
-                map_slot(func->arena, &trail->argument_objects, minst_reg(inst, 0))->number =
-                    inst->operands[1].frame_object;
-        }
-    }
 }
 
 Reg trail_original(const Trail *trail, Reg reg) {

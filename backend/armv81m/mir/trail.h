@@ -7,7 +7,6 @@
 typedef struct Trail {
     Reg *regs;              // by value id; REG_NONE for one that was never computed
     uint32_t *slot_objects; // by slot id: one more than its frame object, or 0
-    Map argument_objects;   // by virtual register: the incoming frame object that it points to
     Reg *originals;         // by `vreg_index`: the register that it is a copy of, or REG_NONE
 } Trail;
 

@@ -78,5 +78,5 @@ int main(void) {
     handler = sum;
     int result = middle((Pair){100, 200}, big, 3); // in main
     result += handler(2, LIMIT, TWICE(1));
-    return result != 499;
+    return result != 456;
 }
