@@ -3,7 +3,7 @@
 // RUN: mcc -g1 -c %s -o %t.o && llvm-dwarfdump -a %t.o > %t.txt
 // RUN: FileCheck %s --check-prefix=LINES --implicit-check-not=DW_TAG_variable < %t.txt
 // LINES: DW_AT_name ("twice")
-// LINES: [[#@LINE+31]] 12 1 0 0 0 is_stmt prologue_end
+// LINES: [[#@LINE+31]] 19 1 0 0 0 is_stmt prologue_end
 // RUN: mcc -ggdb -c %s -o %t.o && llvm-dwarfdump -a %t.o > %t.txt
 // RUN: FileCheck %s --check-prefix=USUAL --implicit-check-not=DW_MACRO < %t.txt
 // USUAL: version = 0x0005

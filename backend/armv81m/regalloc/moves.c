@@ -40,6 +40,7 @@ static Reg free_register(const Mover *m, RegClass bank) {
 static void remake(const Mover *m, Reg reg, uint32_t value) {
     MInst *made = mir_clone(m->b, m->a->values[value].recipe);
     made->operands[0].reg = reg;
+    made->loc = m->b->loc;
     vec_extend(m->a->arena, &m->a->remade, made->id + 1);
     m->a->remade.items[made->id] = value + 1;
 }
