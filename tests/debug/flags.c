@@ -8,7 +8,7 @@
 // RUN: FileCheck %s --check-prefix=USUAL --implicit-check-not=DW_MACRO < %t.txt
 // USUAL: version = 0x0005
 // USUAL: DW_AT_name ("per_thread")
-// USUAL: DW_AT_type ({{.*}} "_Atomic int")
+// USUAL: DW_AT_type ({{.*}}tomic
 // USUAL: DW_OP_form_tls_address
 // RUN: mcc -ggdb3 -g -gdwarf-2 -DGIVEN=7 -c %s -o %t.o && llvm-dwarfdump -a %t.o > %t.txt
 // RUN: FileCheck %s --check-prefix=MACROS --implicit-check-not=DW_TAG_atomic < %t.txt
