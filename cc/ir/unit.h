@@ -86,6 +86,7 @@ enum {
     SYMBOL_RETAIN = 1 << 23,       // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,
+    SYMBOL_OPAQUE = 1 << 25, // neither its body nor its callers may assume anything of the other
     SYMBOL_MAY_BE_NULL = 1 << 28, // the linker may put it at address 0
     // What attributes ask of the stack protector.
     SYMBOL_STACK_GUARD = 1 << 29,

@@ -203,6 +203,36 @@ static void join_bytes(const Context *ctx, Inst *inst, bool with_memory) {
     }
 }
 
+// A byte or a half that is all that is used of a load can be loaded by itself.
+static void narrow_load(Inst *mask) {
+    Value *source = inst_arg(mask, 0);
+    uint32_t size = value_equals(inst_arg(mask, 1), 0xff) ? 1 : 2, offset = 0;
+    const Inst *shift = value_has_one_use(source) ? value_match(source, OP_LSHR) : NULL;
+    if (shift && value_is_number(inst_arg(shift, 1)) &&
+        inst_arg(shift, 1)->bits % (8 * size) == 0) {
+        offset = (uint32_t)inst_arg(shift, 1)->bits / 8;
+        source = inst_arg(shift, 0);
+    }
+    if (value_has_one_use(source) && (value_match(source, OP_ZEXT) || value_match(source, OP_SEXT)))
+        source = inst_arg(source->inst, 0);
+    Inst *load = value_has_one_use(source) ? value_match(source, OP_LOAD) : NULL;
+    if (!load || inst_has_effect(load) || offset >= type_bytes(source->type) ||
+        size > type_bytes(source->type) - offset)
+        return;
+    Builder b = builder_before(load);
+    MemAccess access = load->access;
+    access.align = (uint8_t)MIN(access.align, size);
+    Value *part = build_load(&b, type_int(size * 8),
+                             build_offset(&b, inst_arg(load, 0), (int32_t)offset), access);
+    value_replace_uses(inst_result(mask), build_convert(&b, OP_ZEXT, TYPE_I32, part));
+    remove_with_operands(mask);
+}
+
+static bool is_low_mask(const Inst *inst) {
+    return inst->op == OP_AND && inst_result(inst)->type == TYPE_I32 &&
+           (value_equals(inst_arg(inst, 1), 0xff) || value_equals(inst_arg(inst, 1), 0xffff));
+}
+
 // Narrow stores to one base that don't overlap, with no other access among them.
 typedef struct {
     Inst *stores[MAX_RUN];
@@ -308,14 +338,16 @@ static void join_in_function(Context *ctx, Func *func, bool with_memory) {
     InstVec roots = {0};
     FOR_BLOCKS(block, func) {
         for (Inst *inst = block->first; inst; inst = inst->next)
-            if (is_joining(inst))
+            if (is_joining(inst) || (with_memory && is_low_mask(inst)))
                 vec_push(ctx->scratch, &roots, inst);
         if (with_memory)
             merge_stores_in(ctx, block);
     }
     while (roots.count > 0) {
         Inst *root = vec_pop(&roots);
-        if (root->block)
+        if (root->block && root->op == OP_AND)
+            narrow_load(root);
+        else if (root->block)
             join_bytes(ctx, root, with_memory);
     }
 }

@@ -17,8 +17,6 @@ bool symbol_is_root(const Symbol *symbol) {
     return !symbol_is_local(symbol) && symbol->linkage != LINKAGE_INLINE;
 }
 
-typedef VEC(const Use *) UseVec;
-
 static void list_symbol_uses(const Func *func, UseVec *uses, Arena *arena) {
     for (const Block *block = func->entry; block; block = block->next) {
         for (const Inst *inst = block->first; inst; inst = inst->next)
@@ -43,6 +41,16 @@ void symbol_list_references(const Symbol *symbol, SymbolVec *list, Arena *arena)
             vec_push(arena, list, symbol->addresses.items[i].symbol);
     if (symbol->alias_of)
         vec_push(arena, list, symbol->alias_of);
+}
+
+void unit_list_uses(const Unit *unit, UseVec *in_code, SymbolVec *in_data, Arena *arena) {
+    for (uint32_t i = 0; i < unit->symbols.count; i++) {
+        const Symbol *symbol = unit->symbols.items[i];
+        if (symbol->body)
+            list_symbol_uses(symbol->body, in_code, arena);
+        else
+            symbol_list_references(symbol, in_data, arena);
+    }
 }
 
 void remove_unused_symbols(Context *ctx, Unit *unit, bool only_inline) {
@@ -86,13 +94,7 @@ static bool is_private_data(const Symbol *symbol) {
 static uint8_t *survey_data(Context *ctx, const Unit *unit, UseVec *uses) {
     uint8_t *found = NEW_ARRAY(ctx->scratch, uint8_t, unit->symbol_id_count);
     SymbolVec in_data = {0};
-    for (uint32_t i = 0; i < unit->symbols.count; i++) {
-        const Symbol *symbol = unit->symbols.items[i];
-        if (symbol->body)
-            list_symbol_uses(symbol->body, uses, ctx->scratch);
-        else
-            symbol_list_references(symbol, &in_data, ctx->scratch);
-    }
+    unit_list_uses(unit, uses, &in_data, ctx->scratch);
     for (uint32_t i = 0; i < in_data.count; i++)
         found[in_data.items[i]->id] = USE_ESCAPES;
     for (uint32_t i = 0; i < uses->count; i++) {
@@ -113,7 +115,8 @@ static void globals_run(Context *ctx, Unit *unit) {
             continue;
         symbol->flags |= SYMBOL_ADDRESS_HIDDEN;
         if (found[symbol->id] == USE_READS &&
-            (symbol->byte_count > 0 || symbol->addresses.count > 0 || symbol->size <= SMALL_DATA_BYTES))
+            (symbol->byte_count > 0 || symbol->addresses.count > 0 ||
+             symbol->size <= SMALL_DATA_BYTES))
             symbol->flags |= SYMBOL_READ_ONLY;
     }
     InstVec unread = {0};
@@ -140,7 +143,8 @@ static bool is_own_memory(Value *address) {
 // The flags that the instruction leaves its function.
 static uint32_t purity_of(const Inst *inst) {
     const uint32_t both = SYMBOL_PURE | SYMBOL_CONST;
-    if (inst->op == OP_SLOT_END || (op_has(inst->op, OP_IS_TERMINATOR) && inst->op != OP_UNREACHABLE))
+    if (inst->op == OP_SLOT_END ||
+        (op_has(inst->op, OP_IS_TERMINATOR) && inst->op != OP_UNREACHABLE))
         return both;
     if (inst->op == OP_RETURN_ADDRESS || inst->op == OP_FRAME_ADDRESS || inst->op == OP_VA_START)
         return 0;
@@ -157,7 +161,7 @@ static uint32_t purity_of(const Inst *inst) {
 // without a result is there for its loop, so that stays.
 void infer_purity(Context *ctx, Func *func) {
     uint32_t flags = symbol_is_final(func->symbol) ? SYMBOL_PURE | SYMBOL_CONST : 0;
-    if (func->symbol->flags & SYMBOL_NO_INLINE)
+    if (func->symbol->flags & SYMBOL_OPAQUE)
         return;
     for (uint32_t i = 0; i < func->signature->param_count; i++)
         if (func->signature->params[i].copy_size)
@@ -172,8 +176,9 @@ void infer_purity(Context *ctx, Func *func) {
     for (uint32_t i = 0; i < tree->count; i++) {
         const Block *block = tree->order[i];
         const Loop *loop = loop_of(loop_forest(func), block);
-        if (block_heads_cycle(tree, block) && (!loop || loop->header != block || loop->exits.count == 0 ||
-                                               func->signature->result_count == 0))
+        if (block_heads_cycle(tree, block) &&
+            (!loop || loop->header != block || loop->exits.count == 0 ||
+             func->signature->result_count == 0))
             return;
     }
     func->symbol->flags |= flags;

@@ -144,7 +144,9 @@ static bool gather_place(Hoister *h, const Inst *store, Place *place) {
             inst->access.type_class != store->access.type_class) {
             if (alias_may_write(&h->aliases, inst, &ref))
                 return false;
-            place->others_read |= alias_may_read(&h->aliases, inst, &ref);
+            // A volatile access may start a device that reads the place.
+            place->others_read |= alias_may_read(&h->aliases, inst, &ref) ||
+                                  (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile);
             continue;
         }
         bool always_runs = !h->may_stop && dom_dominates(h->tree, inst->block, h->floor);

@@ -11,7 +11,14 @@
 #include "cc/opt/simplify.h"
 
 // The most cycles of both sides and their selects. A loop that becomes one block may be vectorised.
-enum { USUAL_BUDGET = 5, LOOP_BUDGET = 8, HINTED_BUDGET = 1, MAX_ARM_INSTS = 24, NEVER = 1000 };
+enum {
+    USUAL_BUDGET = 5,
+    LOOP_BUDGET = 8,
+    HINTED_BUDGET = 1,
+    MAX_ARM_INSTS = 24,
+    MAX_STATE_USES = 48,
+    NEVER = 1000
+};
 
 // One way from a branch to the join: straight there, or through a block of its own.
 typedef struct {
@@ -92,6 +99,29 @@ static bool needs_library(const Context *ctx, const Block *block) {
     return false;
 }
 
+// Whether the value becomes the selector of a `switch`, as a state machine's next state does. Such
+// a choice is better left a branch, which can be threaded to the case.
+static bool reaches_switch(const Value *value, unsigned *budget) {
+    for (const Use *use = value->uses; use && *budget > 0; use = use->next, --*budget)
+        if (!use->edge && use->user->op == OP_SWITCH)
+            return true;
+    for (const Use *use = value->uses; use && *budget > 0; use = use->next)
+        if (use->edge && use_param(use) != value && reaches_switch(use_param(use), budget))
+            return true;
+    return false;
+}
+
+static unsigned choice_cost(const Context *ctx, const Edge *yes, const Edge *no, uint32_t index) {
+    const Value *a = edge_arg(yes, index), *b = edge_arg(no, index);
+    unsigned budget = MAX_STATE_USES;
+    if (same_expression(a, b, 2))
+        return 0;
+    if (!optimising_for_size(ctx) && (value_is_number(a) || value_is_number(b)) &&
+        reaches_switch(yes->to->params.items[index], &budget))
+        return NEVER;
+    return a->type == TYPE_I64 ? 2 : 1;
+}
+
 static unsigned diamond_cost(const Context *ctx, Arm yes, Arm no) {
     if (yes.edge->to != no.edge->to || !yes.store != !no.store)
         return NEVER;
@@ -100,8 +130,7 @@ static unsigned diamond_cost(const Context *ctx, Arm yes, Arm no) {
         return NEVER;
     unsigned cost = arm_cost(yes, no) + arm_cost(no, yes);
     for (uint32_t i = 0; i < yes.edge->args.count; i++)
-        if (!same_expression(edge_arg(yes.edge, i), edge_arg(no.edge, i), 2))
-            cost += edge_arg(yes.edge, i)->type == TYPE_I64 ? 2 : 1;
+        cost += choice_cost(ctx, yes.edge, no.edge, i);
     return cost < NEVER && !needs_library(ctx, yes.block) && !needs_library(ctx, no.block) ? cost
                                                                                            : NEVER;
 }

@@ -21,6 +21,7 @@ extern const Pass unroll_pass;
 extern const Pass inline_pass;
 extern const Pass force_inline_pass; // only what is `always_inline`
 extern const Pass globals_pass;      // finds the local data that is never written, or never escapes
+extern const Pass arguments_pass;
 extern const Pass unused_pass;
 
 extern const Pass demand_pass;

@@ -1,5 +1,5 @@
-// Gives a function's accesses the scope of its `restrict` parameters. Each access is tagged with the
-// parameter that it derives from, or as deriving from none if that is certain.
+// Gives a function's accesses the scope of its `restrict` parameters. Each access is tagged with
+// the parameter that it derives from, or as deriving from none if that is certain.
 #include "cc/analysis/alias.h"
 #include "cc/opt/inline.h"
 #include "cc/opt/passes.h"
@@ -22,7 +22,8 @@ void assign_restrict_scope(Context *ctx, Func *func) {
     for (uint32_t i = 0; i < func->signature->param_count; i++) {
         if (func->signature->params[i].is_restrict) {
             any = true;
-            any_escapes |= (alias_pointer_uses(func->entry->params.items[i], ctx->scratch) & USE_ESCAPES) != 0;
+            any_escapes |=
+                (alias_pointer_uses(func->entry->params.items[i], ctx->scratch) & USE_ESCAPES) != 0;
         }
     }
     if (!any || (!func->restrict_scope && func->unit->scope_count >= MAX_SCOPE))

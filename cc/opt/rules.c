@@ -12,7 +12,7 @@ typedef struct {
     bool has_computed;
 } Matcher;
 
-static bool bind(Matcher *m, unsigned name, Value *value) {
+static bool bind_name(Matcher *m, unsigned name, Value *value) {
     if (m->bound >> name & 1)
         return m->match.values[name] == value;
     m->bound |= 1U << name;
@@ -47,15 +47,15 @@ static bool match_operands(Matcher *m, const PatternNode *node, const Inst *inst
 static bool match_node(Matcher *m, Value *value) {
     const PatternNode *node = m->next++;
     switch (node->kind) {
-    case PATTERN_VALUE: return bind(m, node->name, value);
+    case PATTERN_VALUE: return bind_name(m, node->name, value);
     case PATTERN_LITERAL: return value_equals(value, node->literal);
     case PATTERN_COMPUTED: m->has_computed = true; // fall through
-    case PATTERN_NUMBER: return value_is_number(value) && bind(m, node->name, value);
+    case PATTERN_NUMBER: return value_is_number(value) && bind_name(m, node->name, value);
     default: break;
     }
     const Inst *inst = value_match(value, node->op);
     if (!inst || (node->one_use && !value_has_one_use(value)) ||
-        (node->name && !bind(m, node->name, value)))
+        (node->name && !bind_name(m, node->name, value)))
         return false;
     bool swapped = node->can_swap && (m->choices >> m->choices_made++ & 1);
     return match_operands(m, node, inst, swapped);
@@ -91,7 +91,7 @@ static Value *try_rule(Rewriter *r, const RuleInfo *rule, Inst *inst, bool swapp
         m.choices_made = 0;
         m.has_computed = false;
         if (rule->pattern->name)
-            bind(&m, rule->pattern->name, inst_result(inst));
+            bind_name(&m, rule->pattern->name, inst_result(inst));
         if (!match_operands(&m, rule->pattern, inst, swapped) || !computed_agree(&m, rule->pattern))
             continue;
         r->builder = builder_before(inst);

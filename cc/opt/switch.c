@@ -62,8 +62,10 @@ static Builder retire_terminator(Block *block) {
 // A table of branches is slower than a few tests, so the chain must be long or lead to one place.
 static bool is_worth_gathering(const Context *ctx, const Link *links, uint32_t count) {
     uint32_t alike = 0;
+    bool all_meet = links[count - 1].rest->to == links[0].matched->to;
     for (uint32_t i = 0; i < count; i++)
-        alike += links[i].matched->to == links[0].matched->to;
+        alike += all_meet ? links[i].matched->to == links[0].matched->to
+                          : edges_agree(links[i].matched, links[0].matched);
     return alike == count ||
            count >= (optimising_for_size(ctx) ? FEWEST_TESTS_FOR_SIZE : FEWEST_TESTS_FOR_SPEED);
 }

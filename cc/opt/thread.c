@@ -13,7 +13,7 @@
 #include "cc/opt/simplify.h"
 
 enum {
-    MAX_PATH = 5,
+    MAX_PATH = 6,
     MAX_DEPTH = 4, // of the expression that is tested
     MAX_EDGES_TRIED = 96,
     USUAL_BUDGET = 8,
@@ -310,14 +310,40 @@ static void thread_run(Context *ctx, Func *func) {
     thread_jumps(ctx, func, false);
 }
 
-static void thread_states_run(Context *ctx, Func *func) {
-    FOR_BLOCKS(block, func) {
-        if (block->last->op == OP_SWITCH && inst_arg(block->last, 0)->kind == VALUE_PARAM) {
-            thread_jumps(ctx, func, true);
-            return;
-        }
+// The case of `fork` that alone leads to `block`, or NULL.
+static const Edge *case_above(const DomTree *tree, const Block *fork, const Block *block) {
+    for (unsigned depth = 0; block && depth < MAX_EDGES_TRIED;
+         depth++, block = dom_parent(tree, block))
+        if (dom_parent(tree, block) == fork)
+            return block->preds.count == 1 && block->preds.items[0] != fork->succs.items[0]
+                       ? block->preds.items[0]
+                       : NULL;
+    return NULL;
+}
+
+// A case that keeps the state passes on a known number too.
+static void name_kept_states(const DomTree *tree, const Block *fork, Value *state) {
+    FOR_USES(use, state) {
+        const Edge *taken = use->edge ? case_above(tree, fork, use->user->block) : NULL;
+        if (taken)
+            use_set(use, const_bits(fork->func, state->type, taken->case_value));
     }
 }
 
+static void thread_states_run(Context *ctx, Func *func) {
+    const DomTree *tree = dom_tree(func);
+    bool any = false;
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const Block *fork = tree->order[i];
+        Value *state = fork->last->op == OP_SWITCH ? inst_arg(fork->last, 0) : NULL;
+        if (state && state->kind == VALUE_PARAM && block_heads_cycle(tree, state->block)) {
+            name_kept_states(tree, fork, state);
+            any = true;
+        }
+    }
+    if (any)
+        thread_jumps(ctx, func, true);
+}
+
 const Pass thread_pass = {"thread", .run = thread_run};
-const Pass thread_states_pass = {"thread-states", .run = thread_states_run};
+const Pass thread_states_pass = {"thread-states", .run = thread_states_run, .needs = DOMINATORS};

@@ -251,7 +251,7 @@ void write_rules(const RuleFile *file, const char *set_name, FILE *out) {
     fputs("    {0},\n};\n", out);
     write_index(file, out);
     fprintf(out,
-            "\nextern const RuleSet %s_rules;\n"
+            "\nextern const RuleSet %s_rules; // NOLINT(readability-redundant-declaration)\n"
             "static Value *rewrite_by_rules(Rewriter *r, Inst *inst) {\n"
             "    return rules_rewrite(&%s_rules, r, inst);\n}\n"
             "const RuleSet %s_rules = {rewrite_by_rules, rule_infos, rule_entries, rule_starts};\n",
