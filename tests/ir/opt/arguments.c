@@ -2,7 +2,7 @@
 // RUN: mcc -O2 --emit=ir %s | FileCheck %s
 // RUN: mcc run -O2 -g %s
 // CHECK: func @scale(%0: i32) ->
-// CHECK: mul {{.*}}%0, 7
+// CHECK-DAG: mul {{.*}}%0, 7
 __attribute__((noinline)) static int scale(int unused, int x, int by) {
     return x * by;
 }
