@@ -19,7 +19,8 @@ enum {
     USUAL_BUDGET = 8,
     STATE_BUDGET = 16,
     SIZE_BUDGET = 0,
-    MAX_GROWTH = 400,
+    MAX_GROWTH = 600,
+    MAX_STATES = 64,
     MAX_ROUNDS = 3,
 };
 
@@ -159,9 +160,10 @@ static void add_plan(Threader *t, Edge *entry, Edge *taken, unsigned cost) {
            !(t->plans.items[i].taken == taken && same_path(&t->plans.items[i].path, &t->path)))
         i++;
     if (i == t->plans.count) {
-        if (t->growth + cost > MAX_GROWTH && cost > 0)
+        // Even a free copy has its uses repaired, which walks the blocks that its values reach.
+        if (t->growth + cost >= MAX_GROWTH)
             return;
-        t->growth += cost;
+        t->growth += cost + 1;
         vec_push(t->ctx->scratch, &t->plans, (Plan){t->path, {0}, taken});
     }
     vec_push(t->ctx->scratch, &t->plans.items[i].entries, entry);
@@ -336,7 +338,8 @@ static void thread_states_run(Context *ctx, Func *func) {
     for (uint32_t i = 0; i < tree->count; i++) {
         const Block *fork = tree->order[i];
         Value *state = fork->last->op == OP_SWITCH ? inst_arg(fork->last, 0) : NULL;
-        if (state && state->kind == VALUE_PARAM && block_heads_cycle(tree, state->block)) {
+        if (state && state->kind == VALUE_PARAM && fork->succs.count <= MAX_STATES &&
+            block_heads_cycle(tree, state->block)) {
             name_kept_states(tree, fork, state);
             any = true;
         }

@@ -214,17 +214,19 @@ static bool unroll_innermost(Context *ctx, Func *func, bool is_early) {
         if (choice.loop)
             vec_push(ctx->scratch, &choices, choice);
     }
+    // Closing one loop's exits can add parameters to another, so each is closed just before it is
+    // copied, and those that do nothing go first.
+    for (uint32_t i = 0; i < choices.count; i++)
+        if (choices.items[i].rounds == 0)
+            remove_loop(choices.items[i].loop);
+    if (choices.count > 0)
+        func_remove_unreachable(func, ctx->scratch);
     for (uint32_t i = 0; i < choices.count; i++) {
         const BlockVec *blocks = &choices.items[i].loop->blocks;
-        if (choices.items[i].rounds > 1 &&
-            !ir_close_exits(blocks->items, blocks->count, ctx->scratch))
-            return false;
-    }
-    for (uint32_t i = 0; i < choices.count; i++) {
-        if (choices.items[i].rounds > 0)
+        uint32_t rounds = choices.items[i].rounds;
+        if (rounds == 1 ||
+            (rounds > 1 && ir_close_exits(blocks->items, blocks->count, ctx->scratch)))
             unroll(ctx, choices.items[i]);
-        else
-            remove_loop(choices.items[i].loop);
     }
     return choices.count > 0;
 }

@@ -30,6 +30,9 @@ static Block *invariant_branch(const Loop *loop) {
 
 static void unswitch(Context *ctx, const Loop *loop, Block *fork) {
     Func *func = fork->func;
+    if (!ir_close_exits(loop->blocks.items, loop->blocks.count, ctx->scratch) ||
+        !loop_is_invariant(loop, inst_arg(fork->last, 0)))
+        return;
     Value *condition = inst_arg(fork->last, 0);
     Cloner cloner = {.into = func, .arena = ctx->scratch};
     clone_set_value(&cloner, condition, const_bits(func, TYPE_I1, 0));
@@ -68,8 +71,7 @@ static bool unswitch_round(Context *ctx, Func *func, unsigned *growth) {
         const Loop *loop = forest->loops.items[i];
         Block *fork = loop->children.count == 0 && !has_call(loop) ? invariant_branch(loop) : NULL;
         unsigned size = fork ? cost_of_blocks(&loop->blocks) : 0;
-        if (fork && size <= MAX_LOOP_SIZE * scale && *growth + size <= MAX_GROWTH * scale &&
-            ir_close_exits(loop->blocks.items, loop->blocks.count, ctx->scratch)) {
+        if (fork && size <= MAX_LOOP_SIZE * scale && *growth + size <= MAX_GROWTH * scale) {
             *growth += size;
             vec_push(ctx->scratch, &forks, fork);
         }
