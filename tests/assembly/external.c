@@ -14,8 +14,10 @@ static volatile int input = 3;
 
 // GNU as does not know this register.
 // KEY: msr pac_key_p_0, r0
+// It would also make a rounding shift of this one.
+// KEY: vqshrnbt.s16 q0, q1
 __attribute__((naked)) void set_key(int key) {
-    __asm__("twice r0\n msr pac_key_p_0, r0\n bx lr");
+    __asm__("twice r0\n msr pac_key_p_0, r0\n vpst\n vqshrnbt.s16 q0, q1, #1\n bx lr");
 }
 
 __attribute__((noinline)) static int far(int x) {

@@ -51,6 +51,17 @@ static void guess_directive(Guess *guess, Scanner line) {
         guess->repeats[guess->depth] = MIN(outer * count, LARGEST_GUESS);
 }
 
+// Blocks are not followed here, since a macro may open one.
+static bool match_in_any_slot(const Context *ctx, Scanner line, AsmInst *found) {
+    for (unsigned i = 0; i <= VPT_ELSE + ARM_LE; i++) {
+        AsmSlot slot = {(uint8_t)(i > VPT_ELSE ? i - VPT_ELSE : 0),
+                        (uint8_t)(i > VPT_ELSE ? 0 : i)};
+        if (!asm_match(ctx->scratch, line, slot, ctx->target->machine->hardware, found))
+            return true;
+    }
+    return false;
+}
+
 // Adds the line to `mended`, as bits if GNU as would get it wrong, and says whether it did that.
 static bool study_line(const Context *ctx, const char *text, Guess *guess, Buffer *mended) {
     Scanner line = {text, ctx->names};
@@ -62,8 +73,7 @@ static bool study_line(const Context *ctx, const char *text, Guess *guess, Buffe
     if (scan_peek(&line) == '.') {
         guess_directive(guess, line);
     } else if (*line.at) {
-        is_known =
-            !asm_match(ctx->scratch, line, (AsmSlot){0}, ctx->target->machine->hardware, &found);
+        is_known = match_in_any_slot(ctx, line, &found);
         guess->bytes += guess->repeats[guess->depth] * (is_known ? 4 : UNKNOWN_LINE_BYTES);
     }
     bool is_misread = is_known && !found.has_target && inst_misread_by_gnu_as(&found.inst) &&

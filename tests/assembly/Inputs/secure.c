@@ -7,12 +7,16 @@
 #define NON_SECURE __attribute__((cmse_nonsecure_call))
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 
+typedef int NON_SECURE Plain(void);
+typedef int8_t NON_SECURE Narrow(void);
+typedef float NON_SECURE Floating(float, float);
+typedef uint32_t NON_SECURE Echo(Padded);
+
 typedef struct {
-    int NON_SECURE (*run)(void);
-    int NON_SECURE (*snoop)(void);
-    int8_t NON_SECURE (*vandal)(void);
-    float NON_SECURE (*choose)(float, float);
-    uint32_t NON_SECURE (*echo)(Padded);
+    Plain *run, *snoop;
+    Narrow *vandal;
+    Floating *choose;
+    Echo *echo;
 } Services;
 
 static volatile int input[] = {1, 2, 3, 4, 5, 6};
