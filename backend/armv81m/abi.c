@@ -29,7 +29,7 @@ static Reg fp_register(uint32_t first_word, uint32_t words) {
 // The lowest free run of registers, which may fill a gap left by an earlier argument.
 static void place_in_fp(Placer *placer, const AbiValue *values, uint32_t count, Location *out) {
     uint32_t words = words_of(values), total = words * count;
-    uint32_t step = MAX(words, values->align8 ? 2U : 1U);
+    uint32_t step = MAX(words, values->starts_quad ? 4U : values->align8 ? 2U : 1U);
     for (uint32_t first = 0; first + total <= FP_ARG_WORDS; first += step) {
         uint32_t run = (uint32_t)low_bits(total) << first;
         if (placer->taken_fp_words & run)

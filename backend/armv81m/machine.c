@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "backend/armv81m/intrinsics.h"
+
 #include "cc/support/vec.h"
 
 enum {
@@ -261,6 +263,7 @@ static Target describe_target(const Setup *setup, const Machine *machine,
         .unaligned_access = !setup->flags->aligned_access_only,
         .secure_state = setup->flags->secure_state,
         .general_regs_only = &machine->target,
+        .intrinsics = mve_intrinsics,
         .machine = machine,
     };
 }

@@ -68,7 +68,7 @@ MemRef mem_ref(Value *address, uint32_t size, MemAccess access) {
         offset += (uint32_t)inst_arg(add, 1)->bits;
         address = inst_arg(add, 0);
     }
-    MemRef ref = {address, alias_object(address), (int32_t)offset, size, access};
+    MemRef ref = {address, alias_object(address), (int32_t)offset, size, access, false};
     if (address->kind == VALUE_SYMBOL || address->kind == VALUE_NUMBER) {
         offset += value_is_number(address) ? (uint32_t)address->bits : (uint32_t)address->offset;
         ref.offset = (int32_t)offset;
@@ -95,7 +95,10 @@ static uint32_t size_touched(const Inst *inst) {
 }
 
 MemRef mem_ref_of(const Inst *inst) {
-    return mem_ref(inst_arg(inst, 0), size_touched(inst), inst->access);
+    MemRef ref = mem_ref(inst_arg(inst, 0), size_touched(inst), inst->access);
+    ref.may_overhang = inst->op == OP_MASKED_STORE ||
+                       (inst->result_count > 0 && type_is_vector(inst_result(inst)->type));
+    return ref;
 }
 
 MemRef mem_ref_of_source(const Inst *inst) {
@@ -195,7 +198,8 @@ static bool tags_differ(MemAccess a, MemAccess b) {
 }
 
 // An access that is larger than an object is not within it.
-static bool is_too_small(const Value *object, uint32_t size) {
+static bool is_too_small(const Value *object, const MemRef *ref) {
+    uint32_t size = ref->may_overhang ? 0 : ref->size;
     if (object->kind == VALUE_SLOT)
         return object->slot->size < size;
     return object->kind == VALUE_SYMBOL && symbol_is_final(object->symbol) &&
@@ -206,7 +210,7 @@ bool alias_never(Aliases *aliases, const MemRef *a, const MemRef *b) {
     if (alias_same_object(a->object, b->object) && value_is_constant(a->object))
         return false;
     return tags_differ(a->access, b->access) || objects_differ(aliases, a->object, b->object) ||
-           is_too_small(a->object, b->size) || is_too_small(b->object, a->size);
+           is_too_small(a->object, b) || is_too_small(b->object, a);
 }
 
 // An address as a pointer and the range of what is added to it.
@@ -274,7 +278,7 @@ AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {
     if (alias_never(aliases, a, b))
         return ALIAS_NO;
     return sized && alias_same_object(a->object, b->object) && spreads_are_apart(a, b) ? ALIAS_NO
-                                                                                 : ALIAS_MAY;
+                                                                                       : ALIAS_MAY;
 }
 
 bool mem_ref_is_constant(const MemRef *ref) {

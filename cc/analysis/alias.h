@@ -22,6 +22,7 @@ typedef struct {
     int32_t offset;
     uint32_t size; // SIZE_UNKNOWN: any bytes of the object
     MemAccess access;
+    bool may_overhang; // a vector may reach past its object, with those lanes masked or unused
 } MemRef;
 
 typedef enum {

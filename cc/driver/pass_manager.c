@@ -10,6 +10,7 @@
 #include "cc/ir/verify.h"
 #include "cc/opt/globals.h"
 #include "cc/opt/passes.h"
+#include "cc/vector/masked_loops.h"
 
 // Steps that are not passes, but that can be dumped after.
 static const Pass input_step = {.name = "input", .required = true};
@@ -197,6 +198,8 @@ static bool try_back_end(Manager *manager, Backend *backend, Func *func) {
     begin_pass(manager, &emit_step, func);
     bool emitted = backend_emit(backend, code);
     end_pass(manager, &emit_step, func);
+    if (emitted && manager->ctx->options.explain != EXPLAIN_NOTHING)
+        masked_loops_explain(manager->ctx, func);
     return emitted;
 }
 

@@ -4,6 +4,7 @@
 #include "cc/opt/counted_loop.h"
 #include "cc/opt/legalise/legalise.h"
 #include "cc/opt/passes.h"
+#include "cc/vector/masked_loops.h"
 #include "cc/vector/vectorise.h"
 
 enum {
@@ -59,6 +60,7 @@ static const struct {
     {&switch_pass,         O1 | FULL},
     {&simplify_pass,       O1 | FULL},
 
+    {&masked_loops_pass,   O1 | FULL},
     {&separate_pass,       SPEED},
     {&carry_choices_pass,  SPEED},
     {&vectorise_pass,      FULL},

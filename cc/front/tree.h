@@ -59,6 +59,9 @@ typedef struct {
 // called places below are places (a discarded one has been loaded, unless it is an array or void).
 // Every other expression is a *value*, of an unqualified type that is no array or function.
 // A *condition* is a value of any scalar type, complex included, to be compared with zero.
+// On vectors, the operators from NEG to GE work lane by lane on operands of one shape, and a
+// comparison gives lanes of 0 or -1. CONVERT converts each lane, or spreads a scalar of the lanes'
+// type. BIT_CAST takes and gives vectors too, and INDEX takes a vector place or value.
 typedef enum {
     EXPR_ERROR, // already diagnosed
 
@@ -137,6 +140,7 @@ typedef struct {
     uint32_t count;
     Builtin builtin;
     CMemoryOrder order;
+    const struct Intrinsic *intrinsic; // for BUILTIN_INTRINSIC
 } CCall;
 
 struct Expr {

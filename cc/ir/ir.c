@@ -159,3 +159,10 @@ bool inst_is_unused(const Inst *inst) {
             return false;
     return true;
 }
+
+bool inst_has_vectors(const Inst *inst) {
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (type_is_vector(inst_arg(inst, i)->type))
+            return true;
+    return inst->result_count > 0 && type_is_vector(inst_result(inst)->type);
+}

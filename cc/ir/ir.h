@@ -182,6 +182,11 @@ typedef struct {
     bool is_fallback;   // rarely runs, so should be small
     bool remark_is_due; // `--explain` has left it for unroll-and-jam to report on
     bool count_fits;    // it is known to run fewer than 2^32 rounds
+    // The source masks it with `vctp`. Then `--explain` says what keeps it from being
+    // tail-predicated, which is NULL once the back end has found that nothing does.
+    bool has_own_masks;
+    bool may_be_empty; // its `loop.elements` may start from zero, and it then runs one round
+    const char *tail_obstacle;
 } LoopHints;
 
 struct Block {
@@ -320,3 +325,5 @@ bool inst_has_effect(const Inst *inst);
 // Whether its results depend on its arguments alone, and running it anywhere is harmless.
 bool inst_is_speculatable(const Inst *inst);
 bool inst_is_unused(const Inst *inst);
+// Whether it takes or gives a vector or a mask.
+bool inst_has_vectors(const Inst *inst);

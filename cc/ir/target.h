@@ -40,5 +40,7 @@ typedef struct Target {
     // The same without FP or vector registers, for the functions that ask for that.
     const struct Target *general_regs_only;
 
+    const struct IntrinsicRow *intrinsics; // see intrinsic.h; ends with a row that has no name
+
     const struct Machine *machine; // the back end's own description, opaque to cc/
 } Target;

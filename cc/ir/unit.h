@@ -26,6 +26,7 @@ typedef struct {
     // The argument that starts here is 8-aligned. That goes without saying for i64, f64 and
     // vectors.
     bool align8;
+    bool starts_quad; // in FP registers, it starts at a Q register though it is no IR vector
     // The i32 is the extension of this many low bits. The sender sees to it.
     uint8_t extension, narrow_bits;
     bool is_restrict;

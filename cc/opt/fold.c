@@ -233,10 +233,11 @@ Value *fold_inst(Rewriter *r, Inst *inst) {
         return const_int(inst->block->func, TYPE_I32, 1);
     if (inst->op == OP_LOAD && !inst->access.is_volatile)
         return fold_load(inst->block->func, inst_result(inst)->type, inst_arg(inst, 0));
-    if ((!op_has(inst->op, OP_IS_LANEWISE) && inst->op != OP_PTR_ADD) ||
+    Value *value = fold_vector(inst, r->is_late);
+    if (value || (!op_has(inst->op, OP_IS_LANEWISE) && inst->op != OP_PTR_ADD) ||
         type_is_vector(inst_result(inst)->type))
-        return NULL;
-    Value *value = fold_undefined(inst);
+        return value;
+    value = fold_undefined(inst);
     if (!value && inst->op != OP_PTR_ADD)
         value = fold_numbers(inst);
     if (value)

@@ -8,6 +8,8 @@ extern const RuleSet simplify_rules;
 // A value equal to the instruction's only result, or NULL. Any new instructions stand just before
 // it. Its operands may be exchanged meanwhile. Vector instructions are left alone.
 Value *fold_inst(Rewriter *r, Inst *inst);
+// The part of that which deals with vectors. `is_late` is for after `legalise`.
+Value *fold_vector(Inst *inst, bool is_late);
 
 // The number that `size` bytes of a symbol's initial data make. False if part of them is an
 // address.

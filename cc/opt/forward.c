@@ -3,6 +3,7 @@
 // sure to reach the load, it is loaded on those alone.
 #include "cc/opt/forward.h"
 
+#include "cc/ir/lanes.h"
 #include "cc/opt/ssa.h"
 
 enum {
@@ -63,6 +64,8 @@ static Value *as_integer(Builder *b, Value *value) {
 Value *build_extract_bytes(Builder *b, Value *whole, uint32_t offset, Type type) {
     if (whole->type == type)
         return whole;
+    if (type_is_vector(type))
+        return build_reinterpret(b, type, whole);
     Value *bits = as_integer(b, whole);
     if (offset > 0)
         bits = build_with_int(b, OP_LSHR, bits, offset * 8);
@@ -123,6 +126,8 @@ static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type ty
     if (inst->op == OP_MEMSET)
         return value_is_number(data);
     if (data->type == type)
+        return true;
+    if (type_bytes(type) == FULL_VECTOR_BYTES && type_bytes(data->type) == FULL_VECTOR_BYTES)
         return true;
     // A narrow load is cheaper than taking a wider one apart.
     return !type_is_vector(data->type) && !type_is_vector(type) &&

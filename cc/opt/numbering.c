@@ -28,8 +28,9 @@ static bool signatures_agree(const Signature *a, const Signature *b) {
         const AbiValue *y = i < a->param_count ? &b->params[i] : &b->results[i - a->param_count];
         if (x->type != y->type || x->in_fp_registers != y->in_fp_registers ||
             x->continues != y->continues || x->align8 != y->align8 ||
-            x->extension != y->extension || x->narrow_bits != y->narrow_bits ||
-            x->copy_size != y->copy_size || x->copy_align != y->copy_align)
+            x->starts_quad != y->starts_quad || x->extension != y->extension ||
+            x->narrow_bits != y->narrow_bits || x->copy_size != y->copy_size ||
+            x->copy_align != y->copy_align)
             return false;
     }
     return true;

@@ -1,7 +1,9 @@
 // Scalar replacement of aggregates. A slot is cut wherever an access to it starts or ends, and each
 // piece gets a slot of its own. An access that spans pieces is taken apart, or put together with
-// shifts; a block copy becomes a load and a store for each piece.
+// shifts; a block copy becomes a load and a store for each piece. A vector is never cut: an
+// access to one of its lanes becomes a lane move.
 #include "cc/ir/debug_point.h"
+#include "cc/ir/lanes.h"
 #include "cc/opt/forward.h"
 #include "cc/opt/slots.h"
 
@@ -11,11 +13,13 @@ typedef struct {
     Inst *inst;
     uint32_t arg; // which argument points into the slot
     uint32_t offset, size;
+    uint32_t vector_end; // if it is to a lane, where that vector ends; else 0
 } Access;
 
-// What is known of one byte of the slot; all but `is_cut` matter only where a piece starts.
+// What is known of one byte of the slot; all but the first two matter only where a piece starts.
 typedef struct {
     bool is_cut;
+    uint32_t vector_end; // of the vector that holds this byte, or 0
     Type type;
     uint32_t size;
     Slot *slot;
@@ -52,7 +56,7 @@ static bool note_access(Splitter *s, const Use *use, uint32_t offset) {
     } else {
         return false;
     }
-    vec_push(s->ctx->scratch, &s->accesses, (Access){inst, arg, offset, size});
+    vec_push(s->ctx->scratch, &s->accesses, (Access){inst, arg, offset, size, 0});
     return !inst->access.is_volatile && offset <= s->slot->size && size <= s->slot->size - offset;
 }
 
@@ -79,24 +83,51 @@ static bool has_cut_inside(const Splitter *s, const Access *access) {
     return false;
 }
 
+static bool is_vector_access(const Access *access) {
+    return !is_block_operation(access->inst) && type_is_vector(scalar_type(access->inst));
+}
+
+// False if a vector is narrow, or is reached in a way that no lane move can stand for.
+static bool find_lanes(Splitter *s) {
+    for (uint32_t i = 0; i < s->accesses.count; i++) {
+        const Access *access = &s->accesses.items[i];
+        if (is_vector_access(access) && access->size != FULL_VECTOR_BYTES)
+            return false;
+        for (uint32_t at = 0; is_vector_access(access) && at < access->size; at++)
+            s->pieces[access->offset + at].vector_end = access->offset + access->size;
+    }
+    for (uint32_t i = 0; i < s->accesses.count; i++) {
+        Access *access = &s->accesses.items[i];
+        if (is_block_operation(access->inst) || is_vector_access(access))
+            continue;
+        access->vector_end = s->pieces[access->offset].vector_end;
+        if (access->vector_end && (scalar_type(access->inst) == TYPE_PTR ||
+                                   (access->vector_end - access->offset) % access->size != 0))
+            return false;
+    }
+    return true;
+}
+
 // A piece takes the type of a scalar access that fits it exactly. The rest become aligned integers.
 static bool choose_pieces(Splitter *s) {
     s->pieces = NEW_ARRAY(s->ctx->scratch, Piece, s->slot->size + 1);
+    if (!find_lanes(s))
+        return false;
     for (uint32_t i = 0; i < s->accesses.count; i++) {
         const Access *access = &s->accesses.items[i];
-        s->pieces[access->offset].is_cut = s->pieces[access->offset + access->size].is_cut = true;
+        if (!access->vector_end)
+            s->pieces[access->offset].is_cut = s->pieces[access->offset + access->size].is_cut =
+                true;
     }
     s->pieces[s->slot->size].is_cut = true;
     for (uint32_t i = 0; i < s->accesses.count; i++) {
         const Access *access = &s->accesses.items[i];
-        if (is_block_operation(access->inst))
+        if (is_block_operation(access->inst) || access->vector_end)
             continue;
         Type type = scalar_type(access->inst);
         Piece *piece = &s->pieces[access->offset];
         bool fits = !has_cut_inside(s, access);
-        if ((type_is_vector(type) && !fits) ||
-            (fits && piece->type && piece->type != type &&
-             (type_is_vector(type) || type_is_vector(piece->type))))
+        if (type_is_vector(type) && !fits)
             return false;
         if (fits && (!piece->type || (access->inst->op == OP_LOAD && type_is_int(piece->type))))
             piece->type = type;
@@ -117,7 +148,8 @@ static bool copies_are_short(const Splitter *s) {
     for (uint32_t i = 0; i < s->accesses.count; i++) {
         const Access *access = &s->accesses.items[i];
         uint32_t count = 0;
-        for (uint32_t at = 0; at < access->size; at += s->pieces[access->offset + at].size)
+        for (uint32_t at = 0; !access->vector_end && at < access->size;
+             at += s->pieces[access->offset + at].size)
             count++;
         bool is_brief = access->inst->op == OP_MEMSET || !optimising_for_size(s->ctx);
         if (count > (is_brief ? MAX_COPIED_PIECES : MAX_COPIED_PIECES_FOR_SIZE))
@@ -159,6 +191,17 @@ static void rewrite_load(Splitter *s, Builder *b, const Access *access) {
     value_replace_uses(inst_result(access->inst), build_extract_bytes(b, whole, 0, type));
 }
 
+static void rewrite_lane_access(Splitter *s, Builder *b, const Access *access) {
+    const Inst *inst = access->inst;
+    uint32_t start = access->vector_end - FULL_VECTOR_BYTES;
+    unsigned lane = (access->offset - start) / access->size;
+    Value *vector = load_piece(s, b, &s->pieces[start]);
+    if (inst->op == OP_LOAD)
+        value_replace_uses(inst_result(inst), build_get_lane(b, scalar_type(inst), vector, lane));
+    else
+        store_piece(s, b, &s->pieces[start], build_set_lane(b, vector, inst_arg(inst, 1), lane));
+}
+
 static void rewrite_piece(Splitter *s, Builder *b, const Access *access, uint32_t at) {
     const Inst *inst = access->inst;
     Piece *piece = &s->pieces[access->offset + at];
@@ -186,7 +229,9 @@ bool slot_split(Context *ctx, Func *func, Slot *slot) {
     for (uint32_t i = 0; i < s.accesses.count; i++) {
         const Access *access = &s.accesses.items[i];
         Builder b = builder_before(access->inst);
-        if (access->inst->op == OP_LOAD)
+        if (access->vector_end)
+            rewrite_lane_access(&s, &b, access);
+        else if (access->inst->op == OP_LOAD)
             rewrite_load(&s, &b, access);
         else
             for (uint32_t at = 0; at < access->size; at += s.pieces[access->offset + at].size)

@@ -9,7 +9,8 @@
 //
 // Loops. A vector loop is one block, and all its vectors have one lane count:
 //
-//     preheader:  %count, %rounds = loop.elements %n, LANES       ; %n is not zero
+//     preheader:  %count, %rounds = loop.elements %n, LANES       ; %n is not zero, unless
+//     `may_be_empty`
 //                 jump body(%count, ...)
 //     body(%remaining, ...):
 //                 %m = active_mask %remaining

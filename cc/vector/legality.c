@@ -25,8 +25,10 @@ static bool check_shape(Kernel *kernel) {
                 (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
                 return remark_refuse(remark, "%s is volatile or atomic",
                                      remark_name(remark, inst, "an access"));
-            if (inst->result_count > 0 && type_is_vector(inst_result(inst)->type))
+            if (inst_has_vectors(inst))
                 return remark_refuse(remark, "it already uses vectors");
+            if (inst->op == OP_INTRINSIC)
+                return remark_refuse(remark, "it uses an intrinsic");
             if (++size > MAX_INSTS)
                 return remark_refuse(remark, "it is too long");
         }

@@ -108,7 +108,11 @@ static void write_cost(Buffer *out, const Remark *remark) {
 }
 
 static void write_text(Buffer *out, const Remark *remark) {
-    if (remark->lanes == 0) {
+    if (remark->is_handwritten) {
+        buffer_printf(out, "loop of intrinsics, %stail-predicated%s%s",
+                      remark->reason ? "not " : "", remark->reason ? ": " : "",
+                      remark->reason ? remark->reason : "");
+    } else if (remark->lanes == 0) {
         buffer_printf(out, "not vectorised: %s", remark->reason);
     } else {
         buffer_printf(out, "vectorised, %u lanes, %s, about ", remark->lanes, remark->form);
@@ -144,9 +148,11 @@ static void write_json(Buffer *out, const Remark *remark, const char *message) {
     write_string(out, "message", message);
     if (remark->advice)
         write_string(out, "advice", remark->advice);
-    if (remark->lanes == 0) {
+    if (remark->is_handwritten)
+        buffer_printf(out, "\"tail_predicated\": %s, ", remark->reason ? "false" : "true");
+    if (remark->lanes == 0 && remark->reason) {
         write_string(out, "reason", remark->reason);
-    } else {
+    } else if (remark->lanes > 0) {
         buffer_printf(out, "\"lanes\": %u, \"cycles_per_element\": ", remark->lanes);
         write_cost(out, remark);
         buffer_text(out, ", ");

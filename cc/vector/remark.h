@@ -14,6 +14,7 @@ typedef struct {
     unsigned cycles, elements; // an estimate: so many cycles for so many of the source's rounds
     const char *form;          // how its last elements are dealt with
     TextVec details;
+    bool is_handwritten; // in intrinsics; any `reason` says why it is not tail-predicated
 } Remark;
 
 static inline bool remark_is_wanted(const Remark *remark) {

@@ -403,7 +403,7 @@ static void vectorise_run(Context *ctx, Func *func) {
     uint32_t version = func->cfg_version;
     for (uint32_t i = 0; i < loops->count; i++) {
         const LoopHints *hints = &loops->items[i]->header->hints;
-        if (!hints->is_fallback && !hints->remark_is_due)
+        if (!hints->is_fallback && !hints->remark_is_due && !hints->has_own_masks)
             remark_print(&candidates[i].remark);
         if (candidates[i].plan.blocks.count > 0)
             replace_loop(&candidates[i]);

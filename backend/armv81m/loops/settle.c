@@ -62,11 +62,17 @@ static void make_counted_loop(const ElementLoop *loop) {
 
 static void settle_element_loop(TailProver *prover, MInst *start) {
     ElementLoop loop = find_loop(start);
-    if (minst_loop_retreat(start) < LOOPS_WITHOUT_TAILS && tail_try_predicate(prover, &loop)) {
+    const char *obstacle = minst_loop_retreat(start) < LOOPS_WITHOUT_TAILS
+                               ? tail_try_predicate(prover, &loop)
+                               : "it is too long";
+    if (loop.header->source)
+        loop.header->source->hints.tail_obstacle = obstacle;
+    if (!obstacle) {
         make_tail_loop(&loop);
         return;
     }
-    if ((start->operands[START_FACTS].imm & COUNT_TRAILING_ZEROS) >= 4 - start->size)
+    int64_t facts = start->operands[START_FACTS].imm;
+    if ((facts & COUNT_TRAILING_ZEROS) >= 4 - start->size && !(facts & COUNT_MAY_BE_ZERO))
         tail_drop_idle_masks(prover, &loop);
     make_counted_loop(&loop);
 }

@@ -229,17 +229,34 @@ static bool check_results(const TailProver *p, const MInst *inst) {
     return true;
 }
 
-static bool prove(const TailProver *p) {
-    if (is_used_outside(p, p->counter))
-        return false;
-    FOR_EVERY_MINST(inst, p->body) {
-        if (!check_counter_uses(p, inst) || !check_results(p, inst))
-            return false;
-        if (inst->kind != PSEUDO_SUCC_ARGS &&
-            !(minst_has(inst, ROW_VPT_PREDICABLE) ? check_masked : check_unmasked)(p, inst))
-            return false;
-    }
-    return true;
+// These two give NULL if the proof holds.
+static const char *obstacle_in(const TailProver *p, const MInst *inst) {
+    if (!check_counter_uses(p, inst) || is_used_outside(p, p->counter))
+        return "its count can't be kept in 'lr'";
+    if (!check_results(p, inst))
+        return "a vector or predicate that outlives it is not made under the 'vctp'";
+    if (inst->kind == PSEUDO_SUCC_ARGS)
+        return NULL;
+    if (!minst_has(inst, ROW_VPT_PREDICABLE))
+        return check_unmasked(p, inst)
+                   ? NULL
+                   : "assembly, a lane move or an interleaving access would see past the end";
+    if (check_masked(p, inst))
+        return NULL;
+    return minst_has(inst, ROW_STORES | ROW_REDUCTION) && governing_kind(p, inst) == MASK_FREE
+               ? "a store or reduction is not under the 'vctp'"
+               : "an instruction mixes lanes, or has wider ones than the 'vctp'";
+}
+
+static const char *prove(TailProver *p, const ElementLoop *loop) {
+    if (loop->end->block != loop->header)
+        return "it has branches";
+    if (survey(p, loop) > LONGEST_BODY)
+        return "it is too long";
+    const char *obstacle = NULL;
+    for (const MInst *inst = p->body->first; inst && !obstacle; inst = inst->next)
+        obstacle = obstacle_in(p, inst);
+    return obstacle;
 }
 
 // ---- The rewriting
@@ -321,9 +338,10 @@ static void copy_overwritten_input(const TailProver *p, MInst *inst) {
     input->reg = copy;
 }
 
-bool tail_try_predicate(TailProver *p, const ElementLoop *loop) {
-    if (loop->end->block != loop->header || survey(p, loop) > LONGEST_BODY || !prove(p))
-        return false;
+const char *tail_try_predicate(TailProver *p, const ElementLoop *loop) {
+    const char *obstacle = prove(p, loop);
+    if (obstacle)
+        return obstacle;
     drop_masks(p, true);
     FOR_EVERY_MINST(inst, p->body)
         FOR_OPERANDS(operand, inst)
@@ -331,7 +349,7 @@ bool tail_try_predicate(TailProver *p, const ElementLoop *loop) {
                 vreg_info(p->func, operand->reg)->active_lanes_only = true;
     FOR_EVERY_MINST(inst, p->body)
         copy_overwritten_input(p, inst);
-    return true;
+    return NULL;
 }
 
 void tail_drop_idle_masks(TailProver *p, const ElementLoop *loop) {

@@ -15,8 +15,8 @@ typedef struct {
 // Requires: `mir_scan_vregs` has run. Loops may then be rewritten in any order.
 TailProver *tail_prover_new(Context *ctx, MFunc *func);
 // If the loop would do the same with all its vector instructions under its `active_mask`, takes
-// that mask off them, marks the registers whose other lanes don't matter, and returns true. The
-// caller must then make it a DLSTP loop. Otherwise nothing is changed.
-bool tail_try_predicate(TailProver *prover, const ElementLoop *loop);
+// that mask off them, marks the registers whose other lanes don't matter, and returns NULL. The
+// caller must then make it a DLSTP loop. Otherwise it changes nothing, and says why.
+const char *tail_try_predicate(TailProver *prover, const ElementLoop *loop);
 // For a loop whose count is a multiple of its lanes, so that the mask is never off.
 void tail_drop_idle_masks(TailProver *prover, const ElementLoop *loop);

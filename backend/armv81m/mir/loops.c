@@ -1,6 +1,13 @@
 #include "backend/armv81m/mir/loops.h"
 
 void mir_emit_rounds(MBuilder *b, Reg rounds, Reg count, unsigned shift, unsigned facts) {
+    if (facts & COUNT_MAY_BE_ZERO) {
+        Reg positive = mir_new_vreg(b->func, CLASS_GPR);
+        MIR(b, INST_CMP_IMM, mo_use(count), mo_imm(0));
+        MIR(b, INST_CSINC, mo_def(positive), mo_use(count), mo_use(REG_ZR), mo_imm(ARM_NE));
+        mir_emit_rounds(b, rounds, positive, shift, facts & COUNT_CAN_ROUND_UP);
+        return;
+    }
     if (shift == 0) {
         MIR(b, PSEUDO_COPY, mo_def(rounds), mo_use(count));
         return;

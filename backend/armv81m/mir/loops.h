@@ -13,6 +13,7 @@ enum {
     COUNT_TRAILING_ZEROS = 7,      // a field: at least so many of its low bits are zero
     COUNT_NEVER_NEGATIVE = 1 << 3, // even before the loop's guard
     COUNT_CAN_ROUND_UP = 1 << 4,   // adding a vector's lanes to it does not wrap
+    COUNT_MAY_BE_ZERO = 1 << 5,    // and the loop then runs one round, with no lane active
 };
 
 static inline uint32_t minst_loop_number(const MInst *inst) {
@@ -27,5 +28,6 @@ static inline MOperand mo_counter(MOperand operand) {
     return mo_in_class(operand, CLASS_LR);
 }
 
-// Defines `rounds` as `count` / 2^`shift`, rounded up. It may set the flags.
+// Defines `rounds` as `count` / 2^`shift`, rounded up, and at least 1 if it MAY_BE_ZERO. It may
+// set the flags.
 void mir_emit_rounds(MBuilder *b, Reg rounds, Reg count, unsigned shift, unsigned facts);

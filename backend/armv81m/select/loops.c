@@ -70,7 +70,10 @@ static bool starts_hardware_loop(const Selector *s, const Inst *start) {
 static unsigned count_facts(const Inst *start) {
     const Value *count = inst_arg(start, 0);
     Range here = range_at(count, start->block);
+    bool may_be_zero = here.umin == 0 && start->block->succs.count == 1 &&
+                       block_succ(start->block, 0)->hints.may_be_empty;
     return MIN(trailing_zeros(~here.zeros), (unsigned)COUNT_TRAILING_ZEROS) |
+           (may_be_zero ? COUNT_MAY_BE_ZERO : 0U) |
            (range_of(count).smin >= 0 ? COUNT_NEVER_NEGATIVE : 0U) |
            (here.umax <= UINT32_MAX - MAX_LANES ? COUNT_CAN_ROUND_UP : 0U);
 }

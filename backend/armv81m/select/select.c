@@ -2,6 +2,7 @@
 #include "backend/armv81m/mir/trail.h"
 #include "backend/armv81m/select/selector.h"
 #include "cc/analysis/analyses.h"
+#include "cc/ir/intrinsic.h"
 
 static void select_by_type(Selector *s, Inst *inst) {
     bool has_float = (inst->result_count > 0 && type_is_float(inst_result(inst)->type)) ||
@@ -85,7 +86,9 @@ static void select_block(Selector *s, Block *block) {
     FOR_INSTS_BACKWARDS(inst, block) {
         if (is_wanted(s, inst)) {
             start_before_the_rest(s, inst->loc);
-            if (is_vector_inst(inst))
+            if (op_is_intrinsic(inst->op))
+                select_intrinsic(s, inst);
+            else if (is_vector_inst(inst))
                 select_vector(s, inst);
             else
                 select_inst(s, inst);

@@ -158,5 +158,8 @@ bool vector_cast_is_free(const Inst *inst);
 void emit_vector_constant(Selector *s, Reg result, const Value *number);
 void select_vector(Selector *s, const Inst *inst);
 
+// intrinsic.c
+void select_intrinsic(Selector *s, const Inst *inst);
+
 // order.c: the reachable blocks, and those whose address is taken, in the order of their code.
 BlockVec order_blocks(Context *ctx, Func *func);

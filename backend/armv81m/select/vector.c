@@ -37,7 +37,7 @@ bool vector_cast_is_free(const Inst *inst) {
 }
 
 // A float that is loaded only to be spread over a vector goes straight to a core register.
-static Reg core_reg(Selector *s, Value *scalar) {
+Reg scalar_in_core_reg(Selector *s, Value *scalar) {
     if (value_is_number(scalar))
         return constant_reg(s, type_is_float(scalar->type) ? (int64_t)scalar->bits
                                                            : value_signed(scalar));
@@ -61,7 +61,7 @@ bool is_uniform(const Value *vector) {
 // An instruction reads only as much of the register as an element has, so a small number will do.
 Reg uniform_reg(Selector *s, Value *vector) {
     if (!value_is_number(vector))
-        return core_reg(s, inst_arg(vector->inst, 0));
+        return scalar_in_core_reg(s, inst_arg(vector->inst, 0));
     return constant_reg(s, (int64_t)vector->bits);
 }
 
@@ -156,7 +156,7 @@ static void emit_insert(Selector *s, Reg result, Reg vector, Type type, Value *s
         return;
     }
     with_size(MIR(&s->b, INST_VMOV_LANE_R, mo_def(result), mo_use(vector),
-                  mo_use(core_reg(s, scalar)), mo_imm(lane)),
+                  mo_use(scalar_in_core_reg(s, scalar)), mo_imm(lane)),
               lane_size(type), false);
 }
 
@@ -171,7 +171,8 @@ static void select_variable_lane(Selector *s, Reg result, const Inst *inst) {
     with_size(MIR(&s->b, INST_VSTR_IMM, use_of(s, inst_arg(inst, 0)), room, mo_imm(0)), 2, false);
     MIR(&s->b, PSEUDO_FRAME_ADDRESS, mo_def(base), room, mo_imm(0));
     emit_with_imm(s, INST_AND_IMM, lane, inst_arg(inst, inst->arg_count - 1), type_lanes(type) - 1);
-    Reg data = inst->op == OP_INSERT ? core_reg(s, inst_arg(inst, 1)) : temp_reg(s, CLASS_GPR);
+    Reg data =
+        inst->op == OP_INSERT ? scalar_in_core_reg(s, inst_arg(inst, 1)) : temp_reg(s, CLASS_GPR);
     MIR(&s->b, (inst->op == OP_INSERT ? stores : loads)[size], mo_use(data), mo_use(base),
         mo_use(lane), mo_imm(size));
     if (inst->op == OP_INSERT)
@@ -237,7 +238,7 @@ static void select_value(Selector *s, Reg result, const Inst *inst) {
     Value *x = inst_arg(inst, 0);
     switch (inst->op) {
     case OP_SPLAT:
-        with_size(MIR(&s->b, INST_VDUP, mo_def(result), mo_use(core_reg(s, x))),
+        with_size(MIR(&s->b, INST_VDUP, mo_def(result), mo_use(scalar_in_core_reg(s, x))),
                   element_size(inst_result(inst)->type), false);
         break;
     case OP_IOTA: select_iota(s, result, inst); break;

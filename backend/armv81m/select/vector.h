@@ -30,6 +30,7 @@ static inline Reg temp_vector(Selector *s) {
 _Noreturn void no_vector_instruction(const Inst *inst);
 
 // vector.c
+Reg scalar_in_core_reg(Selector *s, Value *scalar);
 // Whether all its lanes are known to be equal, and then a core register that holds one.
 bool is_uniform(const Value *vector);
 Reg uniform_reg(Selector *s, Value *vector);

@@ -31,6 +31,11 @@ static const Inst *open_mask(Mask *mask) {
         const Inst *inst = value_inst(mask->value);
         if (!inst || !is_vector_inst(inst) || mask->depth > DEEPEST_MASK)
             return NULL;
+        // p0 holds a bit for each byte, so a mask of one lane count serves for another.
+        if (inst->op == OP_BITS_MASK && value_match(inst_arg(inst, 0), OP_MASK_BITS)) {
+            mask->value = inst_arg(inst_arg(inst, 0)->inst, 0);
+            continue;
+        }
         if (inst->op != OP_XOR || !value_equals(inst_arg(inst, 1), 1))
             return inst;
         *mask = inverse(part_of(*mask, 0));
@@ -166,6 +171,8 @@ static Reg emit_odd_mask(Selector *s, Mask mask, const Inst *inst) {
         return select_reg(s, mask.value);
     if (inst->op == OP_ACTIVE_MASK)
         return emit_within(s, (Mask){mask.value, false, mask.depth}, REG_NONE);
+    if (inst->op == OP_BITS_MASK)
+        return mask_from_bits(s, select_reg(s, inst_arg(inst, 0)));
     if (inst->op == OP_SPLAT)
         return spread_bit(s, inst_arg(inst, 0));
     if (inst->op != OP_XOR && inst->op != OP_SELECT)

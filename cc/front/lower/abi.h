@@ -5,12 +5,13 @@
 #include "cc/front/types/ctype.h"
 #include "cc/ir/unit.h"
 
-enum { MAX_ABI_PARTS = 4 };
+// A vector that has no register of its size takes two values.
+enum { MAX_ABI_PARTS = 4, MAX_ABI_VALUES = 2 * MAX_ABI_PARTS };
 
 typedef enum {
     PASS_NOTHING, // void, or an empty struct
     PASS_SCALAR,  // as itself, a small integer being extended to a word
-    PASS_FLOATS,  // as its like floats, in FP registers
+    PASS_FLOATS,  // as its like floats or vectors, in FP registers
     PASS_WORDS,   // as the words that hold it in memory
     PASS_MEMORY,  // an argument is copied by the back end; a result goes through a pointer
 } PassKind;

@@ -102,17 +102,21 @@ static Allowed read_constraint(const Lowering *l, const char *constraint) {
     return allowed;
 }
 
-static bool fits_registers(const CType *type) {
-    uint32_t size = ctype_size(type);
-    return (ctype_is_scalar(type) || ctype_is_record(type)) && is_power_of_two(size) &&
-           size <= 2 * WORD_BYTES;
-}
-
 static bool is_fp_letter(char letter) {
     return letter == ASM_FLOAT || letter == ASM_LOW_FLOAT;
 }
 
+static bool fits_registers(const CType *type, char letter) {
+    if (type->in_register)
+        return is_fp_letter(letter);
+    uint32_t size = ctype_size(type);
+    return (ctype_is_scalar(type) || stays_in_memory(type)) && is_power_of_two(size) &&
+           size <= 2 * WORD_BYTES;
+}
+
 static Type register_type(const CType *type, char letter) {
+    if (type->in_register)
+        return ir_type(type);
     if (type->kind == CTYPE_POINTER && !is_fp_letter(letter))
         return TYPE_PTR;
     unsigned bits = MAX(ctype_size(type), WORD_BYTES) * 8;
@@ -122,6 +126,8 @@ static Type register_type(const CType *type, char letter) {
 static Value *to_register(Lowering *l, Operand operand, const CType *type, Type held) {
     if (has_one_value(type) && operand.value->type == held)
         return operand.value;
+    if (type->in_register)
+        return build_reinterpret(&l->b, held, operand.value);
     Value *bits = operand_to_bits(l, operand, type);
     bits = resize_integer(l, bits, type_int(type_bits(held)), ctype_is_signed(type));
     return value_from_bits(l, bits, held);
@@ -196,7 +202,7 @@ static void add_output(Lowering *l, AsmBuilder *a, const CAsmOperand *output) {
     const CType *type = output->expr->type;
     Place place = a->places[a->operand_count] = lower_place(l, output->expr);
     Allowed allowed = read_constraint(l, output->constraint);
-    if (allowed.letter && fits_registers(type)) {
+    if (allowed.letter && fits_registers(type, allowed.letter)) {
         AsmOperand *operand = add_operand(a, ASM_OUTPUT, allowed.letter, -1, NULL);
         operand->early_clobber = strchr(output->constraint, '&') != NULL;
         name_register(operand, register_variable(output->expr));
@@ -243,17 +249,18 @@ static void add_input(Lowering *l, AsmBuilder *a, const CAsmOperand *input) {
     if (output >= 0) {
         bool is_register =
             (uint32_t)output < a->source->outputs.count && a->operands[output].role == ASM_OUTPUT;
-        if (is_register && fits_registers(type))
+        if (is_register && fits_registers(type, a->operands[output].letter) &&
+            type->in_register == a->source->outputs.items[output].expr->type->in_register)
             add_tied_input(l, a, output, operand, type);
         else
             refuse(l, a, input, "does not match an output in a register");
-    } else if (letter && fits_registers(type)) {
+    } else if (letter && fits_registers(type, letter)) {
         const Decl *variable = register_variable(input->expr);
         AsmOperand *added = add_operand(a, ASM_INPUT, letter, -1,
                                         to_register(l, operand, type, register_type(type, letter)));
         added->constants = variable ? NULL : allowed.constants;
         name_register(added, variable);
-    } else if (has_one_value(type) && allowed.constants &&
+    } else if (has_one_value(type) && !type->in_register && allowed.constants &&
                (!allowed.memory || value_is_number(operand.value))) {
         add_operand(a, ASM_IMMEDIATE, 0, -1, to_register(l, operand, type, register_type(type, 0)))
             ->constants = allowed.constants;

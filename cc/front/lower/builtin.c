@@ -109,6 +109,9 @@ static Value *lower_constant_p(Lowering *l, const Expr *arg) {
 Operand lower_builtin(Lowering *l, const Expr *expr) {
     Value *result;
     switch (expr->call->builtin) {
+    case BUILTIN_INTRINSIC: return lower_intrinsic(l, expr);
+    case BUILTIN_SHUFFLE: return lower_shuffle(l, expr);
+    case BUILTIN_PICK_LANES: return lower_picked_lanes(l, expr);
     case BUILTIN_VA_ARG: return lower_va_arg(l, expr);
     case BUILTIN_ATOMIC_LOAD:
     case BUILTIN_ATOMIC_STORE:

@@ -127,7 +127,7 @@ void lower_return(Lowering *l, const Expr *expr, const Decl *guard) {
     const CType *type = l->decl->type->base;
     Passing passing = abi_result(l->ctx->target, l->decl->type);
     SourceLoc loc = l->b.loc;
-    Value *parts[MAX_ABI_PARTS] = {0};
+    Value *parts[MAX_ABI_VALUES] = {0};
     bool is_entry = l->decl->attrs & ATTR_SECURE_ENTRY;
     if (!expr) {
         for (uint32_t i = 0; i < passing.count; i++)
@@ -171,7 +171,7 @@ static void add_argument(Lowering *l, Call *call, const CType *type, Operand ope
             operand = copy_to_temporary(l, operand_place(l, operand, type), type);
         passing.first.copy_align = (uint8_t)MIN(operand.align, MAX_ACCESS_ALIGN);
     }
-    Value *parts[MAX_ABI_PARTS] = {0};
+    Value *parts[MAX_ABI_VALUES] = {0};
     take_apart(l, passing, type, operand, parts);
     if (call->function->is_non_secure) {
         secure_clear_padding(l, passing, type, parts);
@@ -208,7 +208,7 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     if (call->function->is_noreturn || (symbol && (symbol->flags & SYMBOL_NO_RETURN)))
         flow_end(l, OP_UNREACHABLE, NULL, 0);
 
-    Value *parts[MAX_ABI_PARTS] = {0};
+    Value *parts[MAX_ABI_VALUES] = {0};
     for (uint32_t i = 0; i < result.count; i++)
         parts[i] = &inst->results[i];
     if (result.kind == PASS_SCALAR) {
@@ -218,7 +218,7 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     if (is_direct)
         return (Operand){parts[0], parts[1], 0};
     store_parts(l, result, type, parts, place);
-    return ctype_is_record(type) ? (Operand){place.address, NULL, place.align}
+    return stays_in_memory(type) ? (Operand){place.address, NULL, place.align}
                                  : load_place(l, place, type);
 }
 

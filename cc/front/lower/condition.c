@@ -171,7 +171,7 @@ Operand lower_conditional(Lowering *l, const Expr *expr) {
     }
 
     Block *join = flow_new_block(l);
-    Place copy = ctype_is_record(type) ? temporary_place(l, type) : (Place){0};
+    Place copy = stays_in_memory(type) ? temporary_place(l, type) : (Place){0};
     Operand result = {copy.address, NULL, copy.align};
     if (type->kind == CTYPE_COMPLEX) {
         result.value = block_add_param(join, ir_type(type->base));

@@ -113,6 +113,7 @@ static const DebugType *unqualified_type(Describer *d, const CType *type) {
     case CTYPE_VOID: return NULL;
     case CTYPE_COMPLEX: return complex_type(d, type);
     case CTYPE_POINTER: return derived(d, DEBUG_POINTER, describe_type(d, type->base), type->size);
+    case CTYPE_VECTOR:
     case CTYPE_ARRAY: return array_type(d, type);
     case CTYPE_FUNCTION: return function_type(d, type);
     default: return basic_type(d, type);

@@ -139,6 +139,8 @@ static Value *lower_simple(Lowering *l, const Expr *expr) {
 
 Operand lower_expr(Lowering *l, const Expr *expr) {
     l->b.loc = expr->loc;
+    if (is_vector_operator(expr))
+        return lower_vector_operator(l, expr);
     switch (expr->kind) {
     case EXPR_LOAD: return lower_load(l, expr);
     case EXPR_CONVERT: return lower_conversion(l, expr);

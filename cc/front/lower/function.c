@@ -1,6 +1,7 @@
 // A function's body as a whole, and the storage of its variables and temporaries.
 #include "cc/front/lower/describe.h"
 #include "cc/front/lower/lowering.h"
+#include "cc/support/diag.h"
 
 static uint16_t float_flags(const CodeOptions *options, unsigned safeguards) {
     bool fuses = options->fp_contract && !(safeguards & SAFEGUARD_UNFUSED);
@@ -106,7 +107,7 @@ void lower_definition(Lowering *l, const Decl *decl) {
         local->address = const_symbol(l->func, table, 0);
     } else {
         Place place = local_place(l, decl);
-        if (decl->is_address_taken || !ctype_is_scalar(decl->type))
+        if (decl->is_address_taken || !(ctype_is_scalar(decl->type) || decl->type->in_register))
             vec_push(l->ctx->scratch, &l->open_slots, local->slot);
         if (decl->init)
             lower_initialiser(l, place, decl->type, decl->init);
@@ -183,6 +184,19 @@ static void finish_function(Lowering *l) {
     func_remove_unreachable(l->func, l->ctx->scratch);
 }
 
+static void refuse_vectors(const Lowering *l) {
+    FOR_BLOCKS(block, l->func) {
+        FOR_INSTS(inst, block) {
+            if (inst_has_vectors(inst) || inst->op == OP_INTRINSIC) {
+                diag_error(l->ctx->diag, inst->loc,
+                           "a 'general-regs-only' function cannot use 16-byte vectors or MVE "
+                           "intrinsics");
+                return;
+            }
+        }
+    }
+}
+
 void lower_function(UnitLowering *u, const Decl *decl) {
     Context *ctx = u->ctx;
     const FunctionBody *body = decl->body;
@@ -214,6 +228,8 @@ void lower_function(UnitLowering *u, const Decl *decl) {
     l.b.loc = body->end;
     lower_return(&l, NULL, NULL);
     finish_function(&l);
+    if (decl->attrs & ATTR_GENERAL_REGS_ONLY)
+        refuse_vectors(&l);
     if (l.describer)
         describe_end_body(&l);
     ctx->target = usual;

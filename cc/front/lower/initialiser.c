@@ -165,10 +165,14 @@ void lower_initialiser(Lowering *l, Place place, const CType *type, const Initia
     uint32_t size = ctype_size(type);
     if (init->before)
         lower_discarded(l, init->before);
+    if (type->in_register) {
+        store_place(l, place, type, scalar_operand(lower_vector_initialiser(l, type, init)));
+        return;
+    }
     const CType *element = type;
     while (element->kind == CTYPE_ARRAY)
         element = element->base;
-    place.may_alias |= ctype_is_record(element) || element->may_alias; // an item may be in a union
+    place.may_alias |= stays_in_memory(element) || element->may_alias; // an item may be in a union
     if (wants_template(init)) {
         initialise_from_template(l, place, size, init);
         return;

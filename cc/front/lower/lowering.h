@@ -3,12 +3,13 @@
 
 #include "cc/front/lower/abi.h"
 #include "cc/front/lower/lower.h"
-#include "cc/ir/build.h"
+#include "cc/ir/lanes.h"
 
 enum { WORD_BYTES = 4, MAX_ACCESS_ALIGN = 8 };
 
 // The value of an expression. A scalar is `value`, and _Bool is an i8. A complex number is `value`
 // and `imaginary`. A struct or union stays in memory that is not volatile, at the address `value`.
+// So does a vector, unless it is `in_register`: then it is a scalar in all but name.
 typedef struct {
     Value *value, *imaginary;
     uint32_t align; // of a struct or union's address
@@ -91,16 +92,22 @@ static inline uint32_t align_at(uint32_t align, uint32_t offset) {
     return both & (0 - both);
 }
 
-// For a real or pointer type.
+// For a type that `has_one_value`.
 static inline Type ir_type(const CType *type) {
     if (type->kind == CTYPE_POINTER)
         return TYPE_PTR;
+    if (type->in_register)
+        return full_vector_type(ir_type(type->base));
     unsigned bits = ctype_size(type) * 8;
     return ctype_is_float(type) ? type_float(bits) : type_int(bits);
 }
 
 static inline bool has_one_value(const CType *type) {
-    return ctype_is_real(type) || type->kind == CTYPE_POINTER;
+    return ctype_is_real(type) || type->kind == CTYPE_POINTER || type->in_register;
+}
+
+static inline bool stays_in_memory(const CType *type) {
+    return ctype_is_record(type) || (type->kind == CTYPE_VECTOR && !type->in_register);
 }
 
 // ---- unit.c: symbols and data ----
@@ -204,6 +211,17 @@ Value *align_pointer(Lowering *l, Value *pointer, uint32_t align);
 // Either type may be real.
 Operand convert_complex(Lowering *l, Operand operand, const CType *from, const CType *to);
 Operand lower_complex_operator(Lowering *l, const Expr *expr);
+
+// ---- vector.c, intrinsic.c ----
+
+// Whether it is an operator or a conversion that takes or gives a vector.
+bool is_vector_operator(const Expr *expr);
+Operand lower_vector_operator(Lowering *l, const Expr *expr);
+Operand lower_shuffle(Lowering *l, const Expr *expr);
+Operand lower_picked_lanes(Lowering *l, const Expr *expr);
+// For a type that is `in_register`.
+Value *lower_vector_initialiser(Lowering *l, const CType *type, const Initialiser *init);
+Operand lower_intrinsic(Lowering *l, const Expr *expr);
 
 // ---- place.c, bit_field.c, initialiser.c ----
 

@@ -2,13 +2,15 @@
 // really holds and whatever makes an access volatile or exempt from strict aliasing.
 #include "cc/front/lower/lowering.h"
 
+enum { MOST_GROUPED_VECTORS = 4 };
+
 // Integers of one size share a class, as do all pointers. Bytes have none, even as members of a
 // struct: GCC lets such a struct overlay anything, and firmware's packet headers do.
 static uint8_t type_class(const Lowering *l, Place place, const CType *type) {
     if (!l->ctx->options.strict_aliasing || (l->decl->extras->safeguards & SAFEGUARD_ALIASING) ||
         place.may_alias || type->may_alias)
         return 0;
-    return ctype_size(type) == 1 ? 0 : ir_type(type);
+    return ctype_size(type) == 1 || type->in_register ? 0 : ir_type(type);
 }
 
 MemAccess place_access(Place place) {
@@ -72,7 +74,8 @@ static Place member_place(Lowering *l, const Expr *expr) {
 }
 
 static Place element_place(Lowering *l, const Expr *expr) {
-    Place place = lower_place(l, expr->a);
+    Place place = enclosing_place(l, expr);
+    place.may_alias |= expr->a->type->kind == CTYPE_VECTOR;
     place.address = lower_pointer_step(l, place.address, expr);
     const CType *element = expr->type;
     while (ctype_has_variable_size(element))
@@ -146,9 +149,35 @@ static bool is_volatile_record(Place place, const CType *type) {
            (type->tag->has_volatile_member && place.address->kind != VALUE_SLOT);
 }
 
+// The vector type that a small struct is made of, or NULL.
+static const CType *grouped_vector(const CType *type) {
+    const CType *part = type;
+    while (part->kind == CTYPE_ARRAY ||
+           (part->kind == CTYPE_STRUCT && part->tag->members.count == 1))
+        part = part->kind == CTYPE_ARRAY ? part->base : part->tag->members.items[0].type;
+    return part->in_register && ctype_size(type) <= MOST_GROUPED_VECTORS * part->size ? part : NULL;
+}
+
+// A group of vectors is copied as such, so that they stay in registers.
+static void copy_record(Lowering *l, Place to, Place from, const CType *type) {
+    const CType *vector = grouped_vector(type);
+    if (!vector) {
+        copy_bytes(l, to, from, ctype_size(type));
+        return;
+    }
+    Operand parts[MOST_GROUPED_VECTORS] = {0};
+    uint32_t count = ctype_size(type) / vector->size;
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = load_place(l, place_at(l, from, i * vector->size), vector);
+    for (uint32_t i = 0; i < count; i++)
+        store_place(l, place_at(l, to, i * vector->size), vector, parts[i]);
+}
+
 Operand load_place(Lowering *l, Place place, const CType *type) {
     if (place.register_name)
         return read_named_register(l, place.register_name, type, true);
+    if (type->kind == CTYPE_VECTOR && !type->in_register)
+        return copy_to_temporary(l, place, type);
     if (ctype_is_record(type)) {
         place.is_volatile = is_volatile_record(place, type);
         return place.is_volatile ? copy_to_temporary(l, place, type)
@@ -168,9 +197,9 @@ Operand load_place(Lowering *l, Place place, const CType *type) {
 Operand store_place(Lowering *l, Place place, const CType *type, Operand operand) {
     if (place.register_name) {
         write_named_register(l, place.register_name, type, operand);
-    } else if (ctype_is_record(type)) {
-        place.is_volatile = is_volatile_record(place, type);
-        copy_bytes(l, place, plain_place(operand.value, operand.align), ctype_size(type));
+    } else if (stays_in_memory(type)) {
+        place.is_volatile |= type->tag && is_volatile_record(place, type);
+        copy_record(l, place, plain_place(operand.value, operand.align), type);
     } else if (type->kind == CTYPE_COMPLEX) {
         store_place(l, place, type->base, scalar_operand(operand.value));
         store_place(l, place_at(l, place, ctype_size(type->base)), type->base,
@@ -184,7 +213,7 @@ Operand store_place(Lowering *l, Place place, const CType *type, Operand operand
 }
 
 Place operand_place(Lowering *l, Operand operand, const CType *type) {
-    if (ctype_is_record(type))
+    if (stays_in_memory(type))
         return (Place){operand.value, operand.align, .may_alias = true};
     Place place = temporary_place(l, type);
     store_place(l, place, type, operand);

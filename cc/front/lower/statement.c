@@ -9,7 +9,7 @@ Targets *statement_targets(Lowering *l, const Stmt *stmt) {
 
 // A struct result is copied out, since it may be one of the block's own variables.
 Operand lower_block(Lowering *l, const Stmt *block) {
-    bool gives_record = block->result && ctype_is_record(block->result->type);
+    bool gives_record = block->result && stays_in_memory(block->result->type);
     Place copy = gives_record ? temporary_place(l, block->result->type) : (Place){0};
     uint32_t outer_slots = l->open_slots.count;
     if (l->describer)

@@ -38,7 +38,7 @@ static uint32_t purity_flags(const UnitLowering *u, const Decl *decl) {
     bool fp_registers = abi_uses_fp_registers(u->ctx->target, type);
     bool reads = !(decl->attrs & ATTR_CONST) || !type->has_prototype || type->is_variadic;
     for (uint32_t i = 0; !reads && i < type->count; i++)
-        reads = ctype_is_record(type->params[i]) &&
+        reads = stays_in_memory(type->params[i]) &&
                 abi_argument(type->params[i], fp_registers).kind == PASS_MEMORY;
     return reads ? SYMBOL_PURE : SYMBOL_PURE | SYMBOL_CONST;
 }

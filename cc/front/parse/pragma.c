@@ -4,6 +4,7 @@
 
 #include "cc/front/lex/literal.h"
 #include "cc/front/parse/parser.h"
+#include "cc/front/sema/intrinsic.h"
 
 enum { MAX_PRAGMA_TOKENS = 32, MAX_PACK = 16 };
 
@@ -109,6 +110,10 @@ bool parse_free_pragma(Parser *parser, const Token *pragma) {
     PragmaLine line = read_line(parser);
     if (obey_option_pragma(parser, kind, &line))
         return true;
+    if (kind == PRAGMA_MCC && is_word(&line.tokens[0], "mve_intrinsics")) {
+        intrinsics_enable(parser->sema, is_word(&line.tokens[1], "prefixed"), pragma->loc);
+        return true;
+    }
     Diagnostics *diag = parser->sema->diag;
     if (kind != PRAGMA_PACK && kind != PRAGMA_WEAK && kind != PRAGMA_REDEFINE_EXTNAME)
         diag_warning(diag, WARN_UNKNOWN_PRAGMAS, pragma->loc, "unknown pragma is ignored");

@@ -1,6 +1,8 @@
 // Primary expressions (C17 6.5.1), and the builtins that have a syntax of their own.
 #include "cc/front/parse/parser.h"
 #include "cc/front/sema/builtin.h"
+#include "cc/front/sema/intrinsic.h"
+#include "cc/front/sema/vector.h"
 
 Expr *parse_string(Parser *parser) {
     if (!parser_at(parser, TOKEN_STRING)) {
@@ -54,6 +56,12 @@ static Expr *parse_va_arg(Parser *parser) {
     parser_expect(parser, TOKEN_COMMA);
     SourceLoc loc = parser->token.loc;
     return builtin_va_arg(parser->sema, list, parse_type_name(parser), loc);
+}
+
+static Expr *parse_convertvector(Parser *parser) {
+    Expr *vector = parse_assignment(parser);
+    parser_expect(parser, TOKEN_COMMA);
+    return vector_convert_lanes(parser->sema, vector, parse_type_name(parser).type);
 }
 
 static Expr *parse_offsetof(Parser *parser) {
@@ -118,12 +126,14 @@ static Expr *parse_name(Parser *parser) {
     }
     parser_advance(parser);
     bool is_called = parser_at(parser, TOKEN_LPAREN);
-    if (!is_called || (binding && name.name->text[0] != '_') ||
-        !builtin_is_intrinsic(name.name->text))
+    const Overloads *overloads = is_called && !binding ? intrinsic_find(sema, name.name) : NULL;
+    if (!overloads && (!is_called || (binding && name.name->text[0] != '_') ||
+                       !builtin_is_intrinsic(name.name->text)))
         return expr_identifier(sema, name.name, name.loc, is_called);
     parser_advance(parser);
     Arguments arguments = parse_arguments(parser, name.loc);
-    Expr *call = builtin_call(sema, name.name, arguments);
+    Expr *call = overloads ? intrinsic_call(sema, name.name, overloads, arguments)
+                           : builtin_call(sema, name.name, arguments);
     parser->exprs.count -= arguments.count;
     call->is_parenthesised = true;
     return expr_located(call, name.loc, name.loc, arguments.close);
@@ -167,6 +177,7 @@ Expr *parse_primary(Parser *parser) {
     }
     switch (token_keyword(&parser->token)) {
     case KEYWORD_GENERIC: return parse_special_form(parser, parse_generic);
+    case KEYWORD_CONVERTVECTOR: return parse_special_form(parser, parse_convertvector);
     case KEYWORD_VA_ARG: return parse_special_form(parser, parse_va_arg);
     case KEYWORD_OFFSETOF: return parse_special_form(parser, parse_offsetof);
     case KEYWORD_CHOOSE_EXPR: return parse_special_form(parser, parse_choose_expr);

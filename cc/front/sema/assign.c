@@ -45,7 +45,10 @@ static Expr *build_update(Sema *sema, ExprKind op, Expr *place, Expr *operand, b
     if (!expr_check_modifiable(sema, place, loc) || expr_is_invalid(operand))
         return expr_invalid(sema, loc);
     bool is_atomic = place->type->quals & QUAL_ATOMIC;
-    if ((operand->has_effects || is_atomic) && ctype_is_scalar(operand->type))
+    if (place->type->kind == CTYPE_VECTOR && (operand->has_effects || is_atomic) &&
+        operand->type->kind != CTYPE_VOID)
+        operand = expr_save(sema, operand, &setup);
+    else if ((operand->has_effects || is_atomic) && ctype_is_scalar(operand->type))
         operand = expr_save(sema, expr_promote(sema, operand), &setup);
 
     Expr *old = expr_leaf(sema, EXPR_OLD, place->type->plain, place->loc);

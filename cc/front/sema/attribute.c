@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "cc/front/sema/vector.h"
+
 enum { MAX_ALIGNMENT = 1 << 28, MAX_PRIORITY = 65535 };
 
 typedef struct AttributeRow AttributeRow;
@@ -95,9 +97,12 @@ static void refuse(const Reading *reading) {
                reading->row->name);
 }
 
-static void refuse_type(const Reading *reading) {
-    refuse(reading);
-    reading->into->has_refused_type = true;
+static void read_vector_size(const Reading *reading) {
+    uint32_t size = number_argument(reading, 0, UINT32_MAX, MAX_OBJECT_SIZE);
+    if (size == 0)
+        expr_error(reading->sema, reading->arguments->args[0], "a vector cannot be empty");
+    reading->into->has_refused_type |= size == 0 || size == UINT32_MAX;
+    reading->into->vector_size = size == UINT32_MAX ? 0 : size;
 }
 
 static void read_aligned(const Reading *reading) {
@@ -302,6 +307,7 @@ static const AttributeRow rows[] = {
     READ("may_alias", read_may_alias, 0, 0, 0),
     READ("transparent_union", read_transparent_union, 0, 0, 0),
     READ("value_in_regs", read_value_in_regs, 0, 0, 0),
+    READ("vector_size", read_vector_size, 0, 1, 1),
     READ("pcs", read_pcs, 0, 1, 1),
     READ("section", read_section, 0, 1, 1),
     READ("noinit", read_noinit, 0, 0, 0),
@@ -361,7 +367,6 @@ static const AttributeRow rows[] = {
     REFUSED("copy"),
     REFUSED("ifunc"),
     REFUSED("scalar_storage_order"),
-    READ("vector_size", refuse_type, 0, 0, MANY),
     REFUSED("zero_call_used_regs"),
 };
 
@@ -376,7 +381,7 @@ static const AttributeRow *find_row(const char *scope, const char *name, bool is
 
 uint32_t attribute_version(const char *scope, const char *name, bool is_standard_syntax) {
     const AttributeRow *row = find_row(scope, name, is_standard_syntax);
-    if (!row || row->read == refuse || row->read == refuse_type)
+    if (!row || row->read == refuse)
         return 0;
     return !scope && row->standard_version ? row->standard_version : 1;
 }
@@ -462,6 +467,8 @@ const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, c
         return sema_basic(sema, CTYPE_ERROR);
     if (attributes->mode_size)
         type = apply_mode(sema, attributes, type);
+    if (attributes->vector_size)
+        type = vector_derive(sema, type, attributes->vector_size, attributes->loc);
     if (attributes->base_pcs || attributes->value_in_regs || attributes->is_non_secure ||
         (attributes->flags & ATTR_NORETURN))
         type = apply_to_function(sema, attributes, type);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t flags;         // AttrFlag
     uint32_t align;         // from `aligned`
     uint32_t alignas_bytes; // from _Alignas
+    uint32_t vector_size;
     uint8_t mode_size;
     bool mode_is_float;
     bool has_refused_type; // so nothing more is said of what it declares
@@ -38,8 +39,8 @@ uint8_t safeguards_after(uint8_t safeguards, const char *text);
 // For __has_attribute and __has_c_attribute.
 uint32_t attribute_version(const char *scope, const char *name, bool is_standard_syntax);
 
-// Applies `mode` and what affects calls; with `names_type`, as in a typedef, `aligned` and
-// `may_alias` too.
+// Applies `mode`, `vector_size` and what affects calls; with `names_type`, as in a typedef,
+// `aligned` and `may_alias` too.
 const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, const CType *type,
                                      bool names_type);
 void attribute_apply_to_decl(Sema *sema, const Attributes *attributes, Decl *decl);

@@ -236,7 +236,8 @@ static bool evaluate_text_call(Mode mode, const CCall *call, CConstant *out) {
 static bool evaluate_call(Mode mode, const Expr *expr, CConstant *out) {
     const CCall *call = expr->call;
     CConstant b = {0};
-    if (call->builtin == BUILTIN_NONE || call->count == 0 || call->count > 2)
+    if (call->builtin == BUILTIN_NONE || call->builtin == BUILTIN_INTRINSIC || call->count == 0 ||
+        call->count > 2)
         return false;
     if (call->builtin == BUILTIN_STRLEN || call->builtin == BUILTIN_STRCMP)
         return evaluate_text_call(mode, call, out);
@@ -268,6 +269,8 @@ static bool evaluate_address(Mode mode, const Expr *expr, CConstant *out) {
 }
 
 static bool evaluate(Mode mode, const Expr *expr, CConstant *out) {
+    if (expr->type->kind == CTYPE_VECTOR)
+        return false;
     switch (expr->kind) {
     case EXPR_INT:
     case EXPR_FLOAT: *out = (CConstant){.bits = expr->bits}; return true;

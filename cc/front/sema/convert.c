@@ -2,6 +2,7 @@
 #include "cc/front/sema/arithmetic.h"
 #include "cc/front/sema/builtin.h"
 #include "cc/front/sema/init.h"
+#include "cc/front/sema/vector.h"
 #include "cc/front/sema/warn.h"
 
 static Expr *decay_array(Sema *sema, Expr *array) {
@@ -47,7 +48,7 @@ static bool is_same_type(const CType *a, const CType *b) {
         return false;
     if (a->kind == CTYPE_POINTER)
         return a->base == b->base && a->is_nullptr == b->is_nullptr;
-    return a->base == b->base;
+    return a->base == b->base && a->count == b->count;
 }
 
 static Expr *conversion_node(Sema *sema, Expr *value, const CType *type) {
@@ -57,6 +58,8 @@ static Expr *conversion_node(Sema *sema, Expr *value, const CType *type) {
 Expr *expr_convert(Sema *sema, Expr *value, const CType *type) {
     if (expr_is_invalid(value) || is_same_type(value->type, type))
         return value;
+    if (type->kind == CTYPE_VECTOR)
+        return vector_cast(sema, type, value);
     return expr_limit_precision(sema, conversion_node(sema, value, type));
 }
 
@@ -226,6 +229,8 @@ static Expr *cast_value(Sema *sema, const CType *type, Expr *value, SourceLoc op
         return value;
     if (type->kind == CTYPE_UNION && type->tag->is_complete)
         return cast_to_union(sema, type, value);
+    if (type->kind == CTYPE_VECTOR || value->type->kind == CTYPE_VECTOR)
+        return vector_cast(sema, type, value);
     if (!is_castable(value->type, type) || !ctype_is_complete(type))
         return expr_error(sema, value, "cannot cast %s to %s", sema_type_text(sema, value->type),
                           sema_type_text(sema, type));
@@ -330,7 +335,8 @@ static bool check_assignable(Sema *sema, Purpose purpose, const Expr *value, con
     } else if (type->kind == CTYPE_POINTER && expr_is_null_pointer(value)) {
         return true;
     } else if (!is_castable(from, type)) {
-        return ctype_is_record(type) && type->tag == from->tag;
+        return (ctype_is_record(type) && type->tag == from->tag) ||
+               vector_converts_to(sema, from, type);
     } else if (from->kind == type->kind) {
         check_pointers(sema, purpose, value, type);
     } else if (type->kind != CTYPE_BOOL) {
@@ -356,6 +362,9 @@ Expr *expr_convert_for(Sema *sema, Purpose purpose, Expr *expr, const CType *typ
         if (member)
             return union_value(sema, type, member, value);
     }
-    return expr_error(sema, value, "incompatible types when %s",
-                      describe(sema, purpose, value->type, type));
+    bool can_cast = type->kind == CTYPE_VECTOR && value->type->kind == CTYPE_VECTOR &&
+                    type->size == value->type->size;
+    return expr_error(sema, value, "incompatible types when %s%s",
+                      describe(sema, purpose, value->type, type),
+                      can_cast ? "; a cast would keep the bits" : "");
 }

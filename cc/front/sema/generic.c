@@ -6,6 +6,7 @@
 #include "cc/front/sema/builtin.h"
 #include "cc/front/sema/constant.h"
 #include "cc/front/sema/decl.h"
+#include "cc/front/sema/vector.h"
 #include "cc/support/floats.h"
 
 typedef struct {
@@ -249,6 +250,11 @@ static Expr *check_special_float(const Generic *call) {
     return value;
 }
 
+// `detail` says that the indices are constants, one to an argument.
+static Expr *check_shuffle(const Generic *call) {
+    return (call->detail ? vector_pick_lanes : vector_shuffle)(call->sema, call->arguments);
+}
+
 static Expr *check_complex(const Generic *call) {
     Expr *real = argument(call, 0), *imaginary = argument(call, 1);
     if (!ctype_is_float(real->type))
@@ -420,6 +426,8 @@ static const GenericRow generic_rows[] = {
     SPECIAL_ROWS("huge_val", 0, 0),
     SPECIAL_ROWS("nan", 1, NAN_QUIET),
     SPECIAL_ROWS("nans", 1, NAN_SIGNALLING),
+    {"shuffle", check_shuffle, 2, 3, 0},
+    {"shufflevector", check_shuffle, 3, UINT8_MAX, true},
     {"complex", check_complex, 2, 2, 0},
     {"classify_type", check_classify_type, 1, 1, 0},
     {"object_size", check_object_size, 2, 2, 0},

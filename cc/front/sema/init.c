@@ -15,8 +15,12 @@ typedef struct {
     const Member *bit_field;
 } Subobject;
 
+static bool has_elements(const CType *type) {
+    return type->kind == CTYPE_ARRAY || type->kind == CTYPE_VECTOR;
+}
+
 static bool is_aggregate(const CType *type) {
-    return type->kind == CTYPE_ARRAY || ctype_is_record(type);
+    return has_elements(type) || ctype_is_record(type);
 }
 
 static InitFrame *top(const InitBuilder *builder) {
@@ -58,7 +62,7 @@ static bool is_exhausted(const InitBuilder *builder) {
     const CType *type = frame->type;
     if (is_single(builder))
         return frame->index > 0;
-    if (type->kind == CTYPE_ARRAY)
+    if (has_elements(type))
         return type->bound == ARRAY_FIXED && frame->index >= type->count;
     const Member *members = type->tag->members.items;
     while (frame->index < type->tag->members.count && members[frame->index].is_bit_field &&
@@ -82,7 +86,7 @@ static Subobject current(InitBuilder *builder, SourceLoc loc) {
     const CType *type = frame->type;
     if (is_single(builder))
         return (Subobject){type, frame->offset, frame->bit_field};
-    if (type->kind == CTYPE_ARRAY) {
+    if (has_elements(type)) {
         uint64_t size = ctype_size(type->base), offset = frame->offset + frame->index * size;
         if (offset + size > MAX_OBJECT_SIZE) {
             fail(builder, loc, "array is too large");
@@ -350,6 +354,8 @@ static bool fills_whole(const InitBuilder *builder, const CType *type, const Exp
                (value->kind == EXPR_COMPOUND_LITERAL ||
                 (value->kind == EXPR_DECL && !value->decl->name)) &&
                ctype_compatible_unqualified(type, value->type);
+    if (type->kind == CTYPE_VECTOR)
+        return value->type->kind == CTYPE_VECTOR || builder->frames.count == 1;
     return !is_aggregate(type) || type->tag == value->type->tag || builder->frames.count == 1;
 }
 

@@ -137,6 +137,8 @@ static bool write_copy(const Writer *writer, const InitItem *item, Expr *place) 
 
 static bool write_value(const Writer *writer, const InitItem *item) {
     const Expr *value = item->value;
+    while (value->kind == EXPR_BIT_CAST && value->type->kind == CTYPE_VECTOR)
+        value = value->a;
     CConstant constant;
     if (!ctype_is_scalar(value->type) || !constant_require(value, &constant))
         return value->kind == EXPR_LOAD && !item->bit_field && write_copy(writer, item, value->a);

@@ -1,5 +1,6 @@
 // The unary, binary and conditional operators (C17 6.5.3, 6.5.5 to 6.5.15, 6.5.17).
 #include "cc/front/sema/arithmetic.h"
+#include "cc/front/sema/vector.h"
 #include "cc/front/sema/warn.h"
 
 const char *expr_operator_text(ExprKind op) {
@@ -71,6 +72,8 @@ static Expr *complex_part(Sema *sema, ExprKind op, Expr *operand) {
 static bool suits_unary(ExprKind op, const CType *type) {
     if (op == EXPR_NOT)
         return ctype_is_scalar(type);
+    if (type->kind == CTYPE_VECTOR && op != EXPR_REAL && op != EXPR_IMAG)
+        type = type->base;
     return ctype_is_arithmetic(type) && (op != EXPR_BIT_NOT || !ctype_is_float(type));
 }
 
@@ -253,6 +256,10 @@ static Expr *build_binary(Binary *binary) {
     }
     if (op == EXPR_AND || op == EXPR_OR)
         return logical_operator(binary);
+    if (binary->a->type->kind == CTYPE_VECTOR || binary->b->type->kind == CTYPE_VECTOR) {
+        Expr *lanewise = vector_binary(binary->sema, op, binary->a, binary->b, binary->loc);
+        return lanewise ? lanewise : invalid_operands(binary);
+    }
     if (binary->a->type->kind == CTYPE_POINTER || binary->b->type->kind == CTYPE_POINTER) {
         if (op == EXPR_ADD || op == EXPR_SUB)
             return pointer_arithmetic(binary);
@@ -310,6 +317,8 @@ static const CType *common_arm_type(Binary *arms) {
     }
     if (a->kind == CTYPE_VOID || b->kind == CTYPE_VOID)
         return sema_basic(sema, CTYPE_VOID);
+    if (a->kind == CTYPE_VECTOR || b->kind == CTYPE_VECTOR)
+        return vector_converts_to(sema, b, a) ? a : vector_converts_to(sema, a, b) ? b : NULL;
     if (a->kind == CTYPE_POINTER || b->kind == CTYPE_POINTER)
         return common_pointer_type(arms);
     return a->tag == b->tag ? a : NULL;

@@ -179,10 +179,11 @@ static Expr *index_array(Sema *sema, Expr *array, Expr *index) {
     index = expr_promote(sema, index);
     if (index->type->size != sema->types->ptrdiff_type->size)
         index = expr_convert(sema, index, sema->types->ptrdiff_type);
-    Expr *element = expr_node(sema, EXPR_INDEX, array->type->base, array, index);
+    const CType *type = ctype_qualified(sema->types, array->type->base, array->type->quals);
+    Expr *element = expr_node(sema, EXPR_INDEX, type, array, index);
     element->c = expr_size_of(sema, element->type, index->loc);
     expr_adopt(sema, element, element->c);
-    element->is_lvalue = true;
+    element->is_lvalue = array->type->kind == CTYPE_ARRAY || array->is_lvalue;
     Decl *root = expr_root_variable(array);
     if (root)
         root->is_address_taken = true;
@@ -190,19 +191,20 @@ static Expr *index_array(Sema *sema, Expr *array, Expr *index) {
 }
 
 static Expr *build_index(Sema *sema, Expr *base, Expr *index) {
-    if (base->type->kind != CTYPE_ARRAY)
+    bool has_elements = base->type->kind == CTYPE_ARRAY || base->type->kind == CTYPE_VECTOR;
+    if (!has_elements)
         base = expr_value(sema, base);
     index = expr_value(sema, index);
     if (expr_is_invalid(base) || expr_is_invalid(index))
         return expr_invalid(sema, base->loc);
-    if (base->type->kind != CTYPE_ARRAY &&
+    if (!has_elements &&
         (base->type->kind != CTYPE_POINTER || base->type->base->kind == CTYPE_FUNCTION))
         return expr_error(sema, base, "subscripted value of type %s is not an array or a pointer",
                           sema_type_text(sema, base->type));
     if (!ctype_is_integer(index->type))
         return expr_error(sema, index, "array subscript must be an integer, not %s",
                           sema_type_text(sema, index->type));
-    if (base->type->kind == CTYPE_ARRAY)
+    if (has_elements)
         return index_array(sema, base, index);
     return expr_unary(sema, EXPR_DEREF, expr_binary(sema, EXPR_ADD, base, index, base->loc),
                       base->loc);

@@ -26,7 +26,8 @@ typedef struct {
     const Member *member;    // the latest of this name, to find duplicates
     const Tag *member_owner; // the outermost struct that `member` was counted in
     uint32_t reported_in;    // where it was last found undeclared: 1, or 2 + a function's id
-    bool is_unknown_type;    // has been reported as one
+    const struct Overloads *overloads; // once it has been looked for among the intrinsics
+    bool is_unknown_type;              // has been reported as one
 } NameInfo;
 
 // A region that no jump may enter: the scope of a variably modified name, or a statement
@@ -103,6 +104,7 @@ typedef struct Sema {
     VEC(SymbolPragma) symbol_pragmas;
     uint8_t safeguards; // from #pragma GCC optimize
     Binding *spare_bindings;
+    const struct IntrinsicTypes *intrinsic_types; // NULL until arm_mve.h is included
 
     bool muted;                // while the parser unwinds from a syntax error
     uint32_t unevaluated;      // depth of operands that never run, such as that of sizeof

@@ -52,6 +52,7 @@ bool ctype_compatible_unqualified(const CType *a, const CType *b) {
             return false;
         return ctype_compatible_unqualified(a->base, b->base);
     case CTYPE_FUNCTION: return functions_compatible(a, b);
+    case CTYPE_VECTOR: return a->count == b->count && ctype_compatible(a->base, b->base);
     default: return a->tag == b->tag;
     }
 }

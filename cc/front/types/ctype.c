@@ -102,6 +102,14 @@ const CType *ctype_complex(CTypeTable *table, const CType *part) {
     return type;
 }
 
+CType *ctype_vector(CTypeTable *table, const CType *lane, uint32_t count) {
+    CType *vector = derive(table, CTYPE_VECTOR, lane);
+    vector->count = count;
+    vector->size = count * lane->size;
+    vector->own_align = (uint8_t)MIN(vector->size, table->layout->max_align);
+    return vector;
+}
+
 const CType *ctype_array(CTypeTable *table, const CType *element, ArrayBound bound,
                          uint32_t count) {
     CType *array = derive(table, CTYPE_ARRAY, element);

@@ -41,6 +41,7 @@ typedef enum {
     CTYPE_FUNCTION,
     CTYPE_STRUCT,
     CTYPE_UNION,
+    CTYPE_VECTOR, // GNU's: `count` lanes of `base`, a real type
 } CTypeKind;
 
 enum { QUAL_CONST = 1, QUAL_VOLATILE = 2, QUAL_RESTRICT = 4, QUAL_ATOMIC = 8 };
@@ -61,6 +62,9 @@ struct CType {
     bool is_non_secure; // cmse_nonsecure_call
     bool base_pcs;      // pcs("aapcs"): core registers only, even under the hard-float ABI
     bool value_in_regs; // a struct result of up to four words comes back in r0-r3
+
+    bool in_register; // a vector of the size of the machine's own
+    bool is_opaque;   // a vector from a comparison, which converts to any other of its size
 
     ArrayBound bound;
     uint32_t size;     // see `ctype_size`
@@ -132,6 +136,7 @@ void ctype_table_init(CTypeTable *table, Arena *arena, NameTable *names, const D
 const CType *ctype_qualified(CTypeTable *table, const CType *type, unsigned quals);
 const CType *ctype_pointer(CTypeTable *table, const CType *pointee);
 const CType *ctype_complex(CTypeTable *table, const CType *part);
+CType *ctype_vector(CTypeTable *table, const CType *lane, uint32_t count);
 // The caller has checked that the size fits.
 const CType *ctype_array(CTypeTable *table, const CType *element, ArrayBound bound, uint32_t count);
 const CType *ctype_variable_array(CTypeTable *table, const CType *element, Decl *length);

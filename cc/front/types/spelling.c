@@ -73,6 +73,11 @@ static void write_specifiers(Speller *speller, const CType *type) {
         write_word(speller, type->typedef_name->text);
         return;
     }
+    if (type->kind == CTYPE_VECTOR) {
+        write_word(speller, "__vector");
+        buffer_printf(&speller->text, "(%u) ", (unsigned)type->count);
+        type = type->base;
+    }
     write_word(speller, words[type->kind]);
     if (type->kind == CTYPE_COMPLEX)
         write_word(speller, words[type->base->kind]);

@@ -162,6 +162,9 @@ static void run_other_lane(Interpreter *in, const Inst *inst, unsigned lane) {
     case OP_VECTOR: copy_lane(out, lane, &args[lane], 0); break;
     case OP_ACTIVE_MASK: set_lane(out, lane, lane < a, any_poison); break;
     case OP_MASK_BITS: set_lane(out, 0, mask_bits(args, arg_lanes), any_poison); break;
+    case OP_BITS_MASK:
+        set_lane(out, lane, a >> lane * 16 / type_lanes(inst_result(inst)->type) & 1, any_poison);
+        break;
     case OP_SWAP_PAIRS: copy_lane(out, lane, args, lane ^ 1); break;
     case OP_REINTERPRET: reinterpret_lane(in, inst, lane); break;
     case OP_COMPLEX_ADD:

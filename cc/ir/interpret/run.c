@@ -187,6 +187,11 @@ static void run_simple(Interpreter *in, Frame *frame, const Inst *inst) {
     case OP_FRAME_ADDRESS: *word = frame->floor; break;
     case OP_RETURN_ADDRESS: *word = interpreter_address_of(in, frame->func->symbol); break;
     case OP_TRAP: interpreter_stop(in, RUN_ABORTED, "the program trapped"); break;
+    case OP_INTRINSIC:
+    case OP_INTRINSIC_LOAD:
+    case OP_INTRINSIC_STORE:
+        interpreter_stop(in, RUN_UNSUPPORTED, "a machine's instruction can't be interpreted");
+        break;
     case OP_ASM:
         if (inst->assembly->text[0] || inst->result_count > 0)
             interpreter_stop(in, RUN_UNSUPPORTED, "assembly can't be interpreted");

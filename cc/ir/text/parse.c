@@ -37,6 +37,8 @@ static bool read_abi_attribute(Reader *r, AbiValue *value) {
         value->in_fp_registers = false;
     } else if (reader_accept_word(r, "continues")) {
         value->continues = true;
+    } else if (reader_accept_word(r, "quad")) {
+        value->starts_quad = true;
     } else if (reader_accept_word(r, "align8")) {
         value->align8 = true;
     } else if (reader_accept_word(r, "restrict")) {

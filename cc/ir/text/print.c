@@ -184,6 +184,7 @@ static void put_abi_values(Printer *p, const AbiValue *values, uint32_t count,
         put_word(p, !value->in_fp_registers && could_use_fp_registers(value->type), "core");
         put_word(p, value->continues, "continues");
         put_word(p, value->align8, "align8");
+        put_word(p, value->starts_quad, "quad");
         put_setting(p, value->extension, spelling_of(extension_spellings, value->extension),
                     value->narrow_bits);
         put_word(p, value->is_restrict, "restrict");
@@ -194,7 +195,8 @@ static void put_abi_values(Printer *p, const AbiValue *values, uint32_t count,
 
 static bool is_plain_value(const AbiValue *value) {
     return !could_use_fp_registers(value->type) && !value->in_fp_registers && !value->continues &&
-           !value->align8 && !value->extension && !value->is_restrict && !value->copy_size;
+           !value->align8 && !value->starts_quad && !value->extension && !value->is_restrict &&
+           !value->copy_size;
 }
 
 static void put_signature(Printer *p, const Signature *signature, const ValueVec *names) {

@@ -320,6 +320,12 @@ static const char *own_fault(const Inst *inst) {
     case OP_JUMP_INDIRECT: return fixed(inst, "p", "", "takes a ptr and gives nothing");
     case OP_CALL: return call_fault(inst);
     case OP_ASM: return assembly_fault(inst);
+    case OP_INTRINSIC:
+    case OP_INTRINSIC_LOAD:
+    case OP_INTRINSIC_STORE:
+        return unless(inst->arg_count > 1 && arg(inst, 0) == TYPE_I32 &&
+                          value_is_number(inst_arg(inst, 0)),
+                      "takes a constant i32, then its instruction's inputs");
     case OP_SPLAT:
     case OP_IOTA:
     case OP_VECTOR:
@@ -328,6 +334,7 @@ static const char *own_fault(const Inst *inst) {
     case OP_REINTERPRET:
     case OP_MASK_BITS:
     case OP_SWAP_PAIRS:
+    case OP_BITS_MASK:
     case OP_SHIFT_IN:
     case OP_ACTIVE_MASK: return vector_fault(inst);
     case OP_COMPLEX_ADD:

@@ -7,13 +7,6 @@
 
 enum { MAX_LIBRARY_VALUES = 4 };
 
-bool inst_touches_vectors(const Inst *inst) {
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (type_is_vector(inst_arg(inst, i)->type))
-            return true;
-    return inst->result_count > 0 && type_is_vector(inst_result(inst)->type);
-}
-
 static Value *fold(Legaliser *l, EvalOp op, const Value *x, const Value *y) {
     uint64_t bits;
     if (!value_is_number(x) || !value_is_number(y) ||

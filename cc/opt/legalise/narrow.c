@@ -36,7 +36,7 @@ static bool has_lists(Op op) {
 // Whether the instruction takes and gives narrow values as they are.
 static bool keeps_narrow(const Inst *inst) {
     return op_has(inst->op, OP_HAS_ACCESS) || inst->op == OP_BITCAST ||
-           (!has_lists(inst->op) && inst_touches_vectors(inst));
+           (!has_lists(inst->op) && inst_has_vectors(inst));
 }
 
 bool narrow_is_illegal(const Inst *inst) {

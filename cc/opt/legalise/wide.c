@@ -254,7 +254,7 @@ static void split_inst(Splitter *s, Inst *inst) {
     }
     if (op_table[inst->op].arg_count == ANY_COUNT && inst->op != OP_VECTOR)
         split_lists(s, inst);
-    else if (inst_touches_vectors(inst))
+    else if (inst_has_vectors(inst))
         internal_error("vector legalisation has left an i64 in '%s'", op_table[inst->op].text);
     else if (inst->result_count > 0 && inst_result(inst)->type == TYPE_I64)
         record(s, inst_result(inst), split_definition(s, inst));
