@@ -87,7 +87,9 @@ static void trim(Context *ctx, Func *func, const InstVec *calls) {
     const Signature *old = func->signature;
     AbiValue *params = NEW_ARRAY(func->unit->arena, AbiValue, old->param_count);
     bool *dead = NEW_ARRAY(ctx->scratch, bool, old->param_count);
-    Signature trimmed = {params, old->results, 0, 0, false};
+    Signature trimmed = *old;
+    trimmed.params = params;
+    trimmed.param_count = trimmed.result_count = 0;
     for (uint32_t i = 0; i < old->param_count; i++) {
         Value *param = func->entry->params.items[i];
         Value *constant = old->params[i].copy_size ? NULL : common_argument(func, calls, param);
