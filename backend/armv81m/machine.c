@@ -188,6 +188,7 @@ static const TargetMacro constant_macros[] = {
     {"__ARM_ARCH_PROFILE", "77"},
     {"__ARM_ASM_SYNTAX_UNIFIED__", "1"},
     {"__ARM_FEATURE_CLZ", "1"},
+    {"__ARM_FEATURE_COPROC", "15"},
     {"__ARM_FEATURE_IDIV", "1"},
     {"__ARM_FEATURE_LDREX", "7"},
     {"__ARM_FEATURE_QBIT", "1"},

@@ -143,5 +143,8 @@ void clone_repair_uses(Cloner *cloner, Block *const *blocks, uint32_t count) {
 }
 
 bool block_can_be_cloned(const Block *block) {
+    for (const Inst *inst = block->first; inst; inst = inst->next)
+        if (inst->op == OP_ASM && inst->assembly->defines_symbol)
+            return false;
     return !block->address_taken && block->last->op != OP_JUMP_INDIRECT;
 }

@@ -1,6 +1,8 @@
 // Hardware-loop placement, and the edits that the passes on counted loops share.
 #include "cc/opt/counted_loop.h"
 
+#include <string.h>
+
 #include "cc/opt/simplify.h"
 
 enum {
@@ -17,12 +19,19 @@ bool loop_has_call(const Loop *loop) {
     return false;
 }
 
+// That may be the one that holds the count.
+static bool clobbers_a_register(const Assembly *assembly) {
+    for (uint32_t i = 0; i < assembly->clobber_count; i++)
+        if (strcmp(assembly->clobbers[i], "cc") != 0)
+            return true;
+    return false;
+}
+
 static bool body_suits_hardware(const Loop *loop) {
     uint32_t size = 0;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         FOR_INSTS(inst, loop->blocks.items[i]) {
-            // Assembly that names registers or branches could disturb the count.
-            bool is_opaque = inst->op == OP_ASM && inst->assembly->clobber_count > 0;
+            bool is_opaque = inst->op == OP_ASM && clobbers_a_register(inst->assembly);
             if (is_opaque || op_has(inst->op, OP_IS_PINNED) || ++size > MAX_BODY_INSTS)
                 return false;
         }
@@ -33,8 +42,9 @@ static bool body_suits_hardware(const Loop *loop) {
 const TripCount *loop_hardware_count(Scev *scev, const Loop *loop) {
     const LoopHints *hints = &loop->header->hints;
     // A start and an end take eight bytes, where a subtraction and a branch take four.
-    if (!scev->ctx->target->hardware_loops || optimising_for_size(scev->ctx) ||
-        hints->is_fallback || loop->children.count > 0 || !body_suits_hardware(loop))
+    if (!scev->ctx->target->hardware_loops || (loop->header->func->symbol->flags & SYMBOL_NAKED) ||
+        optimising_for_size(scev->ctx) || hints->is_fallback || loop->children.count > 0 ||
+        !body_suits_hardware(loop))
         return NULL;
     const TripCount *count = scev_latch_count(scev, loop);
     if (!count || (count->may_wrap && !hints->count_fits) || count->max_rounds < MIN_ROUNDS)

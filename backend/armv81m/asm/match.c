@@ -377,7 +377,7 @@ static Progress try_row(Attempt *t, AsmSlot slot, unsigned features, bool is_nar
     const InstInfo *info = inst_info(inst->kind);
     inst->size = (uint8_t)inst_element_size(inst->kind, inst->size);
     for (unsigned i = info->result_count; i < info->operand_count; i++) {
-        int tie = inst_operand(inst->kind, i).tied_to;
+        int8_t tie = inst_operand(inst->kind, i).tied_to;
         if (tie != NOT_TIED && inst->operands[i].kind == MC_NONE)
             inst->operands[i] = inst->operands[tie];
     }

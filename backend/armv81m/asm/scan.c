@@ -7,7 +7,7 @@
 enum { DEEPEST_EXPRESSION = 64, TIGHTEST_LEVEL = 3 };
 
 char asm_lower(char c) {
-    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static bool is_digit(char c) {

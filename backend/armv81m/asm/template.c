@@ -27,7 +27,7 @@ static bool is_digit(char c) {
 // `at` is just past a '%'. Returns what follows the mention, or NULL if it is none.
 static const char *read_mention(const char *at, Mention *mention) {
     bool is_letter = (*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z');
-    *mention = (Mention){is_letter ? *at++ : '\0', 0};
+    *mention = (Mention){(char)(is_letter ? *at++ : '\0'), 0};
     if (!is_digit(*at))
         return NULL;
     for (; is_digit(*at); at++)

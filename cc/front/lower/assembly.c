@@ -58,7 +58,7 @@ typedef struct {
 static char letter_at(const Target *target, const char *at) {
     bool has_fp = target->float_bits || target->vector_bits;
     switch (*at) {
-    case 'T': return at[1] == 'e' ? ASM_EVEN : at[1] == 'o' ? ASM_ODD : 0;
+    case 'T': return (char)(at[1] == 'e' ? ASM_EVEN : at[1] == 'o' ? ASM_ODD : 0);
     case 'l': return ASM_LOW;
     case 'h': return ASM_HIGH;
     case 't':
@@ -89,7 +89,7 @@ static Allowed read_constraint(const Lowering *l, const char *constraint) {
     for (const char *at = constraint; *at; at++) {
         char letter = letter_at(l->ctx->target, at);
         if (!allowed.letter || (letter == ASM_CORE && strchr("lh", allowed.letter)))
-            allowed.letter = letter ? letter : allowed.letter;
+            allowed.letter = letter;
         allowed.memory |= strchr("moVQUgX", *at) != NULL;
         if (strchr("insEFIJKLMjgX", *at))
             allowed.constants = arena_printf(l->ctx->arena, "%s%c",

@@ -48,10 +48,11 @@ static void lower_if(Lowering *l, const Stmt *stmt) {
 
 static Block *start_loop(Lowering *l, const Stmt *loop) {
     Block *header = flow_new_block(l);
-    header->hints = (LoopHints){.loc = loop->loc,
-                                .unroll = loop->pragmas.unroll,
-                                .independent = loop->pragmas.ivdep,
-                                .no_vectorise = loop->pragmas.no_vector};
+    header->hints =
+        (LoopHints){.loc = loop->loc,
+                    .unroll = loop->pragmas.unroll,
+                    .independent = loop->pragmas.ivdep,
+                    .no_vectorise = loop->pragmas.no_vector || (l->decl->attrs & ATTR_NAKED)};
     flow_into_label(l, header);
     return header;
 }
