@@ -159,7 +159,9 @@ static Value *sole_value(const Sweep *s, const Value *param) {
             only = arg;
     }
     const Block *home = only ? value_block(only) : NULL;
-    if (undefined && home && (home == block || !dom_dominates(s->tree, home, block)))
+    // A value from further on means a cycle that nothing enters any more.
+    if (home && (dom_rank(s->tree, home) >= dom_rank(s->tree, block) ||
+                 (undefined && !dom_dominates(s->tree, home, block))))
         return NULL;
     return only ? only : undefined;
 }

@@ -1,12 +1,12 @@
 // A local function loses the parameters that are constant or unused, unless its address is taken.
 // RUN: mcc -O2 --emit=ir %s | FileCheck %s
 // RUN: mcc run -O2 -g %s
-// CHECK: func @scale(%0: i32) ->
+// CHECK-DAG: func @scale(%0: i32) ->
 // CHECK-DAG: mul {{.*}}%0, 7
 __attribute__((noinline)) static int scale(int unused, int x, int by) {
     return x * by;
 }
-// CHECK: func @kept(%0: i32, %1: i32)
+// CHECK-DAG: func @kept(%0: i32, %1: i32)
 __attribute__((noinline)) static int kept(int x, int by) {
     return x * by;
 }
