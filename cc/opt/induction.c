@@ -459,6 +459,14 @@ static void make_link(Induction *in, Stream *stream) {
     rewrite_members(in, stream, NULL, NULL);
 }
 
+// What still follows from the stream's old variable must not keep that alive.
+static void retire_param(const Induction *in, const Stream *stream) {
+    Builder b = builder_before(in->loop->header->first);
+    int64_t offset = poly_signed(recurrence_of(in, stream->param)->start) - stream->anchor;
+    value_replace_uses(stream->param,
+                       build_sum(&b, stream->value, const_int(b.func, TYPE_I32, offset)));
+}
+
 static void count_down(Induction *in, const TripCount *count) {
     const Loop *loop = in->loop;
     Value *rounds = expand(in, count->rounds, TYPE_I32);
@@ -534,6 +542,9 @@ static void choose_variables(Scev *scev, const Loop *loop, bool may_count) {
         else if (in.streams.items[i]->choice == STREAM_CHAINED)
             make_link(&in, in.streams.items[i]);
     }
+    for (uint32_t i = 0; i < in.streams.count; i++)
+        if (in.streams.items[i]->choice == STREAM_OWN && in.streams.items[i]->param)
+            retire_param(&in, in.streams.items[i]);
     if (in.test)
         count_down(&in, count);
     loop_remove_dead_code(scev->ctx, loop);

@@ -218,8 +218,7 @@ static bool takes_scalar(const Inst *inst, uint32_t index) {
     }
 }
 
-// How many vectors must stay in registers throughout the block.
-static unsigned resident_vectors(const Block *block) {
+unsigned block_resident_vectors(const Block *block) {
     const Value *seen[MAX_INVARIANTS];
     unsigned count = 0, params = 0;
     for (uint32_t i = 0; i < block->params.count; i++)
@@ -251,7 +250,7 @@ unsigned block_cycles(const Block *block) {
     }
     if (vectors == 0)
         return issue;
-    unsigned needed = resident_vectors(block) + MIN(3, vectors);
+    unsigned needed = block_resident_vectors(block) + MIN(3, vectors);
     unsigned spills = needed > VECTOR_REGISTERS ? needed - VECTOR_REGISTERS : 0;
     busy[PIPE_MEMORY] += spills * VECTOR_CYCLES;
     unsigned longest = MAX(MAX(busy[PIPE_MEMORY], busy[PIPE_INTEGER]), busy[PIPE_MULTIPLY]);

@@ -55,3 +55,5 @@ typedef enum { PIPE_SCALAR, PIPE_MEMORY, PIPE_INTEGER, PIPE_MULTIPLY, PIPE_COUNT
 unsigned block_cycles(const Block *block);
 // The same for one instruction that overlaps with none; 0 if it folds into another.
 unsigned inst_cycles(const Inst *inst, CostPipe *pipe);
+// How many vectors must stay in registers throughout the block.
+unsigned block_resident_vectors(const Block *block);

@@ -103,7 +103,9 @@ static bool define_if_affine(Reader *r, Value *value) {
     const Poly *poly = scev_at(scev, value, block);
     if (!poly_split(&scev->table, poly, r->loop, &model.recurrence))
         return false;
-    model.range = scev_range(scev, poly, r->loop->header);
+    bool is_address = value->type == TYPE_PTR ||
+                      (value_has_one_use(value) && value->uses->user->op == OP_PTR_ADD);
+    model.range = is_address ? range_full(POINTER_BITS) : scev_range(scev, poly, r->loop->header);
     define(r, value, node_of_bits(r->graph, model, value->type));
     return true;
 }

@@ -7,15 +7,9 @@
 #include "cc/ir/close.h"
 #include "cc/ir/debug_point.h"
 #include "cc/vector/legal.h"
-#include "cc/vector/widen.h"
+#include "cc/vector/profit.h"
 
-enum {
-
-    ASSUMED_TAPS = 3,
-    TEST_CYCLES = 3,
-    START_CYCLES = 4,
-    VERSION_COUNT = 3,
-};
+enum { VERSION_COUNT = 3 };
 
 // An overlap test, as values in the preheader.
 typedef struct {
@@ -28,83 +22,6 @@ typedef struct {
     Plan plan; // without blocks if the loop stays scalar
     VEC(Test) tests;
 } Candidate;
-
-// Deep in a nest, a loop that does not run along memory is likely to be over a filter's few taps.
-static unsigned assumed_count(const Kernel *kernel) {
-    bool is_contiguous = true;
-    for (uint32_t i = 0; i < kernel->accesses.count; i++)
-        is_contiguous = is_contiguous && (kernel->accesses.items[i]->is_hoisted ||
-                                          access_is_contiguous(kernel->accesses.items[i]));
-    unsigned depth = kernel->loop->depth;
-    return depth == 1                    ? ASSUMED_COUNT
-           : depth <= 3 || is_contiguous ? ASSUMED_NESTED_COUNT
-                                         : ASSUMED_TAPS;
-}
-
-static uint64_t expected_rounds(const Kernel *kernel) {
-    return poly_is_constant(kernel->rounds)
-               ? kernel->rounds->constant
-               : MIN(kernel->max_count / kernel->packing, assumed_count(kernel));
-}
-
-static uint64_t plan_cycles(const Plan *plan) {
-    const Kernel *kernel = plan->kernel;
-    uint64_t elements = expected_rounds(kernel) * kernel->packing;
-    // An unknown count leaves half a vector over, on average.
-    uint64_t slack = poly_is_constant(kernel->rounds) || !plan->is_loop
-                         ? (0 - elements) % plan->lanes
-                         : plan->lanes / 2;
-    return (elements + slack) * plan->step_cycles / plan->lanes + plan->set_up_cycles +
-           (plan->is_loop ? START_CYCLES : 0) + plan->dependences.tests.count * TEST_CYCLES;
-}
-
-// What strength reduction would take out of a scalar round.
-static unsigned affine_cycles(const Kernel *kernel, const Block *block) {
-    unsigned cycles = 0;
-    FOR_INSTS(inst, block) {
-        const Node *node =
-            inst->result_count == 1 ? map_pointer(&kernel->nodes, inst_result(inst)->id) : NULL;
-        CostPipe pipe;
-        if (node && node->kind == NODE_INDUCTION)
-            cycles += inst_cycles(inst, &pipe);
-    }
-    return cycles;
-}
-
-static uint64_t scalar_cycles(const Kernel *kernel) {
-    const Loop *loop = kernel->loop;
-    const DomTree *dom = kernel->scev->dom;
-    uint64_t halves = 0;
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        const Block *block = loop->blocks.items[i];
-        unsigned weight = dom_dominates(dom, block, loop->latch) ? 2 : 1;
-        if (loop_of(loop->forest, block) != loop)
-            halves += 2 * kernel->inner_cycles;
-        else
-            halves += (block_cycles(block) - affine_cycles(kernel, block) +
-                       (block->succs.count > 1 && block != loop->latch)) *
-                      weight;
-    }
-    // The loop hardware would take over the test and the branch.
-    return (MAX(halves / 2, 4) - 2) * expected_rounds(kernel) + START_CYCLES;
-}
-
-static unsigned code_bytes(Block *const *blocks, uint32_t count) {
-    unsigned bytes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        FOR_INSTS(inst, blocks[i]) {
-            CostPipe pipe;
-            unsigned cycles = inst_cycles(inst, &pipe);
-            bool is_wide = pipe != PIPE_SCALAR || op_has(inst->op, OP_IS_PINNED) ||
-                           (inst->result_count > 0 && type_is_float(inst_result(inst)->type));
-            if (cycles > 0 || inst->op == OP_LOOP_END)
-                bytes += is_wide                                       ? 4
-                         : inst->op == OP_LOAD || inst->op == OP_STORE ? 3
-                                                                       : 2 * cycles + 1;
-        }
-    }
-    return bytes;
-}
 
 static const char *footprint_name(const Kernel *kernel, unsigned index) {
     return remark_name(kernel->remark, kernel->footprint_insts.items[index], "another array");
@@ -146,12 +63,9 @@ static bool is_acceptable(Plan *plan) {
     const Kernel *kernel = plan->kernel;
     if (!plan_widen(plan) || !check_dependences(plan))
         return false;
-    const BlockVec *blocks = &kernel->loop->blocks;
-    if (optimising_for_size(kernel->ctx) &&
-        (plan->dependences.tests.count > 0 || code_bytes(plan->blocks.items, plan->blocks.count) >
-                                                  code_bytes(blocks->items, blocks->count)))
+    if (optimising_for_size(kernel->ctx) && plan_grows_code(plan))
         plan->obstacle = "the code would grow";
-    else if (plan_cycles(plan) >= scalar_cycles(kernel))
+    else if (plan_cycles(plan) >= kernel_scalar_cycles(kernel))
         plan->obstacle = "scalar code is faster";
     else
         return true;
@@ -181,6 +95,9 @@ static const char *try_lanes(Candidate *candidate, const Kernel *kernel) {
         }
         obstacle = plan.obstacle;
         func->cfg_version = version;
+        // Half the lanes would take twice the accesses, which alone would cost more.
+        if (best->kernel == kernel && best->step_cycles <= 4 * kernel->accesses.count + 1)
+            break;
     }
     return obstacle;
 }
@@ -279,7 +196,7 @@ static void plan_nest(Candidate *outer, Candidate *inner) {
     kernel->inner_cycles = is_taken ? plan_cycles(&inner->plan) * 5 / 8
                                     : (uint64_t)block_cycles(body) * ASSUMED_NESTED_COUNT;
     if (!is_taken && inner->kernel.rounds)
-        kernel->inner_cycles = scalar_cycles(&inner->kernel);
+        kernel->inner_cycles = kernel_scalar_cycles(&inner->kernel);
     if (!body->hints.no_vectorise)
         plan_loop(outer);
     if (outer->plan.blocks.count == 0) {

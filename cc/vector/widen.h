@@ -63,12 +63,17 @@ typedef struct {
     VEC(Carried) carried;
     VEC(Pointer) pointers;
     Map lowered, made, loads;
-    unsigned access_count;
+    unsigned access_count, effort;
     unsigned shared_sums;     // the index in `carried` of the vector that several sums share
     struct InnerState *inner; // while the inner loop is being written
     bool has_run_inner;
     Value **finals; // what it has left
 } Widener;
+
+// Rules that remember nothing call this at each step, and give up once it is false.
+static inline bool widen_spend(Widener *w) {
+    return ++w->effort < 1000;
+}
 
 // Records the reason, if it is the first. Gives NULL.
 Value *widen_fail(Widener *w, const char *obstacle);
@@ -96,6 +101,8 @@ Value *widen_low(Widener *w, Node *node, unsigned bits);
 Value *widen_exact(Widener *w, Node *node, bool is_signed);
 // The node, clamped to the range of the lanes.
 Value *widen_saturated(Widener *w, Node *node, bool is_signed);
+// The same for a minimum or maximum, by way of its operands.
+Value *widen_saturated_extreme(Widener *w, Node *node, bool is_signed);
 // A float or a condition, or all the bits that the lanes hold of an integer.
 Value *widen_value(Widener *w, Node *node);
 // The lanes that are within the count and meet `condition`, which may be NULL.

@@ -266,7 +266,7 @@ static Value *saturate_invariant(Widener *w, const Node *node, bool is_signed) {
 }
 
 // Clamping commutes with minimum and maximum.
-static Value *saturate_extreme(Widener *w, Node *node, bool is_signed) {
+Value *widen_saturated_extreme(Widener *w, Node *node, bool is_signed) {
     Bounds bounds = bounds_of_type(w->width, is_signed);
     bool is_min = node->kind == NODE_MIN;
     const Node *limit = node->args[1];
@@ -329,7 +329,7 @@ static Value *saturate_operation(Widener *w, Node *node, bool is_signed) {
         return saturate_shift_left(w, x, node_number(w->graph, shift), is_signed);
     if (node->kind == NODE_SHL)
         return saturate_shift_left(w, x, node->args[1], is_signed);
-    if (node->kind == NODE_SELECT) {
+    if (node->kind == NODE_SELECT && widen_spend(w)) {
         Value *a = widen_saturated(w, node->args[1], is_signed);
         Value *b = widen_saturated(w, node->args[2], is_signed);
         return a && b ? lanes_op(w, OP_SELECT, w->ints, widen_value(w, x), a, b) : NULL;
@@ -343,10 +343,10 @@ static Value *saturate_operation(Widener *w, Node *node, bool is_signed) {
 }
 
 Value *widen_saturated(Widener *w, Node *node, bool is_signed) {
-    if (node->kind == NODE_MIN || node->kind == NODE_MAX)
-        return saturate_extreme(w, node, is_signed);
     if (node_fits(node, w->width, is_signed))
         return widen_low(w, node, w->width);
+    if (node->kind == NODE_MIN || node->kind == NODE_MAX)
+        return widen_spend(w) ? widen_saturated_extreme(w, node, is_signed) : NULL;
     if (node_is_number(node) || node->kind == NODE_INVARIANT)
         return saturate_invariant(w, node, is_signed);
     Value *result = saturate_operation(w, node, is_signed);

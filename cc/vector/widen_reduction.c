@@ -146,6 +146,8 @@ static bool add_invariant(Widener *w, Accumulation *sum, const Node *node, Value
 }
 
 static bool add_term(Widener *w, Accumulation *sum, Node *node, Value *factor, Node *condition) {
+    if (!widen_spend(w))
+        return false;
     node = node_unwrapped(node, sum->bits);
     bool is_signed = true;
     bool fits = sum->bits <= w->width || widen_common_sign(w, node, node, &is_signed);

@@ -179,13 +179,15 @@ static Value *widen_swap(Widener *w, Node *node, unsigned bits) {
 }
 
 // The node times 2^shift, if that costs nothing because its terms have invariant factors.
-static Node *scaled_freely(Graph *graph, Node *node, unsigned shift) {
+static Node *scaled_freely(Widener *w, Node *node, unsigned shift) {
+    Graph *graph = w->graph;
+    if (!widen_spend(w))
+        return NULL;
     if (node->kind != NODE_ADD)
         return node->is_invariant || (node->kind == NODE_MUL && node->args[1]->is_invariant)
                    ? node_with(graph, NODE_SHL, node, shift)
                    : NULL;
-    Node *a = scaled_freely(graph, node->args[0], shift),
-         *b = scaled_freely(graph, node->args[1], shift);
+    Node *a = scaled_freely(w, node->args[0], shift), *b = scaled_freely(w, node->args[1], shift);
     return a && b ? node_intern(
                         graph, (Node){.kind = NODE_ADD,
                                       .bounds = bounds_of_operation(NODE_ADD, a->bounds, b->bounds),
@@ -201,7 +203,7 @@ static Value *widen_at_top(Widener *w, Node *node, unsigned bits) {
     node = node_unwrapped(node, bits);
     if (node_is_with(node, NODE_SHR, &count) && bits + count <= w->width) {
         unsigned spare = w->width - bits - (unsigned)count;
-        Node *scaled = spare > 0 ? scaled_freely(w->graph, node->args[0], spare) : node->args[0];
+        Node *scaled = spare > 0 ? scaled_freely(w, node->args[0], spare) : node->args[0];
         return scaled ? widen_low(w, scaled, w->width) : NULL;
     }
     if (node->kind != NODE_OR || !node_is_scaled(node->args[1], &shift) || shift >= bits ||
@@ -230,12 +232,15 @@ static Value *widen_extreme(Widener *w, Node *node) {
     if (clamped || !widen_common_sign(w, node, node, &is_signed))
         return clamped ? clamped : widen_fail(w, too_wide);
     bool operand_sign;
-    if (widen_common_sign(w, node->args[0], node->args[1], &operand_sign))
-        return widen_saturated(w, node, operand_sign);
-    Value *result = widen_saturated(w, node, is_signed);
+    // An absolute value fits without a sign, but with one it has a saturating form.
+    bool caps_abs =
+        is_signed && node->args[0]->kind == NODE_ABS && node->args[0]->args[0]->kind != NODE_SUB;
+    if (!caps_abs && widen_common_sign(w, node->args[0], node->args[1], &operand_sign))
+        return widen_saturated_extreme(w, node, operand_sign);
+    Value *result = widen_saturated_extreme(w, node, is_signed);
     return result || !is_signed || !node_fits(node, w->width, false)
                ? result
-               : widen_saturated(w, node, false);
+               : widen_saturated_extreme(w, node, false);
 }
 
 static Value *widen_abs(Widener *w, Node *inner) {
