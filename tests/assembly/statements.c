@@ -106,7 +106,22 @@ __attribute__((naked)) static int subtract(int a, int b) {
     __asm__("bx lr");
 }
 
+// C sees only one argument for this, and no store to that.
+static int written_by_text;
+NOINLINE static int square(int x) {
+    return x * x;
+}
+
+NOINLINE static int through_text(void) {
+    __asm__ volatile("movs r0, #5\n bl square\n ldr r1, =written_by_text\n str r0, [r1]"
+                     :
+                     :
+                     : "r0", "r1", "r2", "r3", "ip", "lr", "memory");
+    return square(2) + written_by_text;
+}
+
 int main(void) {
+    CHECK(through_text() == 29);
     CHECK(classify(input[0]) == -1 && classify(input[2]) == 4 && classify(input[3]) == 106);
     CHECK(count_down(input[4]) == 40);
 

@@ -52,18 +52,45 @@ const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_labe
     }
     const char *text = arena_text(l->ctx->arena, buffer_string(&out), out.size);
     buffer_free(&out);
+    vec_push(l->ctx->arena, &l->owner->assembly_texts, text);
     return text;
+}
+
+// 0 for a number, as for anything else that is no name.
+static size_t name_length(const char *text) {
+    size_t length = 0;
+    for (char c = *text;
+         is_letter(c) || (c && strchr("_.$", c)) || (length && c >= '0' && c <= '9');)
+        c = text[++length];
+    return length;
 }
 
 // A label that is neither a number nor made unique by %=.
 bool asm_defines_symbol(const char *text) {
     for (const char *line = text; *line; line += strcspn(line, "\n;"), line += *line != '\0') {
-        const char *start = line + strspn(line, " \t"), *end = start;
-        while (is_letter(*end) || (*end && strchr("_.$", *end)) ||
-               (end > start && *end >= '0' && *end <= '9'))
-            end++;
+        const char *start = line + strspn(line, " \t"), *end = start + name_length(start);
         if (end > start && end[strspn(end, " \t")] == ':')
             return true;
     }
     return false;
+}
+
+// The first word of a line is a mnemonic or a label, and so no use of a symbol.
+static void keep_symbols_in(UnitLowering *u, const char *text) {
+    bool starts_line = true;
+    for (const char *at = text; *at;) {
+        size_t length = name_length(at);
+        Symbol *symbol = length && !starts_line
+                             ? unit_find_symbol(u->unit, name_intern(u->ctx->names, at, length))
+                             : NULL;
+        if (symbol && symbol->linkage == LINKAGE_INTERNAL)
+            symbol->flags |= SYMBOL_USED;
+        starts_line = !length && (starts_line || *at == '\n' || *at == ';');
+        at += MAX(length, 1);
+    }
+}
+
+void asm_keep_named_symbols(UnitLowering *u) {
+    for (uint32_t i = 0; i < u->assembly_texts.count; i++)
+        keep_symbols_in(u, u->assembly_texts.items[i]);
 }

@@ -27,6 +27,7 @@ void lower_file_assembly(UnitLowering *u) {
     Arena *arena = u->ctx->arena;
     for (uint32_t i = 0; i < u->tree->file_asms.count; i++) {
         const FileAsm *piece = &u->tree->file_asms.items[i];
+        vec_push(arena, &u->assembly_texts, piece->text);
         if (!is_blank(piece->text))
             vec_push(arena, &u->unit->assemblies, (AssemblyText){piece->text, piece->loc});
     }

@@ -40,6 +40,7 @@ typedef struct {
     Symbol **strings;            // by `CString.id`
     Map string_pool;             // the same symbols, by a hash of their bytes
     struct Describer *describer; // NULL without -g
+    TextVec assembly_texts;      // of the statements so far, and those at file scope
 } UnitLowering;
 
 typedef struct {
@@ -168,6 +169,8 @@ void write_named_register(Lowering *l, const char *name, const CType *type, Oper
 // asm_text.c: the template with numbers for names, and with '%' doubled if it is basic.
 const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_label);
 bool asm_defines_symbol(const char *text);
+// Once all is lowered: keeps the optimiser away from the symbols that assembly text names.
+void asm_keep_named_symbols(UnitLowering *u);
 void build_compiler_barrier(Lowering *l);
 
 // ---- expression.c, condition.c ----

@@ -279,6 +279,7 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
             global_symbol(&u, tree->globals.items[i]);
     for (uint32_t i = 0; i < u.pending.count; i++)
         define(&u, u.pending.items[i]);
+    asm_keep_named_symbols(&u);
     if (u.describer)
         describe_end_unit(&u);
     return unit;
