@@ -2,8 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void cmag_f32(const float *restrict bins, float *restrict power, uint32_t count)
-{
+void cmag_f32(const float *restrict bins, float *restrict power, uint32_t count) {
     while (count--) {
         float re = *bins++, im = *bins++;
         *power++ = re * re + im * im;
@@ -12,8 +11,7 @@ void cmag_f32(const float *restrict bins, float *restrict power, uint32_t count)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     float *bins = IN(float, 2 * n), *power = OUT(float, n);
     TIMED(cmag_f32(bins, power, n));
 }

@@ -2,8 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void decimate_q15(const int16_t *x, const int16_t *h, int16_t *y, unsigned taps, unsigned outputs)
-{
+void decimate_q15(const int16_t *x, const int16_t *h, int16_t *y, unsigned taps, unsigned outputs) {
     for (unsigned i = 0; i < outputs; i++) {
         int64_t acc = 0;
         for (unsigned k = 0; k < taps; k++)
@@ -14,8 +13,7 @@ void decimate_q15(const int16_t *x, const int16_t *h, int16_t *y, unsigned taps,
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 45, 128)
-{
+BENCH(19, 45, 128) {
     int taps = bench_pick(32, 1, 40);
     int16_t *x = IN(int16_t, 2 * n + taps), *h = IN(int16_t, taps), *y = OUT(int16_t, n);
     TIMED(decimate_q15(x, h, y, taps, n));

@@ -6,8 +6,7 @@
 
 uint8_t slot_state[SLOTS];
 
-int first_free_u8(void)
-{
+int first_free_u8(void) {
     int i = 0;
     while (i < SLOTS && slot_state[i] != 0)
         i++;
@@ -16,10 +15,10 @@ int first_free_u8(void)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     int found;
-    for (int i = 0; i < SLOTS; i++) slot_state[i] = i == n ? 0 : bench_random(1, 255);
+    for (int i = 0; i < SLOTS; i++)
+        slot_state[i] = i == n ? 0 : bench_random(1, 255);
     TIMED(found = first_free_u8());
     RESULT(found);
 }

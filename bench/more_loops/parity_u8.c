@@ -2,8 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-uint8_t parity_u8(const uint8_t *message, uint16_t length)
-{
+uint8_t parity_u8(const uint8_t *message, uint16_t length) {
     uint8_t parity = 0;
     while (length--)
         parity ^= *message++;
@@ -12,8 +11,7 @@ uint8_t parity_u8(const uint8_t *message, uint16_t length)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     uint8_t *message = IN(uint8_t, n), parity;
     TIMED(parity = parity_u8(message, n));
     RESULT(parity);

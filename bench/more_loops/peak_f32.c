@@ -3,8 +3,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-float peak_f32(const float *x, int n)
-{
+float peak_f32(const float *x, int n) {
     float peak = 0.0f;
     for (int i = 0; i < n; i++) {
         float level = fabsf(x[i]);
@@ -16,8 +15,7 @@ float peak_f32(const float *x, int n)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     float *x = IN(float, n), peak;
     TIMED(peak = peak_f32(x, n));
     RESULT(peak);

@@ -2,8 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void preemphasis_f32(float *x, int n, float *state)
-{
+void preemphasis_f32(float *x, int n, float *state) {
     float previous = *state;
     for (int i = 0; i < n; i++) {
         float sample = x[i];
@@ -15,8 +14,7 @@ void preemphasis_f32(float *x, int n, float *state)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     float *x = OUT(float, n), *state = OUT(float, 1);
     TIMED(preemphasis_f32(x, n, state));
 }

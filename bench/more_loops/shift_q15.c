@@ -8,8 +8,7 @@ typedef struct {
     int16_t shift;
 } block;
 
-void shift_q15(block *b)
-{
+void shift_q15(block *b) {
     for (uint16_t i = 0; i < b->length; i++) {
         int32_t v = b->data[i] * (1 << b->shift);
         b->data[i] = v > 32767 ? 32767 : v < -32768 ? -32768 : v;
@@ -18,9 +17,8 @@ void shift_q15(block *b)
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
-    block b = { OUT(int16_t, n), n, bench_pick(3, 0, 15) };
+BENCH(19, 101, 256) {
+    block b = {OUT(int16_t, n), n, bench_pick(3, 0, 15)};
     TIMED(shift_q15(&b));
 }
 #endif

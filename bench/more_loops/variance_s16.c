@@ -2,8 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void variance_s16(const int16_t *x, uint32_t n, int32_t *sum_out, int64_t *squares_out)
-{
+void variance_s16(const int16_t *x, uint32_t n, int32_t *sum_out, int64_t *squares_out) {
     int32_t sum = 0;
     int64_t squares = 0;
     for (uint32_t i = 0; i < n; i++) {
@@ -16,8 +15,7 @@ void variance_s16(const int16_t *x, uint32_t n, int32_t *sum_out, int64_t *squar
 
 #ifdef DRIVER
 #include "bench.h"
-BENCH(19, 101, 256)
-{
+BENCH(19, 101, 256) {
     int16_t *x = IN(int16_t, n);
     int32_t *sum = OUT(int32_t, 1);
     int64_t *squares = OUT(int64_t, 1);

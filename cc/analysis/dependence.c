@@ -177,7 +177,8 @@ static DependenceKind check_unknown_step(Finder *f, const Footprint *a, const Fo
 static DependenceKind check_pair(Finder *f, const Footprint *a, const Footprint *b) {
     Lag lag = harmful_lag(f->query, a, b);
     const Poly *distance = poly_sub(f->table, b->start, a->start);
-    bool in_step = !f->query->separates_objects && a->step == b->step && a->spread == 0 && b->spread == 0 && !a->inner_step && !b->inner_step;
+    bool in_step = !f->query->separates_objects && a->step == b->step && a->spread == 0 &&
+                   b->spread == 0 && !a->inner_step && !b->inner_step;
     if (in_step && !is_regular(a) && poly_equals(distance, 0) && lag.least > 0)
         return check_unknown_step(f, a, b);
     Interval interval = {0};
@@ -228,8 +229,9 @@ static OverlapTest test_of(PolyTable *table, Interval interval) {
 }
 
 OverlapTest overlap_test_in_one_step(PolyTable *table, OverlapTest test) {
-int64_t skip = test.unless_zero == test.value ? -1 : 0;
-return (OverlapTest){poly_offset(table, test.value, skip), poly_offset(table, test.limit, skip), NULL};
+    int64_t skip = test.unless_zero == test.value ? -1 : 0;
+    return (OverlapTest){poly_offset(table, test.value, skip), poly_offset(table, test.limit, skip),
+                         NULL};
 }
 
 Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
@@ -238,14 +240,17 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
     for (unsigned j = 0; j < query->count; j++) {
         for (unsigned i = 0; i < j; i++) {
             const Footprint *a = &query->footprints[i], *b = &query->footprints[j];
-            bool is_one_access = query->separates_objects ? alias_same_object(a->ref.object, b->ref.object) : a->position == b->position && !query->members_drift;
+            bool is_one_access = query->separates_objects
+                                     ? alias_same_object(a->ref.object, b->ref.object)
+                                     : a->position == b->position && !query->members_drift;
             if ((!a->is_store && !b->is_store) || is_one_access ||
                 alias_never(aliases, &a->ref, &b->ref))
                 continue;
             unsigned tests = f.interval_count;
             DependenceKind kind = check_pair(&f, a, b);
             // The pragma vouches for what can't be seen here, but not for what can.
-            if (loop->header->hints.independent && !query->separates_objects && kind != DEPENDENCE_CERTAIN) {
+            if (loop->header->hints.independent && !query->separates_objects &&
+                kind != DEPENDENCE_CERTAIN) {
                 f.interval_count = 0;
                 continue;
             }

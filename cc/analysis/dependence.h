@@ -26,8 +26,8 @@ typedef struct {
     unsigned rounds_at_once;
     // Accesses of one round that have different members may fall in different steps.
     bool members_drift;
-// Ask instead that different objects be wholly apart, and nothing of accesses to one object.
-bool separates_objects;
+    // Ask instead that different objects be wholly apart, and nothing of accesses to one object.
+    bool separates_objects;
 } DependenceQuery;
 
 // The rounds conflict if value < limit, unsigned, unless `unless_zero` is given and is zero.

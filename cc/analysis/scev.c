@@ -233,14 +233,14 @@ static const Poly *analyse_recurrence(Scev *scev, Value *param, const Loop *loop
     ScevMark mark = scev_mark(scev);
     const Poly *passed = scev_at(scev, next, loop->latch), *step = poly_sub(table, passed, unknown);
     Recurrence ahead;
-bool follows = poly_split(table, passed, loop, &ahead);
-if (!follows && (!step || !poly_is_invariant(step, loop)))
+    bool follows = poly_split(table, passed, loop, &ahead);
+    if (!follows && (!step || !poly_is_invariant(step, loop)))
         return analyse_narrow_recurrence(scev, param, loop, passed, mark);
     const Poly *start = scev_at(scev, edge_arg(loop->entry_edge, param->position), loop->preheader);
-// It may trail another recurrence by one round.
-if (follows && poly_add(table, start, ahead.step) != ahead.start)
-return NULL;
-step = follows ? ahead.step : step;
+    // It may trail another recurrence by one round.
+    if (follows && poly_add(table, start, ahead.step) != ahead.start)
+        return NULL;
+    step = follows ? ahead.step : step;
     scev_forget_since(scev, mark, loop);
     return poly_add(table, start, poly_mul(table, step, poly_round(table, loop, unknown->bits)));
 }

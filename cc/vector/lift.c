@@ -234,10 +234,10 @@ static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *o
 }
 
 static bool is_operand(const Node *node, const Node *of, unsigned depth) {
-for (unsigned i = 0; i < 2 && of->args[i] && of->kind != NODE_SELECT && depth < 3; i++)
-if (of->args[i] == node || is_operand(node, of->args[i], depth + 1))
-return true;
-return false;
+    for (unsigned i = 0; i < 2 && of->args[i] && of->kind != NODE_SELECT && depth < 3; i++)
+        if (of->args[i] == node || is_operand(node, of->args[i], depth + 1))
+            return true;
+    return false;
 }
 
 // A side of a choice may overflow when it is not chosen, so it must be judged without the promise

@@ -1,7 +1,8 @@
-// A loop that accumulates in memory, as in `y[i] += h[k] * x[i + k]`, can't keep the sum in a register
-// while the other pointers may overlap it. This pass tests before the loop, or before the one around
-// it, that the objects are wholly apart, and marks the accesses as `restrict` would have. Promotion
-// and the vectoriser then do the rest. A copy of the old code runs if the test fails.
+// A loop that accumulates in memory, as in `y[i] += h[k] * x[i + k]`, can't keep the sum in a
+// register while the other pointers may overlap it. This pass tests before the loop, or before the
+// one around it, that the objects are wholly apart, and marks the accesses as `restrict` would
+// have. Promotion and the vectoriser then do the rest. A copy of the old code runs if the test
+// fails.
 #include "cc/vector/vectorise.h"
 
 #include "cc/analysis/analyses.h"
@@ -27,7 +28,8 @@ static bool accumulates_in_memory(const Loop *loop) {
     return false;
 }
 
-static bool describe_access(Scev *scev, const Loop *loop, const Loop *inner, const Inst *inst, Footprint *footprint) {
+static bool describe_access(Scev *scev, const Loop *loop, const Loop *inner, const Inst *inst,
+                            Footprint *footprint) {
     MemRef ref = mem_ref_of(inst);
     *footprint = (Footprint){.size = ref.size, .ref = ref, .is_store = inst->op == OP_STORE};
     Recurrence within = {scev_at(scev, inst_arg(inst, 0), inst->block), NULL}, across;
@@ -51,13 +53,15 @@ static bool gather_accesses(Scev *scev, const Loop *inner, Region *region, Footp
     for (uint32_t i = 0; i < region->loop->blocks.count; i++) {
         Block *block = region->loop->blocks.items[i];
         for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
-            bool is_access = (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst->access.is_volatile &&
-                             inst->access.ordering == ORDER_NONE;
-            if (++size > MAX_INSTS || (!is_access && (inst_has_effect(inst) || inst_may_read(inst))))
+            bool is_access = (inst->op == OP_LOAD || inst->op == OP_STORE) &&
+                             !inst->access.is_volatile && inst->access.ordering == ORDER_NONE;
+            if (++size > MAX_INSTS ||
+                (!is_access && (inst_has_effect(inst) || inst_may_read(inst))))
                 return false;
             if (!is_access)
                 continue;
-            if (region->count == MAX_ACCESSES || !describe_access(scev, region->loop, inner, inst, &footprints[region->count]))
+            if (region->count == MAX_ACCESSES ||
+                !describe_access(scev, region->loop, inner, inst, &footprints[region->count]))
                 return false;
             footprints[region->count].position = region->count;
             region->objects[region->count] = footprints[region->count].ref.object;
@@ -96,7 +100,8 @@ static void separate(Context *ctx, const Region *region) {
         LoopHints *hints = &clone_block(&cloner, loop->blocks.items[i])->hints;
         hints->no_vectorise = hints->is_fallback = true;
     }
-    Block *block = loop->preheader, *fast = block_split_before(block->last), *slow = block_new(func, NULL);
+    Block *block = loop->preheader, *fast = block_split_before(block->last),
+          *slow = block_new(func, NULL);
     Builder b = {func, slow, NULL, loop->header->hints.loc};
     Edge *entry = build_jump(&b, clone_block(&cloner, loop->header));
     for (uint32_t i = 0; i < loop->entry_edge->args.count; i++)
@@ -104,7 +109,8 @@ static void separate(Context *ctx, const Region *region) {
     for (unsigned i = 0; i < region->test_count; i++) {
         b.block = block;
         block = i + 1 < region->test_count ? block_new(func, block) : fast;
-        build_branch(&b, build_compare(&b, COND_ULT, region->tests[i][0], region->tests[i][1]), slow, block);
+        build_branch(&b, build_compare(&b, COND_ULT, region->tests[i][0], region->tests[i][1]),
+                     slow, block);
         b.block->succs.items[0]->hint = HINT_UNLIKELY;
     }
     uint32_t scope = ++func->unit->scope_count;
@@ -121,9 +127,11 @@ static void separate_run(Context *ctx, Func *func) {
     const LoopVec *loops = &loop_forest(func)->loops;
     Aliases aliases = {.func = func, .arena = ctx->scratch};
     VEC(Region) regions = {0};
-    for (uint32_t i = 0; i < loops->count && ctx->options.vectorise && ctx->target->vector_bits > 0; i++) {
+    for (uint32_t i = 0; i < loops->count && ctx->options.vectorise && ctx->target->vector_bits > 0;
+         i++) {
         const Loop *inner = loops->items[i], *outer = inner->parent;
-        if (inner->blocks.count > 1 || inner->header->hints.no_vectorise || !accumulates_in_memory(inner))
+        if (inner->blocks.count > 1 || inner->header->hints.no_vectorise ||
+            !accumulates_in_memory(inner))
             continue;
         Region nest = {.loop = outer}, alone = {.loop = inner};
         if (outer && outer->children.count == 1 && plan_region(ctx, &aliases, inner, &nest))

@@ -226,7 +226,21 @@ static Value *widen_or(Widener *w, Node *node, unsigned bits) {
     return result ? result : widen_plain(w, OP_OR, sorted, bits);
 }
 
-static Value *widen_extreme(Widener *w, Node *node) {
+// In a chain, loads and operations can alternate; in a tree they can't.
+static Node *as_chain(Graph *graph, Node *node) {
+    Node *right = node->args[1];
+    if (right->kind != node->kind || right->args[0]->kind != NODE_LOAD ||
+        right->args[1]->kind != NODE_LOAD)
+        return node;
+    return node_binary(graph, node->kind,
+                       node_binary(graph, node->kind, node->args[0], right->args[0]),
+                       right->args[1]);
+}
+
+static Value *widen_extreme(Widener *w, Node *node, unsigned bits) {
+    Node *chain = as_chain(w->graph, node);
+    if (chain != node)
+        return widen_low(w, chain, bits);
     bool is_signed;
     Value *clamped = widen_wide_clamp(w, node);
     if (clamped || !widen_common_sign(w, node, node, &is_signed))
@@ -348,7 +362,7 @@ static Value *lower_integer(Widener *w, Node *node, unsigned bits) {
     case NODE_OR: return widen_or(w, node, bits);
     case NODE_XOR: return widen_plain(w, OP_XOR, node, bits);
     case NODE_MIN:
-    case NODE_MAX: return widen_extreme(w, node);
+    case NODE_MAX: return widen_extreme(w, node, bits);
     case NODE_ABS: return widen_abs(w, node->args[0]);
     case NODE_SELECT: return widen_select(w, node, bits);
     default:
