@@ -57,6 +57,18 @@ static const DebugState *common_state(Func *func, const DebugState *a, const Deb
     return debug_state_new(func, NULL, common.items, common.count);
 }
 
+SourceLoc debug_speculated(Func *func, SourceLoc loc, SourceLoc there) {
+    if (!source_is_alias(loc))
+        return loc;
+    DebugUnit *debug = func->unit->debug;
+    DebugPoint point = debug_point_at(debug, loc);
+    const DebugState *other = debug_point_at(debug, there).state;
+    if (point.state == other)
+        return loc;
+    point.state = common_state(func, point.state, other);
+    return debug_point_new(debug, loc, point);
+}
+
 SourceLoc debug_shared(Func *func, SourceLoc kept, SourceLoc other) {
     if (kept == other || !source_is_alias(kept))
         return kept;

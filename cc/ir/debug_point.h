@@ -55,6 +55,9 @@ DebugPoint debug_point_at(const DebugUnit *debug, SourceLoc loc);
 // What the `loc` of an instruction becomes when it is hoisted or sunk. Without -g, `loc` itself.
 SourceLoc debug_displaced(const Func *func, SourceLoc loc);
 
+// The same when it is moved to where it also runs if its statement does not, so that the variables
+// may have the values that they have at `there`.
+SourceLoc debug_speculated(Func *func, SourceLoc loc, SourceLoc there);
 // The same when one instruction stands in for two: it says only what is true of both.
 SourceLoc debug_shared(Func *func, SourceLoc kept, SourceLoc other);
 // And for the one return that stands in for several, which belongs to the closing brace.

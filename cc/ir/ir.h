@@ -198,6 +198,7 @@ struct Block {
     EdgeVec preds; // in no particular order
     EdgeVec succs;
     LoopHints hints;
+    bool keeps_jump;    // at -O0 it ends in a `break` or the like, which a debugger may stop at
     bool address_taken; // such a block is never removed, merged into another or cloned
 };
 

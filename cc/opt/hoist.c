@@ -89,7 +89,8 @@ static bool can_hoist(Hoister *h, const Inst *inst, bool is_sure) {
 // What a rare path computes is better left there than kept in a register all along.
 static void move_to_preheader(const Loop *loop, Inst *inst) {
     inst_place(inst, loop->preheader, loop->preheader->last);
-    inst->loc = debug_displaced(loop->header->func, inst->loc);
+    Func *func = loop->header->func;
+    inst->loc = debug_speculated(func, debug_displaced(func, inst->loc), inst->next->loc);
 }
 
 static void hoist_invariants(Hoister *h) {

@@ -2,6 +2,7 @@
 // are run, and a select picks each value passed on. Two tests with a common way out become one
 // where that lets them fold, or makes such a diamond. Inner branches go first.
 #include "cc/analysis/alias.h"
+#include "cc/ir/debug_point.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/cost.h"
 #include "cc/opt/fold.h"
@@ -139,6 +140,8 @@ static void speculate(Block *from, Block *into) {
     while (from && from->first != from->last) {
         Inst *inst = from->first;
         inst_place(inst, into, into->last);
+        inst->loc =
+            debug_speculated(into->func, debug_displaced(into->func, inst->loc), into->last->loc);
         inst->calm = 0;
     }
 }

@@ -7,11 +7,15 @@
 #include "backend/armv81m/dwarf/constants.h"
 #include "backend/armv81m/dwarf/contents.h"
 #include "backend/armv81m/mir/trail.h"
+#include "cc/support/bitset.h"
+
+enum { HASHES = 1021 };
 
 typedef struct {
     Study *study;
     Tracker tracker;
     Contents contents;
+    BitSet may_hold; // by hash of the word: most that are sought are long gone
     bool has_tail_loop;
     VEC(VariableRecord *) touched; // those with pending fragments
     VEC(VariableRecord *) open;    // those whose last span reaches the present moment
@@ -63,7 +67,10 @@ static void add_fragment(Finder *f, VariableRecord *record, Fragment fragment) {
 static void find_words(Finder *f, VariableRecord *record, Fragment whole, Reg value) {
     for (uint32_t done = 0; value && done < MIN(whole.size, MOST_WORDS * WORD_BYTES);
          done += WORD_BYTES) {
-        unsigned cell = tracker_find(&f->tracker, &f->contents, word_of(value, done / WORD_BYTES));
+        uint32_t sought = word_of(value, done / WORD_BYTES);
+        unsigned cell = bitset_has(f->may_hold, sought % HASHES)
+                            ? tracker_find(&f->tracker, &f->contents, sought)
+                            : NO_CELL;
         if (cell == NO_CELL)
             continue;
         Fragment word = {whole.offset + done, MIN(whole.size - done, WORD_BYTES), HELD_IN_REGISTER,
@@ -201,6 +208,10 @@ static void find_at_step(Finder *f, uint32_t step) {
     const MInst *inst = f->study->steps[step].inst;
     SourceLoc loc = f->study->locs[step];
     uint32_t moment = 2 * step;
+    bitset_clear(f->may_hold);
+    for (unsigned cell = 0; cell < f->tracker.cell_count; cell++)
+        if (f->contents.cells[cell])
+            bitset_add(f->may_hold, f->contents.cells[cell] % HASHES);
     if (minst_has(inst, ROW_CALL)) {
         find_bound(f, loc, moment, moment + 1);
         moment++;
@@ -221,7 +232,9 @@ void study_variables(Study *study) {
     find_homes(study);
     if (!binds_anything(study))
         return;
-    Finder f = {.study = study, .tracker = tracker_run(study)};
+    Finder f = {.study = study,
+                .tracker = tracker_run(study),
+                .may_hold = bitset_new(study->scratch, HASHES)};
     for (uint32_t i = 0; i < study->count; i++)
         f.has_tail_loop |= study->steps[i].inst->kind == INST_LETP;
     FOR_MBLOCKS(block, study->func) {

@@ -5,7 +5,8 @@
 enum { LONGEST_THREAD = 8, LONGEST_COPIED_EXIT = 3, LONGEST_COPIED_TEST = 4 };
 
 static bool is_only_jump(const MBlock *block) {
-    return block->first == block->last && block->first->kind == INST_B && block->prev;
+    return block->first == block->last && block->first->kind == INST_B && block->prev &&
+           !(block->source && block->source->keeps_jump);
 }
 
 static MBlock *final_target(MBlock *block) {

@@ -3,6 +3,7 @@
 // access.
 #include "backend/armv81m/isa/timing.h"
 #include "backend/armv81m/passes/passes.h"
+#include "cc/ir/debug_point.h"
 
 enum { TOO_LONG = 100 };
 
@@ -45,6 +46,7 @@ static void take_in(MInst *branch, MBlock *arm, ArmCond cond) {
     for (MInst *inst = arm->first, *next; inst != arm->last; inst = next) {
         next = inst->next;
         inst->cond = (uint8_t)cond;
+        inst->loc = debug_speculated(arm->func->source, inst->loc, branch->loc);
         minst_place(inst, branch->block, branch);
     }
     mir_remove_edge(branch->block, arm);

@@ -99,6 +99,7 @@ static void lower_jump(Lowering *l, const Stmt *stmt) {
     Block **target = stmt->kind == STMT_GOTO    ? &l->labels[stmt->label->id]
                      : stmt->kind == STMT_BREAK ? &statement_targets(l, stmt->target)->exit
                                                 : &statement_targets(l, stmt->target)->next;
+    l->b.block->keeps_jump = l->ctx->options.level == LEVEL_O0;
     flow_jump(l, flow_needed_block(l, target));
 }
 

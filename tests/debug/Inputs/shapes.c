@@ -140,6 +140,21 @@ KEEP int unrolled(const int *items, int count) {
     return total;
 }
 
+// A leaf with a hardware loop, which keeps its return address in another register.
+KEEP uint32_t shuffles(uint32_t bits, int count) {
+    while (count--)
+        bits = bits >> 1 ^ bits * 5;
+    return bits;
+}
+
+// Only the low bits of these variables are computed.
+KEEP uint8_t low_byte(uint32_t x, uint32_t y) {
+    uint32_t masked = x & 0xfff;
+    uint32_t sum = masked + y;
+    uint32_t product = sum * 5;
+    return (uint8_t)(product + (sum & 3));
+}
+
 int main(void) {
     static const int items[] = {5, 7, 11, 13, 17};
     int n = three;
@@ -154,5 +169,7 @@ int main(void) {
     sink = narrow_and_wide(-3, 65535);
     sink = threaded(n) + threaded(n - 1);
     sink = unrolled(items, n + 2);
+    sink = (int)shuffles(0x1234, n);
+    sink = low_byte(0x12345, 77);
     return 0;
 }

@@ -111,10 +111,10 @@ class Tracer:
 
     def step(self, frame):
         """Says whether the instruction made a call."""
-        pc = frame.pc()
+        pc, sp = frame.pc(), int(frame.read_register("sp"))
         inst = frame.architecture().disassemble(pc)[0]
         # Entering an inlined call counts as a step, though no instruction runs.
-        while gdb.newest_frame().pc() == pc:
+        while gdb.newest_frame().pc() == pc and int(gdb.newest_frame().read_register("sp")) == sp:
             gdb.execute("stepi", to_string=True)
         self.steps += 1
         now, after = gdb.newest_frame(), pc + inst["length"]
