@@ -46,6 +46,7 @@ class Tracer:
         self.callers = []  # the return address and registers of each call that is under way
         self.facts = set()
         self.has_list = {}
+        self.last_places = {}  # by function
         self.steps = self.faults = 0
 
     def is_tracked(self, symbol, place):
@@ -62,13 +63,16 @@ class Tracer:
         if line == frame.function().line:  # without optimisation, the parameters are not yet stored
             return
         place = f"{frame.name()}:{line}"
+        # What a line leaves behind is true of that line too.
+        places = {place, self.last_places.get(frame.name(), place)} if takes_all else {place}
+        self.last_places[frame.name()] = place
         block = frame.block()
         while True:
             for symbol in block:
                 if (symbol.is_variable or symbol.is_argument) and symbol.needs_frame and \
                         (takes_all or self.is_tracked(symbol, (place, block.start))):
-                    name = f"{place} {symbol.name}@{symbol.line}"
-                    self.facts.update(numbers_in(name, symbol.value(frame)))
+                    for fact in numbers_in(f"{symbol.name}@{symbol.line}", symbol.value(frame)):
+                        self.facts.update(f"{each} {fact}" for each in places)
             if block.function:
                 return
             block = block.superblock
