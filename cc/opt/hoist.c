@@ -86,6 +86,32 @@ static bool can_hoist(Hoister *h, const Inst *inst, bool is_sure) {
     return is_sure && (!inst_may_read(inst) || (inst->op == OP_CALL && writes_nothing(h)));
 }
 
+static bool is_invariant_variable(const Hoister *h, const Value *value) {
+    return !value_is_number(value) && loop_is_invariant(h->loop, value);
+}
+
+// Makes `(x op a) op b` into `x op (a op b)` where `a` and `b` are invariant. A sum that is
+// compared keeps its shape, since a trip count may rest on its no-wrap flags.
+static void regroup_invariants(const Hoister *h, Inst *inst) {
+    if (!op_has(inst->op, OP_IS_ASSOCIATIVE) || inst_result(inst)->type != TYPE_I32)
+        return;
+    unsigned outer_side = is_invariant_variable(h, inst_arg(inst, 1));
+    Value *b = inst_arg(inst, outer_side), *nested = inst_arg(inst, !outer_side);
+    Inst *inner = value_has_one_use(nested) ? value_match(nested, inst->op) : NULL;
+    if (!inner || !is_invariant_variable(h, b) || loop_is_invariant(h->loop, nested) ||
+        !value_has_one_use(inst_result(inst)) || inst_result(inst)->uses->user->op == OP_ICMP)
+        return;
+    unsigned inner_side = is_invariant_variable(h, inst_arg(inner, 1));
+    if (!is_invariant_variable(h, inst_arg(inner, inner_side)))
+        return;
+    Builder outside = builder_at_end(h->loop->preheader);
+    inst_set_arg(inst, outer_side,
+                 build_binary(&outside, inst->op, inst_arg(inner, inner_side), b));
+    inst_set_arg(inst, !outer_side, inst_arg(inner, !inner_side));
+    inst->flags = 0;
+    inst_remove(inner);
+}
+
 // What a rare path computes is better left there than kept in a register all along.
 static void move_to_preheader(const Loop *loop, Inst *inst) {
     inst_place(inst, loop->preheader, loop->preheader->last);
@@ -104,6 +130,8 @@ static void hoist_invariants(Hoister *h) {
                        block_frequency(block) * 2ULL >= block_frequency(loop->preheader) * 3ULL);
         bool always_runs = dom_dominates(h->tree, block, h->floor);
         FOR_INSTS(inst, block) {
+            if (is_worthwhile)
+                regroup_invariants(h, inst);
             if (is_worthwhile && can_hoist(h, inst, always_runs && !may_have_stopped))
                 move_to_preheader(loop, inst);
             else
