@@ -2,6 +2,8 @@
 // operation looks at their high bits, or promises not to overflow.
 #include "cc/vector/kernel.h"
 
+#include "cc/ir/build.h"
+
 typedef struct {
     Graph *graph;
     const Inst *inst;
@@ -215,11 +217,24 @@ static Node *read_integer(Operands *in) {
     }
 }
 
+static Node *multiply_by_reciprocal(Kernel *kernel, const Operands *in) {
+    Builder b = builder_at_end(kernel->loop->preheader);
+    Value *divisor = in->args[1]->value;
+    Value *reciprocal = build_binary(&b, OP_FDIV, const_float(b.func, divisor->type, 1), divisor);
+    return node_float(in->graph, OP_FMUL, in->inst->flags & FLAGS_FAST_MATH, in->args[0],
+                      kernel_node(kernel, reciprocal), NULL);
+}
+
 static Node *read_float(Kernel *kernel, const Operands *in) {
     Op op = in->inst->op;
     Type type = inst_result(in->inst)->type;
     if (op != OP_FNEG && op != OP_FABS && op != OP_BITCAST && in->bits == 32)
         kernel->has_float_arithmetic = true;
+    if (op == OP_FDIV && in->args[1]->kind == NODE_INVARIANT) {
+        if (in->inst->flags & FLAG_RECIPROCAL)
+            return multiply_by_reciprocal(kernel, in);
+        remark_advise(kernel->remark, "-freciprocal-math");
+    }
     if (op == OP_FCMP) {
         Node model = *node_compare(in->graph, in->inst->cond, in->args[0], in->args[1]);
         model.flags = model.kind == NODE_COMPARE ? in->inst->flags & FLAGS_FAST_MATH : 0;

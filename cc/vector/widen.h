@@ -75,6 +75,8 @@ static inline bool widen_spend(Widener *w) {
     return ++w->effort < 1000;
 }
 
+#define TOO_WIDE "its arithmetic needs more than 32 bits"
+
 // Records the reason, if it is the first. Gives NULL.
 Value *widen_fail(Widener *w, const char *obstacle);
 Block *widen_new_block(Widener *w);

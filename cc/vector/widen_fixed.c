@@ -2,8 +2,6 @@
 // node and its operands, and is guarded only by their bounds.
 #include "cc/vector/widen.h"
 
-static const char too_wide[] = "its arithmetic needs more than 32 bits";
-
 static Value *exact_pair(Widener *w, Op op, Node *a, Node *b) {
     Value *left = widen_low(w, a, w->width);
     return lanes_binary(w, op, left, left ? widen_low(w, b, w->width) : NULL);
@@ -215,7 +213,7 @@ Value *widen_shift_right(Widener *w, Node *node, unsigned bits) {
     else if (widen_common_sign(w, x, x, &is_signed))
         result =
             shift_by_variable(w, is_signed ? OP_ASHR : OP_LSHR, widen_low(w, x, w->width), count);
-    return result ? result : widen_fail(w, too_wide);
+    return result ? result : widen_fail(w, TOO_WIDE);
 }
 
 // After Granlund and Montgomery, with the least multiplier that serves the dividend's own bounds.
@@ -225,7 +223,7 @@ Value *widen_division(Widener *w, Node *node) {
     bool is_signed = x->bounds.low < 0;
     Value *value = widen_exact(w, x, is_signed);
     if (!value || divisor > low_bits(w->width - 1))
-        return widen_fail(w, too_wide);
+        return widen_fail(w, TOO_WIDE);
     Value *negative = is_signed ? lanes_with(w, OP_LSHR, value, w->width - 1) : NULL;
     if (is_signed && is_power_of_two(divisor)) {
         Value *bias =
@@ -247,7 +245,7 @@ Value *widen_division(Widener *w, Node *node) {
         return lost_top ? lanes_with(w, OP_LSHR, lanes_binary(w, OP_UHADD, high, value), shift - 1)
                         : lanes_with(w, OP_LSHR, high, shift);
     if (multiplier > low_bits(w->width))
-        return widen_fail(w, too_wide);
+        return widen_fail(w, TOO_WIDE);
     high = lanes_with(w, OP_ASHR, lost_top ? lanes_binary(w, OP_ADD, high, value) : high, shift);
     return lanes_binary(w, OP_ADD, high, negative);
 }
@@ -351,7 +349,7 @@ Value *widen_saturated(Widener *w, Node *node, bool is_signed) {
         return saturate_invariant(w, node, is_signed);
     Value *result = saturate_operation(w, node, is_signed);
     if (result || !node_fits(node, w->width, !is_signed))
-        return result ? result : widen_fail(w, too_wide);
+        return result ? result : widen_fail(w, TOO_WIDE);
     Value *other = widen_low(w, node, w->width);
     return is_signed ? lanes_with(w, OP_UMIN, other, (int64_t)low_bits(w->width - 1))
                      : lanes_with(w, OP_SMAX, other, 0);

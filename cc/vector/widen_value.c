@@ -1,8 +1,6 @@
-// Lowers integers, conditions and floats to lanes. Shifts, products and saturation, which have many
-// forms, are in widen_fixed.c.
+// Lowers nodes to lanes. Shifts, products and saturation, which have many forms, are in
+// widen_fixed.c, and arithmetic on floats is in widen_float.c.
 #include "cc/vector/widen.h"
-
-static const char too_wide[] = "its arithmetic needs more than 32 bits";
 
 typedef struct {
     Value *value;
@@ -244,7 +242,7 @@ static Value *widen_extreme(Widener *w, Node *node, unsigned bits) {
     bool is_signed;
     Value *clamped = widen_wide_clamp(w, node);
     if (clamped || !widen_common_sign(w, node, node, &is_signed))
-        return clamped ? clamped : widen_fail(w, too_wide);
+        return clamped ? clamped : widen_fail(w, TOO_WIDE);
     bool operand_sign;
     // An absolute value fits without a sign, but with one it has a saturating form.
     bool caps_abs =
@@ -406,7 +404,7 @@ static Value *widen_integer_compare(Widener *w, const Node *node) {
                                  clamped);
         }
     }
-    return widen_fail(w, too_wide);
+    return widen_fail(w, TOO_WIDE);
 }
 
 static Value *lower_condition(Widener *w, Node *node) {
@@ -433,77 +431,6 @@ static Value *restrict_mask(Widener *w, Value *mask, Node *condition) {
 
 Value *widen_mask(Widener *w, Node *condition) {
     return condition ? restrict_mask(w, w->active, condition) : w->active;
-}
-
-static bool can_fuse(const Node *product, unsigned flags) {
-    return node_is_op(product, OP_FMUL) && !product->is_shared && !product->is_invariant &&
-           (product->flags & flags & FLAG_CONTRACT);
-}
-
-Value *widen_float_sum(Widener *w, Value *sum, Node *node, bool subtracts, unsigned flags) {
-    if (!sum || !can_fuse(node, flags))
-        return lanes_binary(w, subtracts ? OP_FSUB : OP_FADD, sum, widen_value(w, node));
-    Value *a = widen_value(w, node->args[0]), *b = widen_value(w, node->args[1]);
-    if (subtracts && splat_scalar(w, b))
-        b = lanes_op(w, OP_FNEG, sum->type, b, NULL, NULL);
-    else if (subtracts)
-        a = lanes_op(w, OP_FNEG, sum->type, a, NULL, NULL);
-    return lanes_op(w, OP_FMA, sum->type, a, b, sum);
-}
-
-static Value *widen_conversion(Widener *w, Node *node) {
-    Node *from = node->args[0];
-    Op op = node->op;
-    Type result = node->type == TYPE_VOID ? w->ints : type_vector(node->type, w->lanes);
-    unsigned float_bits = node->type == TYPE_VOID ? type_bits(from->type) : node->bits;
-    if (!w->kernel->ctx->target->float_vectors || float_bits > 32 || type_bits(from->type) > 32)
-        return widen_fail(w, "it computes in double precision, which vectors lack");
-    if (op == OP_FPEXT || op == OP_FPTRUNC)
-        return w->width == 32 ? lanes_op(w, op, result, widen_value(w, from), NULL, NULL) : NULL;
-    if (float_bits != w->width || (node->type == TYPE_VOID && node->bits > w->width))
-        return widen_fail(w, too_wide);
-    if (op == OP_SITOFP || op == OP_UITOFP) {
-        bool is_signed = node_fits(from, w->width, true);
-        return lanes_op(w, is_signed ? OP_SITOFP : OP_UITOFP, result,
-                        widen_exact(w, from, is_signed), NULL, NULL);
-    }
-    return lanes_op(w, op, result, widen_value(w, from), NULL, NULL);
-}
-
-Value *widen_operation(Widener *w, Node *node) {
-    Op op = node->op;
-    Node *const *args = node->args;
-    if (op_table[op].shape == SHAPE_CONVERT)
-        return widen_conversion(w, node);
-    if (node->bits == 64 && node->type != TYPE_VOID)
-        return widen_fail(w, "it computes in double precision, which vectors lack");
-    if (op == OP_BSWAP && node->bits * 2 == w->width)
-        return lanes_with(w, OP_LSHR,
-                          lanes_op(w, op, w->ints, widen_low(w, args[0], node->bits), NULL, NULL),
-                          node->bits);
-    if (node->bits != w->width)
-        return widen_fail(w, too_wide);
-    if ((op == OP_FADD || op == OP_FSUB) &&
-        (can_fuse(args[1], node->flags) || !can_fuse(args[0], node->flags)))
-        return widen_float_sum(w, widen_value(w, args[0]), args[1], op == OP_FSUB, node->flags);
-    Type type = node->type == TYPE_VOID ? w->ints : type_vector(node->type, w->lanes);
-    if (op == OP_FADD || (op == OP_FSUB && args[1]->is_invariant)) {
-        Value *addend = widen_value(w, args[1]);
-        return widen_float_sum(
-            w, op == OP_FSUB ? lanes_op(w, OP_FNEG, type, addend, NULL, NULL) : addend, args[0],
-            false, node->flags);
-    }
-    Value *values[4] = {NULL};
-    uint32_t count = 0;
-    for (; count < 3 && args[count]; count++)
-        if (!(values[count] = widen_value(w, args[count])))
-            return NULL;
-    if (op_has(op, OP_IS_LANEWISE) || op == OP_SWAP_PAIRS)
-        return lanes_op(w, op, type, values[0], values[1], values[2]);
-    if (!w->kernel->ctx->target->float_vectors)
-        return NULL;
-    values[count] = const_int(w->func, TYPE_I32, node->number);
-    return inst_result(build_op(&w->body, op, type, values, count + 1));
 }
 
 static Value *lower_float(Widener *w, Node *node) {
