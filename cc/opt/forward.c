@@ -326,12 +326,14 @@ static bool forward_load(Forwarder *f, Inst *load) {
     return true;
 }
 
-// A store of what the place already holds does nothing.
+// A store of what the place already holds does nothing. But a store of any type since then may
+// have taken the memory over (C17 6.5p6).
 static bool is_idle_store(Forwarder *f, const Inst *store) {
     const Value *data = inst_arg(store, 1);
     if (!value_match(data, OP_LOAD) || data->inst->block != store->block)
         return false;
     Inst *source;
+    f->ref.access.type_class = 0;
     return scan(f, store->prev, store->block, data->type, &source) == FOUND_VALUE &&
            source->op != OP_MEMSET && data_of(source) == data;
 }

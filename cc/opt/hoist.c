@@ -150,6 +150,8 @@ typedef struct {
     bool is_loaded, is_sure_to_access;
     bool is_sure_to_store; // before any exit
     bool others_read;
+    // A store of another type may take the memory over (C17 6.5p6), and must then stay the last.
+    bool is_taken_over;
 } Place;
 
 static Type accessed_type(const Inst *inst) {
@@ -164,6 +166,9 @@ static bool is_plain(const Inst *inst) {
 static bool gather_place(Hoister *h, const Inst *store, Place *place) {
     MemRef ref = mem_ref_of(store);
     *place = (Place){.access = store->access, .type = accessed_type(store)};
+    MemRef untyped = ref;
+    untyped.access.type_class = 0;
+    const Block *taken_in = NULL; // where the latest such store is, until one of ours follows it
     for (uint32_t i = 0; i < h->accesses.count; i++) {
         Inst *inst = h->accesses.items[i];
         if (!inst->block || !loop_contains(h->loop, inst->block))
@@ -176,8 +181,14 @@ static bool gather_place(Hoister *h, const Inst *store, Place *place) {
             // A volatile access may start a device that reads the place.
             place->others_read |= alias_may_read(&h->aliases, inst, &ref) ||
                                   (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile);
+            if (alias_may_write(&h->aliases, inst, &untyped)) {
+                place->is_taken_over |= taken_in && taken_in != inst->block;
+                taken_in = inst->block;
+            }
             continue;
         }
+        if (inst->op == OP_STORE && inst->block == taken_in)
+            taken_in = NULL;
         bool always_runs = !h->may_stop && dom_dominates(h->tree, inst->block, h->floor);
         vec_push(h->ctx->scratch, &place->members, inst);
         access_merge(&place->access, inst->access);
@@ -185,6 +196,7 @@ static bool gather_place(Hoister *h, const Inst *store, Place *place) {
         place->is_sure_to_access |= always_runs;
         place->is_sure_to_store |= always_runs && inst->op == OP_STORE;
     }
+    place->is_taken_over |= taken_in != NULL;
     return true;
 }
 
@@ -197,7 +209,8 @@ static bool promote_place(Hoister *h, const Inst *store) {
         return false;
     bool can_load =
         place.is_sure_to_access || address_is_dereferenceable(address, type_bytes(place.type));
-    bool sinks = place.is_sure_to_store && !place.others_read && h->loop->exits.count > 0 &&
+    bool sinks = place.is_sure_to_store && !place.others_read && !place.is_taken_over &&
+                 h->loop->exits.count > 0 &&
                  (h->loop->exits.count == 1 || !optimising_for_size(h->ctx));
     if (!sinks && !(place.is_loaded && can_load))
         return false;
