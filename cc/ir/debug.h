@@ -51,7 +51,7 @@ struct DebugType {
     SourceLoc loc;
     uint32_t size;      // in bytes; for an array, in elements
     bool is_incomplete; // so `size` means nothing
-    bool has_prototype, is_variadic;
+    bool has_prototype, is_variadic, is_vector;
     const DebugType *base;       // what is pointed to, qualified, named or returned; or the element
     const DebugVariable *length; // of a variable array
     VEC(DebugMember) members;

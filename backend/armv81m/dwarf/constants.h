@@ -60,6 +60,7 @@ enum {
     DW_AT_linkage_name = 0x6e,
     DW_AT_macros = 0x79,
     DW_AT_noreturn = 0x87,
+    DW_AT_GNU_vector = 0x2107,
     DW_AT_GNU_macros = 0x2119,
 };
 

@@ -77,6 +77,7 @@ static void write_type(Entries *e, const DebugType *type) {
     if (is_basic || type->kind == DEBUG_POINTER || (is_tagged && !type->is_incomplete))
         add_number(e, DW_AT_byte_size, type->size);
     add_flag(e, DW_AT_declaration, is_tagged && type->is_incomplete);
+    add_flag(e, DW_AT_GNU_vector, type->is_vector);
     add_flag(e, DW_AT_prototyped, type->has_prototype);
     entry_end(e);
 

@@ -72,6 +72,13 @@ static const DebugType *array_type(Describer *d, const CType *type) {
     return array;
 }
 
+static const DebugType *vector_type(Describer *d, const CType *type) {
+    DebugType *vector = new_type(d, DEBUG_ARRAY, describe_type(d, type->base));
+    vector->size = type->count;
+    vector->is_vector = true;
+    return vector;
+}
+
 static const DebugType *function_type(Describer *d, const CType *type) {
     DebugType *function = new_type(d, DEBUG_FUNCTION, describe_type(d, type->base));
     function->has_prototype = type->has_prototype;
@@ -113,7 +120,7 @@ static const DebugType *unqualified_type(Describer *d, const CType *type) {
     case CTYPE_VOID: return NULL;
     case CTYPE_COMPLEX: return complex_type(d, type);
     case CTYPE_POINTER: return derived(d, DEBUG_POINTER, describe_type(d, type->base), type->size);
-    case CTYPE_VECTOR:
+    case CTYPE_VECTOR: return vector_type(d, type);
     case CTYPE_ARRAY: return array_type(d, type);
     case CTYPE_FUNCTION: return function_type(d, type);
     default: return basic_type(d, type);
