@@ -122,6 +122,8 @@ Node *kernel_node(Kernel *kernel, Value *value);
 Node *kernel_read_operation(Kernel *kernel, const Inst *inst);
 // Sorts the header's parameters that are not affine into reductions and values of the last round.
 bool kernel_find_reductions(Kernel *kernel);
+// Gives the first sum the terms of all, if only their total matters. The others then have none.
+void kernel_merge_sums(Kernel *kernel);
 // Sees to it that the values that leave by `exit` can be had after a vector loop, if possible.
 bool kernel_can_leave(Kernel *kernel, const Edge *exit);
 

@@ -385,7 +385,7 @@ static bool pack_reduction(Packer *p, Reduction *reduction) {
 static bool pack_across_sums(Packer *p, Kernel *kernel) {
     Reduction *sums = kernel->reductions.items;
     Node *values[MAX_MEMBERS];
-    if (kernel->reductions.count != p->k)
+    if (kernel->reductions.count != p->k || sums[1].terms.count == 0)
         return false;
     for (unsigned i = 0; i < p->k; i++) {
         for (unsigned j = i;

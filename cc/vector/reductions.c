@@ -424,5 +424,6 @@ bool kernel_find_reductions(Kernel *kernel) {
         return false;
     Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
     kernel_substitute(kernel, &previous.substitution);
+    kernel_merge_sums(kernel);
     return true;
 }

@@ -163,3 +163,38 @@ LOOP(last_value, int16_t, int16_t, 1) {
     }
     return last;
 }
+
+// CHECK-LABEL: {{^}}sums_totalled:
+// CHECK-NOT: vmul
+// CHECK: vmladava.s8
+// CHECK-NOT: vmla
+// CHECK: letp
+// CHECK: .size
+LOOP(sums_totalled, int8_t, int8_t, 1) {
+    int s0 = 0, s1 = 5, s2 = 0, s3 = 0, i = 0;
+    for (; i + 4 <= n; i += 4) {
+        s0 += a[i] * b[i];
+        s1 += a[i + 1] * b[i + 1];
+        s2 += a[i + 2] * b[i + 2];
+        s3 += a[i + 3] * b[i + 3];
+    }
+    for (; i < n; i++)
+        s0 += a[i] * b[i];
+    return s0 + s1 + s2 + s3;
+}
+
+// CHECK-LABEL: {{^}}one_sum_dropped:
+// CHECK: letp
+// CHECK: .size
+LOOP(one_sum_dropped, int16_t, int16_t, 2) {
+    int left = 0, right = 0;
+    for (int i = 0; i < n; i++) {
+        left += a[2 * i];
+        right += a[2 * i + 1];
+    }
+    if (p & 1) {
+        *(volatile int16_t *)e = 1;
+        left = 0;
+    }
+    return left + right;
+}
