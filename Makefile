@@ -29,11 +29,12 @@ demo:
 	@$(MAKE) $(IN_PARALLEL) all
 	@scripts/demo $(MCC)
 
-BENCHMARKS ?= bench/loops bench/control
+BENCHMARKS ?= bench/loops
+CHART ?= $(BUILD)/bench.svg
 bench:
 	@scripts/install-packages bench
 	@$(MAKE) $(IN_PARALLEL) all
-	bench/race --mcc $(MCC) $(RACE_FLAGS) $(BENCHMARKS)
+	bench/race --mcc $(MCC) --chart $(CHART) $(RACE_FLAGS) $(BENCHMARKS)
 
 clean:
 	rm -rf $(BUILD) compile_commands.json
