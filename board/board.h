@@ -10,6 +10,8 @@ extern char __mcc_arguments[], __mcc_arguments_end[];
 
 enum {
     SYS_WRITE0 = 0x04,
+    SYS_RENAME = 0x0f,
+    SYS_ERRNO = 0x13,
     SYS_GET_CMDLINE = 0x15,
     SYS_EXIT_EXTENDED = 0x20,
 };
