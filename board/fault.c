@@ -15,6 +15,7 @@
 #define CFSR_MMFAR_VALID (1U << 7)
 #define CFSR_BFAR_VALID (1U << 15)
 #define CFSR_NO_FRAME (1U << 4 | 1U << 12 | 1U << 20) // the frame could not be pushed
+#define HFSR_VECTOR_TABLE (1U << 1)
 #define HFSR_BREAKPOINT (1U << 31)
 
 enum { FAULT_STATUS = 139, FRAME_LR = 5, FRAME_PC = 6, FIRST_INTERRUPT = 16 };
@@ -73,6 +74,20 @@ static void say_exception(uint32_t exception) {
     }
 }
 
+// QEMU escalates `bkpt` and `svc` to a HardFault with no cause in the status registers.
+static const char *unrecorded_cause(const uint32_t *frame, uint32_t exception) {
+    enum { HARD_FAULT = 3, BKPT_OPCODE = 0xbe, SVC_OPCODE = 0xdf };
+    if (exception != HARD_FAULT)
+        return "the program has no handler for it";
+    if (SCB_HFSR & HFSR_VECTOR_TABLE)
+        return "the vector table could not be read";
+    const volatile uint8_t *code = (const volatile uint8_t *)frame[FRAME_PC];
+    if (SCB_HFSR & HFSR_BREAKPOINT || code[1] == BKPT_OPCODE)
+        return "breakpoint instruction, with no debugger attached";
+    return code[-1] == SVC_OPCODE ? "'svc' while its exception could not be taken"
+                                  : "an exception could not be taken";
+}
+
 static void say_causes(uint32_t status) {
     const char *separator = ": ";
     for (unsigned bit = 0; bit < sizeof causes / sizeof causes[0]; bit++) {
@@ -82,8 +97,6 @@ static void say_causes(uint32_t status) {
             separator = "; ";
         }
     }
-    if (!status)
-        say(SCB_HFSR & HFSR_BREAKPOINT ? ": breakpoint" : ": the program has no handler for it");
 }
 
 // `mcc run` looks the two addresses up in the image's debug information.
@@ -104,6 +117,10 @@ void __mcc_report_fault(const uint32_t *frame, uint32_t exception) {
     say("mcc: processor fault: ");
     say_exception(exception);
     say_causes(status);
+    if (!status) {
+        say(": ");
+        say(unrecorded_cause(frame, exception));
+    }
     say("\n   ");
     if (!(status & CFSR_NO_FRAME)) {
         say_register(" pc", frame[FRAME_PC]);
