@@ -9,6 +9,7 @@
 #include "cc/front/parse/parse.h"
 #include "cc/ir/close.h"
 #include "cc/ir/debug.h"
+#include "cc/ir/fits.h"
 #include "cc/ir/interpret.h"
 #include "cc/ir/parse.h"
 #include "cc/ir/print.h"
@@ -134,6 +135,8 @@ static void read_ir(Compilation *c) {
         *c->unit = (Unit){.arena = &c->arena, .source_name = path};
         ir_parse(&c->ctx, c->unit, file->text, source_add_file(&c->sources, file, 0, false));
         reopen_functions(c);
+        if (!c->diag.error_count && c->job->goal <= GOAL_MIR)
+            ir_check_fits(&c->ctx, c->unit);
     }
     buffer_free(&text);
     end_stage(c, "parse");
@@ -245,7 +248,8 @@ bool compile_job(Driver *driver, const Job *job) {
         read_ir(&c);
     else
         read_c(&c);
-    if (c.diag.stopped && !driver->toolchain.sysroot && !driver->options.no_standard_includes)
+    if (c.diag.stopped && !driver->options.no_standard_includes &&
+        !toolchain_has_headers(driver->arena, &driver->toolchain))
         toolchain_report_no_newlib(driver->diag);
     if (!c.diag.error_count && job->goal < GOAL_SYNTAX)
         translate(&c);

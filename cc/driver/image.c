@@ -70,7 +70,9 @@ static bool explain_memory(const Image *image) {
                       (unsigned long)(memories[i].start + memories[i].size - 1));
     diag_note(image->diag, 0, "the board, mps3-an547, boots from 0x00000000 and has memory at %s",
               buffer_string(&list));
-    diag_note(image->diag, 0, "link without '-T' to use the bundled script for it");
+    diag_note(image->diag, 0,
+              "to use the bundled script and start-up code for it, link without '-T', '-nostdlib' "
+              "and '-nostartfiles'");
     buffer_free(&list);
     return false;
 }

@@ -72,6 +72,11 @@ Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot) {
     };
 }
 
+bool toolchain_has_headers(Arena *arena, const Toolchain *toolchain) {
+    return toolchain->sysroot &&
+           file_exists(arena_printf(arena, "%s/include/stdio.h", toolchain->sysroot));
+}
+
 const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool) {
     const char *path = process_find(arena, tools[tool].name);
     if (!path)

@@ -17,3 +17,5 @@ typedef enum { TOOL_ASSEMBLER, TOOL_LINKER, TOOL_QEMU } Tool;
 const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool);
 // Says that newlib is missing and what to install.
 void toolchain_report_no_newlib(Diagnostics *diag);
+// Whether the sysroot, found or given, holds a C library's headers.
+bool toolchain_has_headers(Arena *arena, const Toolchain *toolchain);
