@@ -24,3 +24,12 @@ second:
     return inner() + (int)__builtin_frame_address(1);
     // CHECK: :[[#@LINE-1]]:51: error: '__builtin_frame_address' is supported only for level 0
 }
+const char *raw = R"(text)";
+// CHECK: :[[#@LINE-1]]:19: error: raw string literals are not supported
+int *kept = (static int[]){1, 2};
+// CHECK: :[[#@LINE-1]]:14: error: a storage class in a cast or a compound literal is not supported
+void unclosed(void) {
+int next(void) { return 1; }
+// CHECK: :[[#@LINE-1]]:5: error: nested functions are not supported
+// CHECK: note: if it is not meant to be nested, a '}' is missing before it
+}

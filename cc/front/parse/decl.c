@@ -71,7 +71,7 @@ static void parse_old_parameters(Parser *parser, Parameters *parameters) {
     scope_leave(sema);
 }
 
-static void parse_function_definition(Parser *parser, Declarator *declarator) {
+static void parse_function_definition(Parser *parser, Declarator *declarator, SourceLoc first) {
     Sema *sema = parser->sema;
     Declaration *declaration = &declarator->declaration;
     if (!declarator->parameters.is_prototype)
@@ -80,6 +80,9 @@ static void parse_function_definition(Parser *parser, Declarator *declarator) {
         parser_expected(parser, "the function's body");
     } else if (sema->scope->depth > 0) {
         sema_error(sema, declaration->loc, "nested functions are not supported");
+        if (source_position(sema->diag->sources, first).column == 1)
+            sema_note(sema, declaration->loc,
+                      "if it is not meant to be nested, a '}' is missing before it");
         sema->function.has_skipped_text = true;
         decl_bind(sema, decl_new(sema, DECL_FUNCTION, declaration->name,
                                  sema_basic(sema, CTYPE_ERROR), declaration->loc));
@@ -186,7 +189,7 @@ void parse_declaration(Parser *parser, const Attributes *attributes, StmtList *o
         parse_asm_label(parser, &declaration->attributes);
         parse_attributes(parser, &declaration->attributes);
         if (is_first && at_function_body(parser, &declarator)) {
-            parse_function_definition(parser, &declarator);
+            parse_function_definition(parser, &declarator, specifiers.common.loc);
             return;
         }
         parse_init_declarator(parser, &specifiers, &declarator, out);

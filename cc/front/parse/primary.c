@@ -1,4 +1,6 @@
 // Primary expressions (C17 6.5.1), and the builtins that have a syntax of their own.
+#include <string.h>
+
 #include "cc/front/parse/parser.h"
 #include "cc/front/sema/builtin.h"
 #include "cc/front/sema/intrinsic.h"
@@ -116,6 +118,14 @@ static Expr *parse_special_form(Parser *parser, Expr *(*parse_contents)(Parser *
     return expr_located(expr, expr->loc, first, parser_close(parser, TOKEN_RPAREN, open));
 }
 
+static bool is_raw_prefix(const Name *name) {
+    static const char *const prefixes[] = {"R", "LR", "uR", "UR", "u8R"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strcmp(name->text, prefixes[i]) == 0)
+            return true;
+    return false;
+}
+
 static Expr *parse_name(Parser *parser) {
     Sema *sema = parser->sema;
     Token name = parser->token;
@@ -125,6 +135,11 @@ static Expr *parse_name(Parser *parser) {
         return expr_invalid(sema, name.loc);
     }
     parser_advance(parser);
+    if (parser_at(parser, TOKEN_STRING) && is_raw_prefix(name.name)) {
+        sema_error(sema, name.loc, "raw string literals are not supported");
+        parser_advance(parser);
+        return expr_invalid(sema, name.loc);
+    }
     bool is_called = parser_at(parser, TOKEN_LPAREN);
     const Overloads *overloads = is_called && !binding ? intrinsic_find(sema, name.name) : NULL;
     if (!overloads && (!is_called || (binding && name.name->text[0] != '_') ||
@@ -142,6 +157,11 @@ static Expr *parse_name(Parser *parser) {
 static Expr *parse_parenthesised(Parser *parser) {
     SourceLoc open = parser->token.loc;
     parser_advance(parser);
+    if (parser_at_keyword(parser, KEYWORD_STATIC) || parser_at_keyword(parser, KEYWORD_REGISTER)) {
+        sema_error(parser->sema, parser->token.loc,
+                   "a storage class in a cast or a compound literal is not supported");
+        parser_unwind(parser);
+    }
     Expr *expr = parser_at(parser, TOKEN_LBRACE) ? parse_statement_expression(parser, open)
                                                  : parse_expression(parser);
     expr->is_parenthesised = true;

@@ -34,13 +34,28 @@ bool parser_starts_declaration(const Parser *parser, const Token *token) {
     return keyword_classes[token_keyword(token)] != BEGINS_OTHER || typedef_named(parser, token);
 }
 
-bool parser_at_unknown_type(Parser *parser) {
-    if (!token_is_name(&parser->token) || scope_find(parser->sema, parser->token.name))
+static bool at_undeclared_name(Parser *parser) {
+    return token_is_name(&parser->token) && !scope_find(parser->sema, parser->token.name);
+}
+
+// Such as `__weak` in `__weak void f(void)`, when nothing has defined that macro.
+static bool at_unknown_specifier(Parser *parser) {
+    if (!at_undeclared_name(parser))
         return false;
+    const Token *next = parser_peek(parser, 1);
+    return parser_starts_declaration(parser, next) && !parser_qualifier(next) &&
+           token_keyword(next) != KEYWORD_ATTRIBUTE;
+}
+
+bool parser_at_unknown_type(Parser *parser) {
+    if (!at_undeclared_name(parser))
+        return false;
+    if (at_unknown_specifier(parser))
+        return true;
     const Token *next = parser_peek(parser, 1);
     if (next->kind == TOKEN_STAR)
         return true;
-    return token_is_name(next) ? !typedef_named(parser, next) : parser_qualifier(next) != 0;
+    return token_is_name(next) || parser_qualifier(next) != 0;
 }
 
 unsigned parser_qualifier(const Token *token) {
@@ -165,6 +180,19 @@ const CType *parse_unknown_type(Parser *parser) {
     return info->tag ? info->tag->tag->type : sema_basic(sema, CTYPE_ERROR);
 }
 
+static void skip_unknown_specifier(Parser *parser) {
+    Sema *sema = parser->sema;
+    const Token *token = &parser->token;
+    NameInfo *info = scope_info(sema, token->name);
+    if (!info->is_unknown_type) {
+        const char *suggestion = scope_suggestion(sema, token->name, SUGGEST_TYPE);
+        sema_error(sema, token->loc, "unknown type name '%s'%s", token->name->text,
+                   *suggestion ? suggestion : "; if it is a macro, its definition is missing");
+    }
+    info->is_unknown_type = true;
+    parser_advance(parser);
+}
+
 // NULL if the name is to be declared instead.
 static const CType *parse_named_type(Parser *parser) {
     Decl *decl = typedef_named(parser, &parser->token);
@@ -285,7 +313,9 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers, const Attributes *
         common->attributes = *attributes;
     parser_enter(parser);
     while (!specifiers->lacks_semicolon) {
-        if (parse_type_specifier(parser, specifiers, &words))
+        if (!specifiers->has_type && at_unknown_specifier(parser))
+            skip_unknown_specifier(parser);
+        else if (parse_type_specifier(parser, specifiers, &words))
             specifiers->has_type = true;
         else if (!parse_other_specifier(parser, specifiers))
             break;

@@ -112,9 +112,10 @@ const char *sema_suggestion_text(Sema *sema, const Suggestion *suggestion) {
 }
 
 const char *scope_suggestion(Sema *sema, const Name *typed, SuggestKind kind) {
-    static const char *const type_words[] = {"int",    "char",   "short",    "long",   "float",
-                                             "double", "void",   "unsigned", "signed", "const",
-                                             "static", "struct", "volatile", "typedef"};
+    static const char *const type_words[] = {
+        "int",    "char",  "short",  "long",   "float",    "double",  "void",   "unsigned",
+        "signed", "const", "static", "struct", "volatile", "typedef", "extern", "inline"};
+    static const char *const jump_words[] = {"return", "break", "continue"};
     if (sema->muted || sema->suggestions_left == 0 || sema_header_for(typed))
         return "";
     sema->suggestions_left--;
@@ -125,6 +126,9 @@ const char *scope_suggestion(Sema *sema, const Name *typed, SuggestKind kind) {
                 suggestion_offer(&suggestion, binding->name->text);
     for (unsigned i = 0; kind == SUGGEST_TYPE && i < COUNT_OF(type_words); i++)
         suggestion_offer(&suggestion, type_words[i]);
+    if (kind == SUGGEST_VALUE && sema->function.decl)
+        for (unsigned i = 0; i < COUNT_OF(jump_words); i++)
+            suggestion_offer(&suggestion, jump_words[i]);
     if (kind != SUGGEST_TYPE)
         pp_suggest_macros(sema->pp, &suggestion);
     return sema_suggestion_text(sema, &suggestion);
