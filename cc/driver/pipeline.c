@@ -86,6 +86,7 @@ static const struct {
     {&step_late_pass,      O1 | FULL},
     {&tail_calls_pass,     FULL},
     {&unused_pass,         OPTIMISING},
+    {&forbidden_calls_pass, ALWAYS},
     // clang-format on
 };
 

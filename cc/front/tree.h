@@ -279,6 +279,7 @@ typedef struct {
     CVisibility visibility;
     StackGuard stack_guard;
     uint8_t safeguards;
+    const char *call_error, *call_warning; // from the attributes `error` and `warning`
     // The checker's own.
     const char *deprecation;
     uint8_t format_kind, format_index, format_first, format_arg;

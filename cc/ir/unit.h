@@ -118,6 +118,7 @@ struct Symbol {
 
     Func *body; // NULL if the function is only declared, or has been emitted
     uint32_t constructor_priority, destructor_priority;
+    const char *call_error, *call_warning; // if set, what to say of a call that is emitted
 
     uint32_t size;        // 0 if unknown
     const uint8_t *bytes; // the first `byte_count` bytes of the data; the rest are zero

@@ -40,3 +40,4 @@ extern const Pass overlap_rounds_pass;
 // Shortens the lives of loop counters, in legal IR.
 extern const Pass step_late_pass;
 extern const Pass settle_pass;
+extern const Pass forbidden_calls_pass;

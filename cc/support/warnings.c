@@ -41,7 +41,7 @@ static const char gcc_warnings[] =
     " absolute-value address address-of-packed-member aggregate-return"
     " aggressive-loop-optimizations alloc-size alloc-size-larger-than alloc-zero alloca"
     " alloca-larger-than arith-conversion array-bounds array-compare array-parameter"
-    " attribute-alias attribute-warning bad-function-cast bidi-chars bool-compare bool-operation"
+    " attribute-alias bad-function-cast bidi-chars bool-compare bool-operation"
     " builtin-declaration-mismatch c++-compat c11-c23-compat c11-c2x-compat c90-c99-compat"
     " c99-c11-compat calloc-transposed-args cast-align cast-function-type cast-qual"
     " char-subscripts clobbered comments coverage-mismatch dangling-else dangling-pointer"

@@ -158,6 +158,8 @@ static Symbol *declare_symbol(UnitLowering *u, const Decl *decl) {
         }
     }
     describe_symbol(u, symbol, decl, is_defined);
+    symbol->call_error = decl->extras->call_error;
+    symbol->call_warning = decl->extras->call_warning;
     if (is_defined)
         vec_push(u->ctx->arena, &u->pending, decl);
     return symbol;

@@ -221,6 +221,14 @@ static void read_message(const Reading *reading) {
         extras_of(reading)->deprecation = text_argument(reading, 0);
 }
 
+static void read_call_error(const Reading *reading) {
+    extras_of(reading)->call_error = text_argument(reading, 0);
+}
+
+static void read_call_warning(const Reading *reading) {
+    extras_of(reading)->call_warning = text_argument(reading, 0);
+}
+
 static void read_cleanup(const Reading *reading) {
     const Name *name = reading->arguments->word;
     const Binding *binding = name ? scope_find(reading->sema, name) : NULL;
@@ -308,6 +316,8 @@ static const AttributeRow rows[] = {
     READ("transparent_union", read_transparent_union, 0, 0, 0),
     READ("value_in_regs", read_value_in_regs, 0, 0, 0),
     READ("vector_size", read_vector_size, 0, 1, 1),
+    READ("error", read_call_error, 0, 1, 1),
+    READ("warning", read_call_warning, 0, 1, 1),
     READ("pcs", read_pcs, 0, 1, 1),
     READ("section", read_section, 0, 1, 1),
     READ("noinit", read_noinit, 0, 0, 0),
@@ -340,7 +350,6 @@ static const AttributeRow rows[] = {
     IGNORED("artificial"),
     IGNORED("assume_aligned"),
     IGNORED("designated_init"),
-    IGNORED("error"),
     IGNORED("externally_visible"),
     IGNORED("format_arg"),
     IGNORED("leaf"),
@@ -362,7 +371,6 @@ static const AttributeRow rows[] = {
     IGNORED("tls_model"),
     IGNORED("uninitialized"),
     IGNORED("warn_if_not_aligned"),
-    IGNORED("warning"),
 
     REFUSED("copy"),
     REFUSED("ifunc"),
@@ -507,6 +515,10 @@ static void merge_extras(Sema *sema, const Attributes *attributes, Decl *decl) {
         extras->visibility = added->visibility;
     if (added->stack_guard)
         extras->stack_guard = added->stack_guard;
+    if (added->call_error)
+        extras->call_error = added->call_error;
+    if (added->call_warning)
+        extras->call_warning = added->call_warning;
     if (added->deprecation)
         extras->deprecation = added->deprecation;
     if (added->format_kind) {
