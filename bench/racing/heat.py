@@ -4,14 +4,13 @@ import functools
 import hashlib
 import json
 import os
-import sys
+import subprocess
 import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-import cycles
 import toolchain
 
 from . import compare, objects
@@ -91,11 +90,10 @@ def _build_digest():
 
 @functools.cache
 def _model_digest():
-    """Covers every module of bench/ that is loaded, and so cycles.py and its timing model."""
-    folder = Path(cycles.__file__).parent
-    files = {Path(getattr(module, "__file__", None) or "") for module in sys.modules.values()}
-    return _hash([path.read_bytes() for path in sorted(files)
-                  if path.suffix == ".py" and folder in path.parents])
+    """A hash of the sources that decide what `mcc profile` counts."""
+    root = toolchain.HARNESS.parent.parent
+    folders = ["backend/armv81m/isa", "backend/armv81m/model", "cc/profile"]
+    return _hash([path.read_bytes() for folder in folders for path in sorted((root / folder).iterdir())])
 
 
 def _store(path, data):
@@ -144,14 +142,19 @@ def _reference(benchmark, folder, cache, reuse):
     return reference
 
 
-def _time(elf):
-    measured = cycles.measure(str(elf), timeout=MEASURE_TIMEOUT)
-    if measured.exit_code != 0 or not measured.regions:
-        raise Failure(f"timed run: exit status {measured.exit_code}, {len(measured.regions)} regions")
-    return [region.cycles for region in measured.regions]
+def _time(profiler, elf):
+    command = [profiler, "profile", "--timeout", str(MEASURE_TIMEOUT), "--json", "-", elf]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    complaints = [line for line in done.stderr.splitlines() if line.startswith("mcc: ")]
+    if done.returncode != 0 or complaints:
+        raise Failure(f"timed run: exit status {done.returncode}: {' '.join(complaints)}")
+    regions = json.loads(done.stdout)["regions"]
+    if not regions:
+        raise Failure("timed run: no regions")
+    return [region["cycles"] for region in regions]
 
 
-def _enter(entrant, benchmark, reference, folder, timed):
+def _enter(entrant, benchmark, reference, folder, profiler):
     stem = entrant.name.replace(" ", "")
     obj, elf = folder / f"{stem}.o", folder / f"{stem}.elf"
     try:
@@ -164,12 +167,12 @@ def _enter(entrant, benchmark, reference, folder, timed):
         output, problem = _sweep(elf)
         if problem := problem or compare.first_difference(reference.output, output):
             raise Failure(f"wrong result: {problem}")
-        return Result(_time(elf) if timed else [], objects.code_bytes(obj), objects.has_letp(obj))
-    except (toolchain.BuildError, cycles.TimingError, Failure) as error:
+        return Result(_time(profiler, elf) if profiler else [], objects.code_bytes(obj), objects.has_letp(obj))
+    except (toolchain.BuildError, Failure) as error:
         return Result(error=str(error).strip())
 
 
-def _run_in(folder, benchmark, mcc, timed, reuse):
+def _run_in(folder, benchmark, mcc, profiler, reuse):
     cache = toolchain.cache_folder() / "race" / _hash(_build_digest(), benchmark.digest)
     cache.mkdir(parents=True, exist_ok=True)
     heat = Heat(benchmark.name)
@@ -179,27 +182,30 @@ def _run_in(folder, benchmark, mcc, timed, reuse):
         heat.error = f"reference: {str(error).strip()}"
         return heat
 
-    for peer in SPEED_PEERS if timed else SIZE_PEERS:
-        record = cache / f"{_hash(peer, timed and _model_digest())}.json"
+    for peer in SPEED_PEERS if profiler else SIZE_PEERS:
+        record = cache / f"{_hash(peer, profiler and _model_digest())}.json"
         if reuse and record.exists():
             result = Result(**json.loads(record.read_text()))
         else:
-            result = _enter(peer, benchmark, reference, folder, timed)
+            result = _enter(peer, benchmark, reference, folder, profiler)
             if not result.error:  # a failure may be a passing one, such as a timeout
                 _store(record, json.dumps(asdict(result)).encode())
         heat.peers[peer.name] = result
     if heat.best_peer is None:
         heat.error = "no peer gave a correct result"
     elif mcc:
-        heat.mcc = _enter(mcc, benchmark, reference, folder, timed)
+        heat.mcc = _enter(mcc, benchmark, reference, folder, profiler)
     return heat
 
 
-def run(benchmark, mcc, timed, keep):
-    """Race on one benchmark. With `keep`, everything is built afresh and left under that folder."""
+def run(benchmark, mcc, profiler, keep):
+    """Race on one benchmark: for cycles if `profiler` names an mcc, and else for bytes.
+
+    With `keep`, everything is built afresh and left under that folder.
+    """
     if keep:
         folder = keep / benchmark.name
         folder.mkdir(parents=True, exist_ok=True)
-        return _run_in(folder, benchmark, mcc, timed, reuse=False)
+        return _run_in(folder, benchmark, mcc, profiler, reuse=False)
     with tempfile.TemporaryDirectory(prefix="race-") as folder:
-        return _run_in(Path(folder), benchmark, mcc, timed, reuse=True)
+        return _run_in(Path(folder), benchmark, mcc, profiler, reuse=True)

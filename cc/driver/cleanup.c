@@ -7,6 +7,9 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 typedef struct Leftover {
     struct Leftover *older;
@@ -16,7 +19,8 @@ typedef struct Leftover {
 // Changed only while signals are held.
 static struct {
     Leftover *newest;
-    pid_t child;
+    pid_t child, workers[MOST_WORKERS];
+    unsigned worker_count;
     unsigned hold_depth;
     sigset_t mask_before_hold;
 } state;
@@ -65,6 +69,10 @@ void cleanup_set_child(long pid) {
 
 // Calls only what is safe in a signal handler.
 static void clean_up(void) {
+    for (unsigned i = 0; i < state.worker_count; i++)
+        kill(state.workers[i], SIGTERM);
+    while (state.worker_count > 0)
+        waitpid(state.workers[--state.worker_count], NULL, 0);
     if (state.child > 0) {
         kill(state.child, SIGKILL);
         waitpid(state.child, NULL, 0);
@@ -111,4 +119,41 @@ void cleanup_install(void) {
         sigaltstack(&before, NULL);
     handle(SIGSEGV, on_crash, SA_RESETHAND | SA_ONSTACK);
     handle(SIGFPE, on_crash, SA_RESETHAND | SA_ONSTACK);
+}
+
+long cleanup_fork_worker(void) {
+    CHECK(state.worker_count < MOST_WORKERS);
+    signal(SIGCHLD, SIG_DFL); // if it were ignored, the status would be lost
+    cleanup_hold();
+    pid_t worker = fork();
+    if (worker > 0)
+        state.workers[state.worker_count++] = worker;
+    if (worker == 0) {
+        while (state.newest)
+            cleanup_forget_path(state.newest->path);
+        state.worker_count = 0;
+        signal(SIGTERM, SIG_DFL);
+        handle(SIGTERM, on_termination, SA_RESETHAND);
+#ifdef __linux__
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+    }
+    cleanup_release();
+    return worker;
+}
+
+long cleanup_await_worker(int *status) {
+    pid_t ended;
+    while ((ended = wait(status)) > 0) {
+        unsigned i = 0;
+        while (i < state.worker_count && state.workers[i] != ended)
+            i++;
+        if (i == state.worker_count)
+            continue; // a child that mcc took over from a program that it replaced
+        cleanup_hold();
+        state.workers[i] = state.workers[--state.worker_count];
+        cleanup_release();
+        break;
+    }
+    return ended;
 }

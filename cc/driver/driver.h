@@ -43,5 +43,7 @@ TextVec link_library_folders(const Driver *driver);
 bool query_answer(const Driver *driver);
 void query_print_set_up(const Driver *driver);
 
-// run.c: `mcc run`. Returns mcc's exit status.
+// run.c, test.c and profile.c: the commands of those names. Each returns mcc's exit status.
 int run_command(Driver *driver);
+int test_command(Driver *driver);
+int profile_command(Driver *driver);

@@ -71,6 +71,10 @@ static int drive(Driver *driver, int argc, char **argv) {
     cleanup_install();
     if (options->command == COMMAND_RUN)
         return run_command(driver);
+    if (options->command == COMMAND_TEST)
+        return test_command(driver);
+    if (options->command == COMMAND_PROFILE)
+        return profile_command(driver);
     bool ok = build_inputs(driver, options->output ? options->output : "a.out");
     return ok ? driver->program_status : EXIT_FAILURE;
 }

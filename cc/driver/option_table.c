@@ -364,7 +364,7 @@ static void set_timeout(OptionReader *reader, const OptionUse *use) {
     char *end;
     double seconds = strtod(use->value, &end);
     if (reader->options.command == COMMAND_BUILD)
-        diag_error(reader->diag, 0, "'--timeout' is only for 'mcc run'");
+        diag_error(reader->diag, 0, "'--timeout' is only for 'mcc run', 'test' and 'profile'");
     else if (*end || !(seconds > 0 && seconds <= 1e9))
         diag_error(reader->diag, 0, "'--timeout' needs a positive number of seconds, not '%s'",
                    use->value);
@@ -389,6 +389,7 @@ static void set_pass_limit(OptionReader *reader, const OptionUse *use) {
 #define CALL(function) .action = ACTION_CALL, .handler = (function)
 #define CALL_WITH(function, value) CALL(function), .datum = (value)
 #define COMMA_LIST(field) CALL(add_comma_list), AT(field)
+#define ONLY(name) .command = COMMAND_##name
 #define IGNORE .action = ACTION_IGNORE
 #define REFUSE .action = ACTION_REFUSE
 #define HELP(synopsis, text) .usage = (synopsis), .help = (text)

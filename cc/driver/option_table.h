@@ -40,6 +40,7 @@ typedef struct {
     size_t offset; // in OptionReader
     void (*handler)(OptionReader *reader, const OptionUse *use);
     int datum;                // for the handler
+    Command command;          // the only one that takes it, unless this is COMMAND_BUILD
     const char *usage, *help; // for --help, which shows only the rows that have them
 } OptionRow;
 

@@ -11,6 +11,9 @@
 
 typedef VEC(OptionUse) OptionUses;
 
+static const char *const command_names[] = {
+    [COMMAND_RUN] = "run", [COMMAND_TEST] = "test", [COMMAND_PROFILE] = "profile"};
+
 // Whether `word` is a use of `row`. A value in the next word is left NULL.
 static bool match_row(const OptionRow *row, const char *word, OptionUse *use) {
     *use = (OptionUse){.row = row, .word = word};
@@ -70,6 +73,11 @@ static OptionUses match_words(OptionReader *reader, const TextVec *words) {
         OptionUse use = {.word = word};
         if (word[0] == '-' && word[1] && !match_flag(word, &use)) {
             report_unknown(reader, word);
+            continue;
+        }
+        if (use.row && use.row->command && use.row->command != reader->options.command) {
+            diag_error(reader->diag, 0, "'%s' is not supported except by 'mcc %s'", use.row->name,
+                       command_names[use.row->command]);
             continue;
         }
         if (use.row && !use.value && (use.row->form == FORM_EITHER || use.row->form == FORM_LONG)) {
@@ -185,7 +193,7 @@ static void set_defaults(Options *options) {
     options->code.vectorise = options->code.builtins = true;
     options->machine.float_abi = options->as_gcc ? "soft" : NULL;
     options->language.standard = STD_C17;
-    options->code.debug.level = options->command == COMMAND_RUN ? DEBUG_VARIABLES : DEBUG_NONE;
+    options->code.debug.level = options->command == COMMAND_BUILD ? DEBUG_NONE : DEBUG_VARIABLES;
     options->code.debug.dwarf_version = 5;
     options->code.debug.producer = "mcc " MCC_VERSION;
     options->language.gnu = true;
@@ -207,8 +215,13 @@ static void settle(OptionReader *reader) {
         options->command == COMMAND_BUILD)
         options->goal = GOAL_IR;
 
-    if (options->command == COMMAND_RUN && options->goal != GOAL_IMAGE)
-        diag_error(reader->diag, 0, "'mcc run' builds a whole program, so it can't stop early");
+    if (options->command != COMMAND_BUILD && options->goal != GOAL_IMAGE)
+        diag_error(reader->diag, 0, "'mcc %s' builds a whole program, so it can't stop early",
+                   command_names[options->command]);
+    for (uint32_t i = 0; i < options->test.with_files.count; i++) {
+        const char *path = options->test.with_files.items[i];
+        vec_push(reader->arena, &options->test.with, (Input){path, kind_by_suffix(reader, path)});
+    }
     if (options->language.skip_missing_headers && !options->depend.instead_of_output)
         diag_error(reader->diag, 0, "'-MG' needs '-M' or '-MM'");
     if (code->debug.level != DEBUG_NONE)
@@ -223,14 +236,16 @@ bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, c
     OptionReader reader = {.arena = arena, .diag = diag};
     int next = 1;
     reader.options.as_gcc = argc > 0 && is_gcc_name(path_name(argv[0]));
-    if (argc > 1 && !reader.options.as_gcc && strcmp(argv[1], "run") == 0) {
-        reader.options.command = COMMAND_RUN;
-        next++;
+    for (Command command = COMMAND_RUN; command <= COMMAND_PROFILE; command++) {
+        if (argc > 1 && !reader.options.as_gcc && strcmp(argv[1], command_names[command]) == 0) {
+            reader.options.command = command;
+            next++;
+        }
     }
     set_defaults(&reader.options);
 
     TextVec words = {0};
-    bool takes_arguments = reader.options.command == COMMAND_RUN;
+    bool takes_arguments = reader.options.command != COMMAND_BUILD;
     for (; next < argc && !(takes_arguments && strcmp(argv[next], "--") == 0); next++)
         response_expand(arena, diag, argv[next], &words);
     for (next++; next < argc; next++)
@@ -248,8 +263,11 @@ void options_print_help(Buffer *out) {
     enum { COLUMN = 26 };
     buffer_text(out,
                 "usage: mcc [FLAGS] FILE...\n"
-                "       mcc run [FLAGS] FILE.c...|IMAGE.elf [-- ARGUMENTS]\n\n"
-                "Compiles C for Armv8.1-M. 'mcc run' also runs the program under QEMU.\n"
+                "       mcc run [FLAGS] FILE.c...|IMAGE.elf [-- ARGUMENTS]\n"
+                "       mcc test [FLAGS] FILE_OR_FOLDER...\n"
+                "       mcc profile [FLAGS] FILE.c...|IMAGE.elf [-- ARGUMENTS]\n\n"
+                "Compiles C for Armv8.1-M. 'mcc run' also runs the program under QEMU,\n"
+                "'mcc test' runs each file as a test, and 'mcc profile' estimates its cycles.\n"
                 "A FILE is C, assembly, IR, an object or a library; @FILE holds more flags.\n\n");
     for (const OptionRow *row = option_table; row->name; row++) {
         if (!row->usage)

@@ -6,7 +6,7 @@
 
 #define MCC_VERSION "0.1.0"
 
-typedef enum { COMMAND_BUILD, COMMAND_RUN } Command;
+typedef enum { COMMAND_BUILD, COMMAND_RUN, COMMAND_TEST, COMMAND_PROFILE } Command;
 
 // How far to go. Of several, the one that stops earliest wins.
 typedef enum {
@@ -67,6 +67,17 @@ typedef struct {
     bool time;
 } PassOptions;
 
+typedef struct {
+    TextVec with_files;
+    VEC(Input) with; // the same, with their kinds
+    const char *jobs, *junit, *coverage;
+} TestOptions;
+
+typedef struct {
+    const char *json, *html, *baseline, *tolerance;
+    TextVec annotated, budgets;
+} ProfileOptions;
+
 // A question that is answered in place of building.
 typedef enum {
     QUERY_NONE,
@@ -111,6 +122,8 @@ typedef struct {
     double timeout_seconds; // 0 for none
     unsigned debugger_port; // 0 for none
     TextVec program_arguments;
+    TestOptions test;
+    ProfileOptions profile;
 } Options;
 
 // Reads `argv`, and the response files that it names. Warning flags go to `diag`, and so do errors,

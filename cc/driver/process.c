@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -116,6 +117,23 @@ static ProcessResult await(pid_t child, double timeout_seconds) {
     return (ProcessResult){timed_out ? PROCESS_TIMED_OUT : PROCESS_SIGNALLED, WTERMSIG(status)};
 }
 
+double process_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+// Returns what is left of the time limit, which is never 0 if there is one.
+static double attend(const Process *process) {
+    const double moment = 0.01;
+    double limit = process->timeout_seconds, end = process_clock() + limit;
+    while (process->attendant.step(process->attendant.owner))
+        if (limit > 0 && process_clock() > end)
+            break;
+    double left = end - process_clock();
+    return limit > 0 ? MAX(left, moment) : 0;
+}
+
 ProcessResult process_run(Arena *arena, Diagnostics *diag, const Process *process) {
     if (process->echo)
         echo(&process->words);
@@ -124,7 +142,7 @@ ProcessResult process_run(Arena *arena, Diagnostics *diag, const Process *proces
     pid_t child = 0;
     int error = start(argv, process->output_file, &child);
     if (!error)
-        return await(child, process->timeout_seconds);
+        return await(child, process->attendant.step ? attend(process) : process->timeout_seconds);
     diag_error(diag, 0, "cannot run '%s': %s", argv[0], strerror(error));
     return (ProcessResult){PROCESS_NOT_STARTED, 0};
 }

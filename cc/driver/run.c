@@ -1,18 +1,16 @@
 // `mcc run`: builds an image if need be, and runs it under QEMU. The program talks to the host by
 // semihosting, so QEMU's standard streams and exit status are the program's own.
+#include "cc/driver/run.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cc/driver/driver.h"
 #include "cc/driver/fault.h"
 #include "cc/driver/files.h"
 #include "cc/driver/image.h"
 #include "cc/driver/process.h"
-
-// What timeout(1) gives, and what a shell gives for a segmentation fault.
-enum { TIMEOUT_STATUS = 124, FAULT_STATUS = 139, SIGNAL_STATUS_BASE = 128 };
 
 // Semihosting joins the arguments with spaces. So, as newlib's start-up code expects, one that
 // could be misread goes in quotes. board/arguments.c also takes a doubled quote for itself.
@@ -88,10 +86,11 @@ static void wait_for_debugger(Driver *driver, TextVec *words, const char *image)
             address, image);
 }
 
-static int run_image(Driver *driver, const char *qemu, const char *image, const char *name) {
+int program_run(Driver *driver, const Program *program, const Observer *observer) {
+    const char *image = program->image;
     // The board's network port is cut off from the host. With none at all, QEMU prints a warning.
     const char *words[] = {
-        qemu,
+        program->qemu,
         "-M",
         "mps3-an547",
         "-display",
@@ -101,7 +100,7 @@ static int run_image(Driver *driver, const char *qemu, const char *image, const 
         "-nic",
         "user,restrict=on",
         "-semihosting-config",
-        semihosting_config(driver, name),
+        semihosting_config(driver, program->name),
         "-kernel",
         image,
     };
@@ -116,6 +115,11 @@ static int run_image(Driver *driver, const char *qemu, const char *image, const 
     add_serial_ports(driver->arena, &process.words, fault_record);
     if (driver->options.debugger_port)
         wait_for_debugger(driver, &process.words, image);
+    if (observer) {
+        process.attendant = observer->attendant;
+        for (uint32_t i = 0; i < observer->flags.count; i++)
+            vec_push(driver->arena, &process.words, observer->flags.items[i]);
+    }
     int status = status_of(driver, process_run(driver->arena, driver->diag, &process));
     if (status == FAULT_STATUS)
         fault_explain(driver, image, fault_record);
@@ -130,11 +134,11 @@ static const Input *first_file(const Options *options) {
     return &options->inputs.items[0];
 }
 
-int run_command(Driver *driver) {
+bool program_prepare(Driver *driver, Program *program) {
     const Options *options = &driver->options;
     const char *qemu = toolchain_program(driver->arena, driver->diag, TOOL_QEMU);
     if (!qemu)
-        return EXIT_FAILURE;
+        return false;
     const Input *first = first_file(options);
     const char *image = first->text, *name = first->text;
     bool is_built = options->inputs.count == 1 && first->kind == INPUT_LINKER_FILE &&
@@ -144,9 +148,13 @@ int run_command(Driver *driver) {
         image = options->output ? options->output
                                 : temporary_path(driver->arena, driver->diag, "image.elf");
         if (!image || !build_inputs(driver, image))
-            return EXIT_FAILURE;
+            return false;
     }
-    if (!image_fits_board(driver->diag, image, name))
-        return EXIT_FAILURE;
-    return run_image(driver, qemu, image, name);
+    *program = (Program){qemu, image, name};
+    return image_fits_board(driver->diag, image, name);
+}
+
+int run_command(Driver *driver) {
+    Program program;
+    return program_prepare(driver, &program) ? program_run(driver, &program, NULL) : EXIT_FAILURE;
 }

@@ -1,6 +1,7 @@
 // Every row of the instruction table has the bits that two assemblers give its text.
 // This prints samples of each row, as text or as raw bits, and the objects must be alike.
-// The built-in parser must also read each sample's text back to the same bits.
+// The built-in parser must also read each sample's text back to the same bits, and the decoder
+// must read the bits back to an instruction that has them and costs the same.
 // DEFINE: %{llvm} = llvm-mc -triple=thumbv8.1m.main-none-eabi -mcpu=cortex-m55 -mattr=+pacbti -filetype=obj
 // DEFINE: %{gnu} = arm-none-eabi-as --fatal-warnings -march=armv8.1-m.main+dsp+mve.fp+fp.dp
 // DEFINE: %{dump} = llvm-objdump -d --mcpu=cortex-m55 --no-leading-addr -
@@ -10,8 +11,10 @@
 #include <string.h>
 
 #include "backend/armv81m/asm/match.h"
+#include "backend/armv81m/isa/decode.h"
 #include "backend/armv81m/isa/encode.h"
 #include "backend/armv81m/isa/print.h"
+#include "backend/armv81m/model/pipeline.h"
 #include "tests/unit/check.h"
 
 enum { SAMPLES = 24, SAMPLES_WITH_SHORT_FORMS = 300, TRIES = 8000 };
@@ -156,11 +159,28 @@ static void expect_parsed(Sampler *sampler, const McInst *inst, bool wide_suffix
     buffer_free(&text);
 }
 
+static void expect_decoded(Sampler *sampler, const McInst *inst, uint32_t bits) {
+    bool in_it = inst->cond != ARM_AL && inst->kind != INST_B_COND && inst->kind != INST_T_B_COND;
+    BlockSlots slots = {inst->cond, in_it ? 2 : 0, inst->vpt ? (uint8_t)(1 + inst->vpt) : 0};
+    McInst decoded = inst_decode(bits, &slots);
+    uint32_t again = 0;
+    bool is_right = decoded.kind != INST_NONE && inst_encode(&decoded, &again) && again == bits &&
+                    decoded.cond == inst->cond && decoded.vpt == inst->vpt &&
+                    demand_of(&sampler->arena, &decoded, bits > UINT16_MAX).cycles ==
+                        demand_of(&sampler->arena, inst, bits > UINT16_MAX).cycles;
+    if (!is_right)
+        fprintf(stderr, "%s, 0x%lx, is decoded as %s\n", inst_info(inst->kind)->name,
+                (unsigned long)bits, inst_info(decoded.kind)->name);
+    sampler->misparsed += !is_right;
+}
+
 static void print_line(Sampler *sampler, const McInst *inst, bool wide_suffix) {
     uint32_t bits;
     EXPECT(inst_encode(inst, &bits));
-    if (sampler->as_bits)
+    if (sampler->as_bits) {
         expect_parsed(sampler, inst, wide_suffix, bits);
+        expect_decoded(sampler, inst, bits);
+    }
     McInst shown = *inst;
     for (unsigned i = 0; i < INST_MAX_OPERANDS; i++) {
         if (shown.operands[i].kind == MC_OFFSET &&
