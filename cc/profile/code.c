@@ -46,6 +46,8 @@ static void study_stack(Executed *executed, KnownConstant known) {
         executed->stack_growth = descends ? list_bytes(inst) : -list_bytes(inst);
     } else if (writes_back_sp(inst)) {
         executed->stack_growth = (int32_t)-last->value;
+    } else if (inst->kind == INST_LDR_TO_SP) {
+        executed->computes_sp = true;
     } else if (info->result_count > 0 && is_reg(&inst->operands[0], REG_SP)) {
         bool adds = has_mnemonic(inst, "add"), subtracts = has_mnemonic(inst, "sub");
         int64_t amount = last->kind == MC_IMM ? last->value : known.value;

@@ -93,6 +93,9 @@ static void follow(Replay *replay, const Executed *last, const Executed *next) {
             push(replay, next->routine, ENTERED_BY_CALL, executed_end(last));
         return;
     }
+    // By a tail call, the caller has given up its frame, even if the trace did not show how.
+    if (next->routine != last->routine && next->address == next->routine->start)
+        replay->depth = MIN(replay->depth, vec_last(&replay->frames).start_depth);
     bool may_return = last->is_return || (!last->target && next->routine != last->routine);
     if (may_return && next->address == vec_last(&replay->frames).return_address)
         while (pop(replay).entrance == ENTERED_BY_JUMP)
