@@ -319,17 +319,21 @@ bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref) {
 }
 
 // The branches above an address say nothing here, since the access may be about to move past them.
-bool address_is_dereferenceable(Value *address, uint32_t size) {
-    MemRef ref = mem_ref(address, size, (MemAccess){0});
+bool address_is_dereferenceable(Value *address, Type type, MemAccess access) {
+    MemRef ref = mem_ref(address, type_bytes(type), access);
     if (ref.object->kind != VALUE_SLOT && ref.object->kind != VALUE_SYMBOL)
         return false;
     Spread spread = spread_of(&ref, false);
-    int64_t room = 0;
-    if (spread.root->kind == VALUE_SLOT)
+    uint32_t room = 0, align = 1;
+    if (spread.root->kind == VALUE_SLOT) {
         room = spread.root->slot->size;
-    else if (spread.root->kind == VALUE_SYMBOL && spread.root->symbol->kind == SYMBOL_DATA &&
-             spread.root->symbol->linkage != LINKAGE_WEAK &&
-             (spread.root->symbol->flags & SYMBOL_DEFINED))
+        align = spread.root->slot->align;
+    } else if (spread.root->kind == VALUE_SYMBOL && spread.root->symbol->kind == SYMBOL_DATA &&
+               spread.root->symbol->linkage != LINKAGE_WEAK &&
+               (spread.root->symbol->flags & SYMBOL_DEFINED)) {
         room = spread.root->symbol->size;
-    return spread.offset.smin >= 0 && spread.offset.smax + size <= room;
+        align = spread.root->symbol->align;
+    }
+    return spread.offset.smin >= 0 && spread.offset.smax + ref.size <= room &&
+           access.align <= 1U << trailing_zeros(MAX(align, 1U) | ~spread.offset.zeros);
 }

@@ -1,6 +1,10 @@
 // Whether two memory accesses can touch the same byte. It is decided by the objects that their
 // addresses derive from, by constant offsets from one base, by whether a slot's address escapes,
 // by type class and by `restrict` scope.
+//
+// Type classes show only that a load does not see an earlier store. A store may give memory a new
+// type, as when a pool takes back a block, so what moves past a later store must use
+// `mem_ref_untyped`.
 #pragma once
 
 #include "cc/ir/ir.h"
@@ -42,6 +46,10 @@ MemRef mem_ref_of(const Inst *inst);
 // What a `memcpy` or `memmove` reads.
 MemRef mem_ref_of_source(const Inst *inst);
 
+static inline MemRef mem_ref_untyped(MemRef ref) {
+    ref.access.type_class = 0;
+    return ref;
+}
 // Weakens `access` so that it is true of `other` too.
 void access_merge(MemAccess *access, MemAccess other);
 
@@ -67,6 +75,7 @@ unsigned alias_pointer_uses(Value *pointer, Arena *arena);
 bool alias_slot_escapes(Aliases *aliases, const Slot *slot);
 // Whether the bytes lie in an object that nothing may write.
 bool mem_ref_is_constant(const MemRef *ref);
-// Whether `size` bytes at `address` can be read at any time without a fault or a side effect: they
-// are within a slot or a defined object, by constant offsets or by the range of an index.
-bool address_is_dereferenceable(Value *address, uint32_t size);
+// Whether a `type` at `address` can be read at any time without a fault or a side effect: it is
+// within a slot or a defined object, by constant offsets or by the range of an index, and is sure
+// to be as aligned as `access` claims.
+bool address_is_dereferenceable(Value *address, Type type, MemAccess access);

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const Poly *distance;
     Bound below, above;
-    bool includes_zero; // for some pair, and not just for the hull
+    bool includes_zero;  // for some pair, and not just for the hull
+    bool has_inner_span; // which means nothing if the inner loop is skipped
 } Interval;
 
 typedef struct {
@@ -78,6 +79,7 @@ static bool find_whole_interval(const Finder *f, const Footprint *a, const Footp
     interval->below = (Bound){1 - (int64_t)(b->size + b->spread), poly_add(f->table, a_down, b_up)};
     interval->above = (Bound){(int64_t)(a->size + a->spread) - 1, poly_add(f->table, a_up, b_down)};
 
+    interval->has_inner_span = a->inner_step || b->inner_step;
     return interval->below.span && interval->above.span;
 }
 
@@ -135,7 +137,8 @@ static Interval mirrored(PolyTable *table, Interval interval) {
     return (Interval){poly_scale(table, interval.distance, -1),
                       {-interval.above.constant, interval.above.span},
                       {-interval.below.constant, interval.below.span},
-                      interval.includes_zero};
+                      interval.includes_zero,
+                      interval.has_inner_span};
 }
 
 // Widens `bound` to take in `other`; `sign` says which way is outwards.
@@ -152,8 +155,8 @@ static bool add_interval(Finder *f, Interval interval) {
         Interval hull = f->intervals[i];
         Interval next =
             hull.distance == interval.distance ? interval : mirrored(f->table, interval);
-        if (hull.distance == next.distance && widen_bound(&hull.below, next.below, -1) &&
-            widen_bound(&hull.above, next.above, 1)) {
+        if (hull.distance == next.distance && hull.has_inner_span == next.has_inner_span &&
+            widen_bound(&hull.below, next.below, -1) && widen_bound(&hull.above, next.above, 1)) {
             hull.includes_zero = hull.includes_zero || next.includes_zero;
             f->intervals[i] = hull;
             return true;
@@ -169,7 +172,7 @@ static bool add_interval(Finder *f, Interval interval) {
 static DependenceKind check_unknown_step(Finder *f, const Footprint *a, const Footprint *b) {
     const Poly *zero = poly_constant(f->table, 32, 0);
     int64_t size = MAX(a->size, b->size);
-    Interval interval = {a->step, {1 - size, zero}, {size - 1, zero}, true};
+    Interval interval = {a->step, {1 - size, zero}, {size - 1, zero}, true, false};
     return is_outside(f, a->step, &interval) || add_interval(f, interval) ? DEPENDENCE_NONE
                                                                           : DEPENDENCE_UNKNOWN;
 }

@@ -333,7 +333,7 @@ static bool is_idle_store(Forwarder *f, const Inst *store) {
     if (!value_match(data, OP_LOAD) || data->inst->block != store->block)
         return false;
     Inst *source;
-    f->ref.access.type_class = 0;
+    f->ref = mem_ref_untyped(f->ref);
     return scan(f, store->prev, store->block, data->type, &source) == FOUND_VALUE &&
            source->op != OP_MEMSET && data_of(source) == data;
 }

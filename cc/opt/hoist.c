@@ -80,8 +80,8 @@ static bool can_hoist(Hoister *h, const Inst *inst, bool is_sure) {
     if (inst_has_effect(inst) || op_has(inst->op, OP_IS_PINNED))
         return false;
     if (inst->op == OP_LOAD)
-        return (is_sure || address_is_dereferenceable(inst_arg(inst, 0),
-                                                      type_bytes(inst_result(inst)->type))) &&
+        return (is_sure || address_is_dereferenceable(inst_arg(inst, 0), inst_result(inst)->type,
+                                                      inst->access)) &&
                is_never_written(h, inst);
     return is_sure && (!inst_may_read(inst) || (inst->op == OP_CALL && writes_nothing(h)));
 }
@@ -166,8 +166,7 @@ static bool is_plain(const Inst *inst) {
 static bool gather_place(Hoister *h, const Inst *store, Place *place) {
     MemRef ref = mem_ref_of(store);
     *place = (Place){.access = store->access, .type = accessed_type(store)};
-    MemRef untyped = ref;
-    untyped.access.type_class = 0;
+    MemRef untyped = mem_ref_untyped(ref);
     const Block *taken_in = NULL; // where the latest such store is, until one of ours follows it
     for (uint32_t i = 0; i < h->accesses.count; i++) {
         Inst *inst = h->accesses.items[i];
@@ -208,7 +207,7 @@ static bool promote_place(Hoister *h, const Inst *store) {
     if (!gather_place(h, store, &place))
         return false;
     bool can_load =
-        place.is_sure_to_access || address_is_dereferenceable(address, type_bytes(place.type));
+        place.is_sure_to_access || address_is_dereferenceable(address, place.type, place.access);
     bool sinks = place.is_sure_to_store && !place.others_read && !place.is_taken_over &&
                  h->loop->exits.count > 0 &&
                  (h->loop->exits.count == 1 || !optimising_for_size(h->ctx));

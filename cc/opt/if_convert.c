@@ -74,7 +74,7 @@ static unsigned speculation_cost(const Block *block, const Inst *end, const Bloc
         if (counterpart(inst, other))
             continue;
         if (is_load &&
-            !address_is_dereferenceable(inst_arg(inst, 0), type_bytes(inst_result(inst)->type)))
+            !address_is_dereferenceable(inst_arg(inst, 0), inst_result(inst)->type, inst->access))
             return NEVER;
         cost += cost_in_cycles(inst);
     }
@@ -146,12 +146,23 @@ static void speculate(Block *from, Block *into) {
     }
 }
 
+// A load is about to run on the other side's paths too, so it may claim only what both sides do.
+static void weaken_shared_loads(Block *block, const Block *other) {
+    for (Inst *inst = block ? block->first : NULL; inst; inst = inst->next) {
+        const Inst *twin = inst->op == OP_LOAD ? counterpart(inst, other) : NULL;
+        if (twin)
+            access_merge(&inst->access, twin->access);
+    }
+}
+
 static Value *choose(Context *ctx, Builder *b, Value *condition, Value *yes, Value *no) {
     return yes == no ? yes : simplified(ctx, build_select(b, condition, yes, no));
 }
 
 static void flatten(Context *ctx, Block *block, Arm yes, Arm no) {
     Value *condition = inst_arg(block->last, 0);
+    weaken_shared_loads(yes.block, no.block);
+    weaken_shared_loads(no.block, yes.block);
     speculate(yes.block, block);
     speculate(no.block, block);
     Builder b = builder_before(block->last);

@@ -73,7 +73,7 @@ static Block *lowest_place(const Sinker *s, const Inst *inst) {
 
 // A load moves only down a line of single predecessors, past nothing that may change it.
 static bool load_may_move(Sinker *s, const Inst *load, const Block *place) {
-    MemRef ref = mem_ref_of(load);
+    MemRef ref = mem_ref_untyped(mem_ref_of(load));
     unsigned distance = 0;
     while (place != load->block) {
         if (place->preds.count != 1)

@@ -103,6 +103,9 @@ static bool should_unroll(const Context *ctx, Scev *scev, const Loop *loop, uint
     LoopHints hints = loop->header->hints;
     if (rounds == 1)
         return true;
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        if (!block_can_be_cloned(loop->blocks.items[i]))
+            return false;
     Body body = survey_body(loop);
     uint64_t size = (uint64_t)(body.size - MIN(body.size - 1, LOOP_OVERHEAD)) * rounds;
     if (hints.unroll != 0)

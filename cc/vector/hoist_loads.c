@@ -86,7 +86,7 @@ static Value *hoist(Kernel *kernel, const Inst *inst, bool follows_store) {
         bool is_safe =
             is_reached_in_first_round(kernel, inst->block) && !(any_hoisted && follows_store);
         if (!earlier && !is_safe &&
-            !address_is_dereferenceable(args[0], type_bytes(inst_result(inst)->type)))
+            !address_is_dereferenceable(args[0], inst_result(inst)->type, inst->access))
             return NULL;
     } else if (inst_is_speculatable(inst)) {
         earlier = find_earlier_result(kernel, inst, args);

@@ -152,7 +152,8 @@ static unsigned find_footprints(const Jam *jam, Footprint *footprints) {
             bool is_plain_store = inst->op == OP_STORE && !inst->access.is_volatile &&
                                   inst->access.ordering == ORDER_NONE &&
                                   block != jam->inner->header && varies(jam, inst_arg(inst, 0));
-            if (++size > MAX_INSTS || (inst_has_effect(inst) && !is_plain_store) ||
+            bool reads_unseen = inst_may_read(inst) && !op_has(inst->op, OP_HAS_ACCESS);
+            if (++size > MAX_INSTS || (inst_has_effect(inst) && !is_plain_store) || reads_unseen ||
                 count == MAX_ACCESSES || (op_has(inst->op, OP_IS_PINNED) && inst_varies(jam, inst)))
                 return 0;
             if (op_has(inst->op, OP_HAS_ACCESS)) {

@@ -19,8 +19,8 @@ static bool are_partners(const MInst *first, const MInst *second) {
            (first->kind == INST_STR_IMM || minst_reg(first, DATA) != minst_reg(second, DATA));
 }
 
-// The base of `access` has the same value at both.
-static bool may_overlap(const MInst *access, const MInst *other) {
+// The base of `access` has the same value at both. Types count only if the later one is a load.
+static bool may_overlap(const MInst *access, const MInst *other, const MInst *later) {
     const AccessForms *forms = access_forms(other->kind);
     if (other->access.is_volatile || other->access.ordering || minst_has(other, ROW_SIDE_EFFECTS))
         return true;
@@ -29,7 +29,7 @@ static bool may_overlap(const MInst *access, const MInst *other) {
         return distance < 4 && distance > -forms->bytes;
     }
     uint8_t x = access->access.type_class, y = other->access.type_class;
-    return x == 0 || y == 0 || x == y;
+    return x == 0 || y == 0 || x == y || minst_has(later, ROW_STORES);
 }
 
 // Whether `access` can pass every instruction between `first` and `last`.
@@ -40,7 +40,8 @@ static bool can_pass(const MInst *access, MInst *first, const MInst *last) {
         uint32_t conflicts =
             ROW_STORES | ROW_SIDE_EFFECTS | (own.flags & ROW_STORES ? ROW_LOADS : 0);
         if ((own.defs & (other.uses | other.defs)) || (own.uses & other.defs) ||
-            ((other.flags & conflicts) && may_overlap(access, inst)))
+            ((other.flags & conflicts) &&
+             may_overlap(access, inst, access == first ? inst : access)))
             return false;
     }
     return true;

@@ -63,8 +63,10 @@ static bool memory_orders(const Node *a, const Node *b) {
     bool has_bundle = a->inst->kind == PSEUDO_BUNDLE || b->inst->kind == PSEUDO_BUNDLE;
     if (has_bundle || x.is_volatile || y.is_volatile)
         return true;
+    // A store may give the bytes a new type, so only a load can pass by its type.
+    bool types_differ = x.type_class && y.type_class && x.type_class != y.type_class;
     if (!((a->effects.flags | b->effects.flags) & ROW_STORES) ||
-        (x.type_class && y.type_class && x.type_class != y.type_class) ||
+        (types_differ && !(b->effects.flags & ROW_STORES)) ||
         (x.scope && x.scope == y.scope && x.base != y.base))
         return false;
     return !ranges_are_apart(a->inst, b->inst);
