@@ -42,6 +42,7 @@ static const struct {
     {&globals_pass,        O1 | FULL},
 
     {&promote_pass,        OG},
+    {&propagate_pass,      FULL},
     {&restrict_pass,       FULL},
     {&forward_pass,        OPTIMISING},
     {&settle_pass,         ALWAYS},

@@ -41,3 +41,5 @@ extern const Pass overlap_rounds_pass;
 extern const Pass step_late_pass;
 extern const Pass settle_pass;
 extern const Pass forbidden_calls_pass;
+// Finds the constants that go round loops.
+extern const Pass propagate_pass;

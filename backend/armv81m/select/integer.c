@@ -142,7 +142,8 @@ static void select_add(Selector *s, Reg result, Value *x, Value *y) {
     if (x->kind == VALUE_SLOT && value_is_number(y) && x->slot->align <= 8)
         MIR(&s->b, PSEUDO_FRAME_ADDRESS, mo_def(result), mo_frame(slot_object(s, x->slot)),
             mo_imm(value_signed(y)));
-    else if (!value_is_number(y) &&
+    else if (!(value_is_number(y) &&
+               inst_reaches_immediate(INST_ADD_IMM, value_signed(y), false)) &&
              (try_fused_add(s, result, x, y) || try_fused_add(s, result, y, x)))
         return;
     else if (is_better_second(s, x, y))
