@@ -5,6 +5,7 @@
 #include "cc/opt/legalise/legalise.h"
 #include "cc/opt/passes.h"
 #include "cc/vector/masked_loops.h"
+#include "cc/vector/scalar_operands.h"
 #include "cc/vector/vectorise.h"
 
 enum {
@@ -80,6 +81,7 @@ static const struct {
     {&induction_pass,      FULL},
     {&thread_states_pass,  SPEED},
     {&protect_pass,        ALWAYS},
+    {&scalar_operands_pass, FULL},
     {&legalise_pass,       ALWAYS},
     {&cleanup_pass,        OPTIMISING},
     {&sink_pass,           O1 | FULL},

@@ -331,12 +331,27 @@ static unsigned chain_streams(Induction *in) {
     return links - used.count;
 }
 
+// Whether only the code after the loop wants it, and it is what the back edge carries anyway.
+static bool is_carried_out(const Induction *in, const Stream *stream) {
+    for (uint32_t i = 0; i < stream->members.count; i++) {
+        const Use *use = use_of(&stream->members.items[i]);
+        bool is_carried = false;
+        for (uint32_t j = 0; j < in->loop->back_edge->args.count; j++)
+            is_carried |= edge_arg(in->loop->back_edge, j) == use->value;
+        if (!is_carried || loop_contains(in->loop, use->edge ? use->edge->to : use->user->block))
+            return false;
+    }
+    return stream->type == TYPE_PTR && !stream->param;
+}
+
 // Gives whether every stream now stands without the old counters.
 static bool choose_streams(Induction *in, bool counter_is_free) {
     unsigned wanted = 0, cost_all = 0, cost_some = counter_is_free ? ONE_INST : 2 * ONE_INST;
     bool keeps_index = false;
     for (uint32_t i = 0; i < in->streams.count; i++) {
-        const Stream *stream = in->streams.items[i];
+        Stream *stream = in->streams.items[i];
+        if (is_carried_out(in, stream))
+            stream->members.count = 0;
         if (stream->members.count == 0)
             continue;
         wanted += poly_is_constant(stream->step) ? 1 : 2;

@@ -138,8 +138,9 @@ static unsigned copy_cost(const Block *block, bool is_last, unsigned limit) {
             op_has(inst->op, OP_IS_LANEWISE) && value_has_one_use(inst_result(inst)))
             folded = inst;
         else
-            cost += inst->op == OP_ASM || op_has(inst->op, OP_IS_PINNED) ? limit + 1
-                                                                         : cost_of_inst(inst);
+            cost += inst->op == OP_ASM || op_has(inst->op, OP_IS_PINNED) || inst_has_vectors(inst)
+                        ? limit + 1
+                        : cost_of_inst(inst);
     }
     for (uint32_t i = 0; i < block->succs.count; i++)
         if (block_succ(block, i) == block)

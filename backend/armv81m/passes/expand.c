@@ -88,6 +88,35 @@ static void emit_join(MBuilder *b, const MInst *inst) {
         emit_copy(b, part_of(minst_reg(inst, 0), minst_reg(inst, i), i - 1), minst_reg(inst, i));
 }
 
+static void emit_exchange(MBuilder *b, Reg x, Reg y) {
+    for (unsigned i = 0; i < 3; i++)
+        MIR(b, INST_VEOR, mo_def(i == 1 ? y : x), mo_use(x), mo_use(y));
+}
+
+// The copies are parallel. A part whose register still holds another changes places with it. No
+// tail-predicated loop has a pair or quad, so no mask is in the way.
+static void emit_split(MBuilder *b, const MInst *inst) {
+    enum { MOST_PARTS = 4 };
+    uint32_t count = inst->operand_count - 1;
+    Reg places[MOST_PARTS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        places[i] = part_of(minst_reg(inst, count), minst_reg(inst, i), i);
+    for (uint32_t round = 0; round <= count; round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            Reg home = minst_reg(inst, i);
+            uint32_t holder = 0;
+            while (holder < count && places[holder] != home)
+                holder++;
+            if (holder == i || (holder < count && round < count))
+                continue;
+            (holder < count ? emit_exchange : emit_copy)(b, home, places[i]);
+            if (holder < count)
+                places[holder] = places[i];
+            places[i] = home;
+        }
+    }
+}
+
 static bool try_expand(MInst *inst) {
     MBuilder b = mbuilder_before(inst);
     switch (inst->kind) {
@@ -105,6 +134,7 @@ static bool try_expand(MInst *inst) {
                   minst_reg(inst, 2));
         break;
     case PSEUDO_JOIN_PARTS: emit_join(&b, inst); break;
+    case PSEUDO_SPLIT_PARTS: emit_split(&b, inst); break;
     case PSEUDO_UNDEF: break;
     default: return false;
     }

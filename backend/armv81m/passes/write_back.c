@@ -39,6 +39,23 @@ static bool is_access_through(const MInst *inst, Reg base) {
     return minst_reg(inst, DATA) != base;
 }
 
+// The last stage of an interleaving access can step its base, its last operand, past all of it.
+typedef struct {
+    InstKind plain, stepping;
+    int64_t step;
+} LastStage;
+
+static const LastStage *last_stage(const MInst *inst) {
+    static const LastStage stages[] = {{INST_VLD21, INST_VLD21_WB, 32},
+                                       {INST_VLD43, INST_VLD43_WB, 64},
+                                       {INST_VST21, INST_VST21_WB, 32},
+                                       {INST_VST43, INST_VST43_WB, 64}};
+    for (size_t i = 0; minst_has(inst, ROW_NEVER_MASKED) && i < COUNT_OF(stages); i++)
+        if (inst->kind == stages[i].plain)
+            return &stages[i];
+    return NULL;
+}
+
 static bool comes_before(const Folding *f, const MInst *a, const MInst *b) {
     if (a->block == b->block)
         return f->positions[a->id] < f->positions[b->id];
@@ -95,7 +112,9 @@ static bool allows(Folding *f, const MInst *use, const MInst *access, int64_t st
 // The access can take over `add` if it comes first, or else if nothing needs the sum before it.
 static bool can_fold(Folding *f, const MInst *add, const MInst *access, int64_t step) {
     Reg base = minst_reg(add, 1);
-    if (!is_access_through(access, base) || !stepping_row(access, step) ||
+    const LastStage *stage = last_stage(access);
+    if (!(stage ? stage->step == step
+                : is_access_through(access, base) && stepping_row(access, step)) ||
         access->block->loop_depth != f->homes[vreg_index(base)]->loop_depth ||
         access->block->frequency > 2 * add->block->frequency)
         return false;
@@ -114,6 +133,14 @@ static void add_use(Folding *f, Reg reg, MInst *inst) {
     UseLink *link = NEW(f->ctx->scratch, UseLink);
     *link = (UseLink){inst, f->uses[vreg_index(reg)]};
     f->uses[vreg_index(reg)] = link;
+}
+
+static void rewrite_stage(MInst *access, Reg next) {
+    const MOperand *old = access->operands;
+    if (old[DATA].is_def)
+        MIR_REWRITE(access, last_stage(access)->stepping, old[0], mo_def(next), old[1], old[2]);
+    else
+        MIR_REWRITE(access, last_stage(access)->stepping, mo_def(next), old[0], old[1]);
 }
 
 static void rewrite_access(Folding *f, MInst *access, Reg next, int64_t step) {
@@ -145,7 +172,10 @@ static void fold(Folding *f, MInst *add, MInst *access, int64_t step) {
         else
             link = &(*link)->next;
     }
-    rewrite_access(f, access, next, step);
+    if (last_stage(access))
+        rewrite_stage(access, next);
+    else
+        rewrite_access(f, access, next, step);
     f->homes[vreg_index(next)] = access->block;
     minst_remove(add);
 }
@@ -188,11 +218,14 @@ static void write_back(Context *ctx, MFunc *func) {
     bool *is_base = NEW_ARRAY(ctx->scratch, bool, func->vregs.count);
     bool *is_stepped = NEW_ARRAY(ctx->scratch, bool, func->vregs.count);
     MInstVec steps = {0};
-    FOR_MBLOCKS(block, func)
-        FOR_EVERY_MINST(inst, block)
-            if (access_forms(inst->kind) && operand_is_use(&inst->operands[BASE]) &&
-                reg_is_virtual(minst_reg(inst, BASE)))
-                is_base[vreg_index(minst_reg(inst, BASE))] = true;
+    FOR_MBLOCKS(block, func) {
+        FOR_EVERY_MINST(inst, block) {
+            uint32_t base = last_stage(inst) ? inst->operand_count - 1 : BASE;
+            if ((access_forms(inst->kind) || last_stage(inst)) &&
+                operand_is_use(&inst->operands[base]) && reg_is_virtual(minst_reg(inst, base)))
+                is_base[vreg_index(minst_reg(inst, base))] = true;
+        }
+    }
     FOR_MBLOCKS(block, func) {
         FOR_EVERY_MINST(inst, block) {
             if (is_step(inst) && is_base[vreg_index(minst_reg(inst, 1))]) {

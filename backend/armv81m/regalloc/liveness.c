@@ -173,15 +173,15 @@ static void touch_result(Allocator *a, const MInst *inst, uint32_t index, Touch 
 }
 
 // The input is live at READ and the result at WRITE.
-static void wish_related(Allocator *a, const MInst *inst, uint32_t input, Touch touch,
-                         int8_t shift) {
-    if (!operand_is_virtual(&inst->operands[0]) || !operand_is_virtual(&inst->operands[input]) ||
-        input_destination(inst, input) != NOT_TIED)
+static void wish_related(Allocator *a, const MInst *inst, uint32_t result, uint32_t input,
+                         Touch touch, int8_t shift) {
+    if (!operand_is_virtual(&inst->operands[result]) ||
+        !operand_is_virtual(&inst->operands[input]) || input_destination(inst, input) != NOT_TIED)
         return;
     touch.position += AT_READ;
-    add_wish(a, minst_reg(inst, input), minst_reg(inst, 0), touch, shift);
+    add_wish(a, minst_reg(inst, input), minst_reg(inst, result), touch, shift);
     touch.position += AT_WRITE - AT_READ;
-    add_wish(a, minst_reg(inst, 0), minst_reg(inst, input), touch, (int8_t)-shift);
+    add_wish(a, minst_reg(inst, result), minst_reg(inst, input), touch, (int8_t)-shift);
 }
 
 static void touch_operands(Allocator *a, uint32_t index, uint32_t frequency) {
@@ -195,14 +195,18 @@ static void touch_operands(Allocator *a, uint32_t index, uint32_t frequency) {
     if (inst->kind == PSEUDO_ASM)
         occupy_fixed(a, position_of(index, AT_READ), inst->clobbers);
     if (inst->kind == PSEUDO_GET_PART) {
-        wish_related(a, inst, 1, touch, (int8_t)-part_shift(a, inst, 0));
+        wish_related(a, inst, 0, 1, touch, (int8_t)-part_shift(a, inst, 0));
+    } else if (inst->kind == PSEUDO_SPLIT_PARTS) {
+        for (uint32_t i = 0, whole = inst->operand_count - 1; i < whole; i++)
+            wish_related(a, inst, i, whole, touch,
+                         (int8_t)(-(int)i * words_in(a, minst_reg(inst, i))));
     } else if (inst->kind == PSEUDO_SET_PART) {
-        wish_related(a, inst, 2, touch, part_shift(a, inst, 2));
+        wish_related(a, inst, 0, 2, touch, part_shift(a, inst, 2));
     } else if (is_short_if_updating(inst)) {
         touch.is_weak = true;
-        wish_related(a, inst, 1, touch, 0);
+        wish_related(a, inst, 0, 1, touch, 0);
         if (minst_has(inst, ROW_COMMUTES))
-            wish_related(a, inst, 2, touch, 0);
+            wish_related(a, inst, 0, 2, touch, 0);
     }
 }
 

@@ -28,6 +28,32 @@ static InstKind choose_row(const Inst *inst, IntrinsicCode code) {
     return row == INST_VSHLLB ? INST_VSHLLB_MAX : INST_VSHLLT_MAX;
 }
 
+static bool narrows_into(const Inst *inst, InstKind first, InstKind last) {
+    if (inst->op != OP_INTRINSIC)
+        return false;
+    IntrinsicCode code = intrinsic_code_unpack(inst_arg(inst, 0)->bits);
+    return !code.is_masked && code.instruction >= first && code.instruction <= last;
+}
+
+// Whether it fills the bottom lanes and its only user the top ones, so that no old lane is left.
+static bool starts_narrowing_pair(const Inst *inst) {
+    if (!narrows_into(inst, INST_VMOVNB, INST_VQRSHRUNB) || !value_has_one_use(inst_result(inst)))
+        return false;
+    const Use *use = inst_result(inst)->uses;
+    return narrows_into(use->user, INST_VMOVNT, INST_VQRSHRUNT) && use == &use->user->args[1];
+}
+
+// The argument for the next input. A running extreme of magnitudes is the one to overwrite.
+static Value *take_vector(Choice *c) {
+    const Inst *inst = c->inst;
+    uint32_t index = c->next_arg++;
+    if (index == 1 && starts_narrowing_pair(inst))
+        return const_undef(inst->block->func, inst_arg(inst, 1)->type);
+    bool swaps = (c->row == INST_VMAXNMA_F || c->row == INST_VMINNMA_F) && !c->code.is_masked &&
+                 inst_arg(inst, 2)->kind == VALUE_PARAM && inst_arg(inst, 1)->kind != VALUE_PARAM;
+    return inst_arg(inst, swaps ? 3 - index : index);
+}
+
 static void add_row_operands(Choice *c) {
     Selector *s = c->s;
     for (; c->count < inst_info(c->row)->operand_count; c->count++) {
@@ -40,7 +66,7 @@ static void add_row_operands(Choice *c) {
         else if (info.reg_class == CLASS_NONE)
             *operand = mo_imm(value_signed(take_arg(c)));
         else if (info.reg_class == CLASS_Q)
-            *operand = use_of(s, take_arg(c));
+            *operand = use_of(s, take_vector(c));
         else
             *operand = mo_use(scalar_in_core_reg(s, take_arg(c)));
     }

@@ -123,10 +123,11 @@ static void select_interleaved_load(Selector *s, const Inst *inst) {
         with_size(made, lane_size(inst_result(inst)->type), false)->access = inst->access;
         group = next;
     }
+    MOperand parts[5];
     for (uint32_t i = 0; i < count; i++)
-        if (s->regs[inst->results[i].id])
-            MIR(&s->b, PSEUDO_GET_PART, mo_def(s->regs[inst->results[i].id]), mo_use(group),
-                mo_imm(i));
+        parts[i] = mo_def(result_reg(s, &inst->results[i]));
+    parts[count] = mo_use(group);
+    mir_build(&s->b, PSEUDO_SPLIT_PARTS, parts, count + 1);
 }
 
 static void select_interleaved_store(Selector *s, const Inst *inst) {
