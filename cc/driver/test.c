@@ -16,7 +16,7 @@
 #include "cc/testing/coverage.h"
 #include "cc/testing/results.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { DEFAULT_TIMEOUT_SECONDS = 60, LONGEST_OUTPUT = 64 << 20 };
 
 // A place for one worker. Its files serve one test after another.
 typedef struct {
@@ -158,11 +158,20 @@ static bool prepare(Suite *suite) {
            make_slots(suite, MIN(jobs, suite->tests.count));
 }
 
-// Reads and removes one of a worker's files. It is empty if the worker did not get that far.
-static Buffer take_file(Driver *driver, const char *path) {
+// Reads and removes one of a worker's files. It is empty if the worker did not get that far. Of
+// what a test that prints for ever leaves, only the end is read.
+static Buffer take_file(const char *path) {
     Buffer contents = {0};
-    if (path && file_exists(path) && file_read(driver->diag, path, &contents))
-        unlink(path);
+    FILE *file = path ? fopen(path, "rb") : NULL;
+    if (!file)
+        return contents;
+    if (fseek(file, -LONGEST_OUTPUT, SEEK_END) != 0)
+        fseek(file, 0, SEEK_SET);
+    char block[1 << 14];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        buffer_append(&contents, block, size);
+    fclose(file);
+    unlink(path);
     return contents;
 }
 
@@ -180,13 +189,13 @@ static RunEnding ending_from(const Buffer *record, int *status) {
 
 static void collect(Suite *suite, Slot *slot) {
     Driver *driver = suite->driver;
-    Buffer record = take_file(driver, slot->files.ending);
-    Buffer coverage = take_file(driver, slot->files.coverage);
+    Buffer record = take_file(slot->files.ending);
+    Buffer coverage = take_file(slot->files.coverage);
     TestRun run = {.name = suite->tests.items[slot->test],
                    .seconds = process_clock() - slot->start,
                    .timeout_seconds = driver->options.timeout_seconds,
-                   .output = take_file(driver, slot->files.output),
-                   .messages = take_file(driver, slot->files.messages)};
+                   .output = take_file(slot->files.output),
+                   .messages = take_file(slot->files.messages)};
     run.ending = ending_from(&record, &run.status);
     const char *expected = path_with_suffix(driver->arena, run.name, ".expected");
     if (file_exists(expected)) {

@@ -231,9 +231,9 @@ static void study_row(Study *study) {
 
 static const Claim *list_claims(Arena *arena, const int8_t *times, uint8_t *count) {
     Claim claims[RESOURCE_COUNT];
-    for (uint8_t resource = 0; resource < RESOURCE_COUNT; resource++)
+    for (unsigned resource = 0; resource < RESOURCE_COUNT; resource++)
         if (times[resource] != UNCLAIMED)
-            claims[(*count)++] = (Claim){resource, times[resource]};
+            claims[(*count)++] = (Claim){(uint8_t)resource, times[resource]};
     return *count ? arena_copy(arena, claims, *count * sizeof *claims) : NULL;
 }
 
