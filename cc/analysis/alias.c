@@ -219,12 +219,12 @@ typedef struct {
     Range offset;
 } Spread;
 
-static Spread spread_of(const MemRef *ref, bool may_use_conditions) {
+static Spread spread_of(const MemRef *ref, bool stays_guarded) {
     Spread spread = {ref->base ? ref->base : ref->object, range_exactly((uint32_t)ref->offset, 32)};
     const Inst *add;
     for (unsigned i = 0; i < 4 && (add = value_match(spread.root, OP_PTR_ADD)); i++) {
-        const Block *where = may_use_conditions ? add->block : NULL;
-        Range index = range_query(inst_arg(add, 1), where, RANGE_QUICK);
+        Range index = stays_guarded ? range_query(inst_arg(add, 1), add->block, RANGE_QUICK)
+                                    : range_when_speculated(inst_arg(add, 1), RANGE_QUICK);
         spread.offset = range_apply(OP_ADD, 0, spread.offset, index, 32);
         spread.root = inst_arg(add, 0);
     }

@@ -19,6 +19,7 @@ typedef struct {
     unsigned first_fact, fact_count;    // those in force
     const Value *open[MAX_OPEN_PARAMS]; // the parameters being worked out
     unsigned open_count;
+    bool is_speculated;
 } Query;
 
 static Range evaluate(Query *q, const Value *value);
@@ -234,7 +235,10 @@ static Range result_range(Query *q, const Value *value) {
     if (op_table[inst->op].shape == SHAPE_INT) {
         Range a = evaluate(q, inst_arg(inst, 0));
         Range b = inst->arg_count > 1 ? evaluate(q, inst_arg(inst, 1)) : a;
-        return range_apply(inst->op, inst->flags, a, b, width);
+        bool shifts = inst->op == OP_SHL || inst->op == OP_LSHR || inst->op == OP_ASHR;
+        if (q->is_speculated && shifts && b.umax >= width)
+            return range_full(width);
+        return range_apply(inst->op, q->is_speculated ? 0 : inst->flags, a, b, width);
     }
     switch (inst->op) {
     case OP_ZEXT:
@@ -308,6 +312,7 @@ static Range evaluate(Query *q, const Value *value) {
 
 static void start_query(Query *q, const Block *where, unsigned budget) {
     q->budget = (int)budget;
+    q->is_speculated = false;
     q->first_fact = q->fact_count = q->open_count = 0;
     if (where)
         assume_paths(q, where, MIN(budget * 2, 48));
@@ -316,6 +321,13 @@ static void start_query(Query *q, const Block *where, unsigned budget) {
 Range range_query(const Value *value, const Block *where, unsigned budget) {
     Query q;
     start_query(&q, where, budget);
+    return evaluate(&q, value);
+}
+
+Range range_when_speculated(const Value *value, unsigned budget) {
+    Query q;
+    start_query(&q, NULL, budget);
+    q.is_speculated = true;
     return evaluate(&q, value);
 }
 

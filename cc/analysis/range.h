@@ -18,6 +18,10 @@ enum { RANGE_QUICK = 10, RANGE_THOROUGH = 96 };
 // of the branches that lead to it, more of them when the function's dominator tree is current.
 Range range_query(const Value *value, const Block *where, unsigned budget);
 
+// What the machine would compute if the code that makes `value` ran without its guards, and so
+// broke its no-wrap promises or shifted too far.
+Range range_when_speculated(const Value *value, unsigned budget);
+
 static inline Range range_of(const Value *value) {
     return range_query(value, NULL, RANGE_THOROUGH);
 }

@@ -184,6 +184,9 @@ static void apply_all(OptionReader *reader, const OptionUses *uses) {
         else if (!is_level(use))
             apply(reader, use);
     }
+    if (reader->options.code.explain == EXPLAIN_TEXT &&
+        (level == LEVEL_O0 || level == LEVEL_OG || level == LEVEL_O1))
+        diag_note(reader->diag, 0, "no loop is vectorised at this level; -O2 or -Os would help");
 }
 
 static void set_defaults(Options *options) {
