@@ -44,5 +44,10 @@ _Alignas(3) int odd;
 // CHECK: :[[#@LINE-1]]:10: error: alignment must be a power of two, at most 268435456
 _Static_assert(sizeof(long) == 8, "long is wide");
 // CHECK: :[[#@LINE-1]]:29: error: static assertion failed: long is wide
+int cell(int rows[][*]) { return rows[1][0]; }
+// CHECK: :[[#@LINE-1]]:20: error: '[*]' is not allowed in a function's definition
+void visit(int (*each)(int row[*])) { each(0); }
+void fill(int row[static]);
+// CHECK: :[[#@LINE-1]]:18: error: 'static' within '[]' needs a length after it
 void aliased(void) __attribute__((alias("missing")));
 // CHECK: :[[#@LINE-1]]:6: error: 'aliased' is an alias of 'missing', which this file does not define

@@ -76,6 +76,9 @@ static void parse_function_definition(Parser *parser, Declarator *declarator, So
     Declaration *declaration = &declarator->declaration;
     if (!declarator->parameters.is_prototype)
         parse_old_parameters(parser, &declarator->parameters);
+    if (declarator->parameters.star)
+        sema_error(sema, declarator->parameters.star,
+                   "'[*]' is not allowed in a function's definition");
     if (!parser_at(parser, TOKEN_LBRACE)) {
         parser_expected(parser, "the function's body");
     } else if (sema->scope->depth > 0) {

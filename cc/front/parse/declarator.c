@@ -35,6 +35,8 @@ static void parse_array(Parser *parser, Attributes *attributes) {
 
 Decl *parser_declare_parameter(Parser *parser, Declarator *declarator, Parameters *parameters) {
     Sema *sema = parser->sema;
+    if (declarator->star)
+        parameters->star = declarator->star;
     Decl *decl = decl_parameter(sema, &declarator->declaration);
     decl->type = ctype_qualified(sema->types, decl->type, declarator->array_quals);
     parameters->sizes = expr_sequence(sema, parameters->sizes, declarator->sizes);
@@ -190,6 +192,10 @@ static const CType *apply(Sema *sema, const Derivation *derivation, const CType 
     if ((derivation->quals || derivation->is_static) &&
         !(is_outermost && sema->scope->is_prototype))
         sema_error(sema, loc, "'static' and qualifiers belong only in a parameter's first '[]'");
+    if (derivation->is_static && !derivation->length)
+        sema_error(sema, loc, "'static' within '[]' needs a length after it");
+    if (derivation->is_star)
+        declarator->star = loc;
     declarator->array_quals = derivation->quals;
     return derive_array(sema, type, derivation->length, derivation->is_star, loc,
                         &declarator->sizes);

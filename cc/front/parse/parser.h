@@ -182,6 +182,7 @@ typedef struct {
     bool is_function;      // it ends in a parameter list of its own,
     Parameters parameters; // which is this
     unsigned array_quals;  // within a parameter's `[...]`
+    SourceLoc star;        // of a `[*]` of its own, or 0
 } Declarator;
 
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Naming naming,

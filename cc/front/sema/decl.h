@@ -55,6 +55,7 @@ typedef struct {
     bool is_prototype, is_variadic;
     Expr *sizes;       // to evaluate on entry, if this begins a definition
     Binding *declared; // copies of the tags and enumerators that the list declared
+    SourceLoc star;    // of a `[*]` in one of their types, or 0
 } Parameters;
 
 const CType *derive_function(Sema *sema, const CType *result, const Parameters *parameters,
