@@ -8,6 +8,7 @@
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 #include "cc/opt/slots.h"
+#include "cc/opt/speculate.h"
 
 enum { MAX_ACCESSES = 96, MAX_PROMOTED = 8 };
 
@@ -114,6 +115,8 @@ static void regroup_invariants(const Hoister *h, Inst *inst) {
 
 // What a rare path computes is better left there than kept in a register all along.
 static void move_to_preheader(const Loop *loop, Inst *inst) {
+    if (inst->op == OP_LOAD)
+        address_drop_promises(inst_arg(inst, 0));
     inst_place(inst, loop->preheader, loop->preheader->last);
     Func *func = loop->header->func;
     inst->loc = debug_speculated(func, debug_displaced(func, inst->loc), inst->next->loc);
@@ -213,6 +216,8 @@ static bool promote_place(Hoister *h, const Inst *store) {
                  (h->loop->exits.count == 1 || !optimising_for_size(h->ctx));
     if (!sinks && !(place.is_loaded && can_load))
         return false;
+    if (!place.is_sure_to_access)
+        address_drop_promises(address);
     Value *slot = slot_new(h->func, type_bytes(place.type), 1, NULL)->address;
     const MemAccess in_slot = {.align = 1};
     Builder b = builder_at_end(h->loop->preheader);

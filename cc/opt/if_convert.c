@@ -10,6 +10,7 @@
 #include "cc/opt/numbering.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
+#include "cc/opt/speculate.h"
 
 // The most cycles of both sides and their selects. A loop that becomes one block may be vectorised.
 enum {
@@ -147,11 +148,13 @@ static void speculate(Block *from, Block *into) {
 }
 
 // A load is about to run on the other side's paths too, so it may claim only what both sides do.
-static void weaken_shared_loads(Block *block, const Block *other) {
+static void weaken_loads(Block *block, const Block *other) {
     for (Inst *inst = block ? block->first : NULL; inst; inst = inst->next) {
         const Inst *twin = inst->op == OP_LOAD ? counterpart(inst, other) : NULL;
         if (twin)
             access_merge(&inst->access, twin->access);
+        else if (inst->op == OP_LOAD)
+            address_drop_promises(inst_arg(inst, 0));
     }
 }
 
@@ -161,8 +164,8 @@ static Value *choose(Context *ctx, Builder *b, Value *condition, Value *yes, Val
 
 static void flatten(Context *ctx, Block *block, Arm yes, Arm no) {
     Value *condition = inst_arg(block->last, 0);
-    weaken_shared_loads(yes.block, no.block);
-    weaken_shared_loads(no.block, yes.block);
+    weaken_loads(yes.block, no.block);
+    weaken_loads(no.block, yes.block);
     speculate(yes.block, block);
     speculate(no.block, block);
     Builder b = builder_before(block->last);
@@ -232,6 +235,7 @@ static bool join_tests(Context *ctx, Block *block, unsigned side, unsigned budge
                  choose(ctx, &b, first, side == 0 ? second : leaves, side == 0 ? leaves : second));
     for (Inst *inst = next->first; inst; inst = inst->next)
         inst->calm = 0;
+    weaken_loads(next, NULL);
     block_keep_only_edge(block, block->succs.items[side]);
     block_merge_successor(block);
     return true;

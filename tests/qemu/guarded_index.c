@@ -15,7 +15,27 @@ NOINLINE int look_up(unsigned a, unsigned b, int is_small) {
     return found;
 }
 
+// Only after inlining is it known that neither term is negative.
+static inline void mark(uint8_t *restrict marks, int x, int y, int n) {
+    for (int i = 0; i < n; i++) {
+        int found = 0;
+        if (marks[i]) {
+            int sum = x + y;
+            sum = sum < 0 ? 0 : sum;
+            found = table[sum > 15 ? 15 : sum];
+        }
+        marks[i] = found;
+    }
+}
+
+NOINLINE void mark_halves(uint8_t *restrict marks, unsigned a, unsigned b, int n) {
+    mark(marks, a >> 1, b >> 1, n);
+}
+
 int main(void) {
+    uint8_t marks[4] = {0};
+    mark_halves(marks, ~0u, 0xd0000000, 4);
+    EXPECT(marks[3] == 0);
     EXPECT(look_up(20, 20, 1) == 7);
     for (unsigned i = 1; i < 16; i++)
         EXPECT(look_up(~0u, i << 28, 0) == 0);
