@@ -336,7 +336,38 @@ static void build_statement(Statement *st) {
     mir_build(&s->b, PSEUDO_ASM, st->operands.items, st->operands.count)->clobbers = st->clobbers;
 }
 
+static bool is_any_core_register(const AsmOperand *operand, AsmRole role) {
+    return operand->role == role && operand->letter == ASM_CORE && !operand->register_name &&
+           !operand->early_clobber && operand->tied_to < 0;
+}
+
+// arm_acle.h and CMSIS saturate with this statement, in the innermost loops of fixed-point code. As
+// an ordinary instruction it can take a shift and be scheduled. It still passes no other assembly,
+// which might read the Q flag.
+static bool try_lone_saturation(Selector *s, const Inst *inst) {
+    const Assembly *assembly = inst->assembly;
+    InstKind row = strcmp(assembly->text, "ssat %0, %1, %2") == 0   ? INST_SSAT
+                   : strcmp(assembly->text, "usat %0, %1, %2") == 0 ? INST_USAT
+                                                                    : INST_NONE;
+    if (row == INST_NONE || s->ctx->options.level == LEVEL_O0 || assembly->operand_count != 3 ||
+        assembly->clobbers_memory || !is_any_core_register(&assembly->operands[0], ASM_OUTPUT) ||
+        assembly->operands[1].role != ASM_IMMEDIATE ||
+        !is_any_core_register(&assembly->operands[2], ASM_INPUT))
+        return false;
+    for (uint32_t i = 0; i < assembly->clobber_count; i++)
+        if (strcmp(assembly->clobbers[i], "cc") != 0)
+            return false;
+    const Value *bits = inst_arg(inst, 0);
+    if (!value_is_number(bits) || !inst_accepts_immediate(row, 0, 2, value_signed(bits)))
+        return false;
+    emit_saturate(s, row, result_reg(s, inst_result(inst)), inst_arg(inst, 1), value_signed(bits))
+        ->access.is_volatile = assembly->is_volatile;
+    return true;
+}
+
 void select_assembly(Selector *s, Inst *inst) {
+    if (try_lone_saturation(s, inst))
+        return;
     Arena *arena = s->ctx->scratch;
     uint32_t most = inst->assembly->operand_count + 1;
     Statement st = {s, inst, NEW_ARRAY(arena, Written, most),

@@ -130,6 +130,15 @@ void select_choice(Selector *s, Inst *inst) {
     }
 }
 
+MInst *emit_saturate(Selector *s, InstKind row, Reg result, Value *source, int64_t bits) {
+    Value *unshifted = NULL;
+    int64_t shift = match_shift(s, source, &unshifted);
+    if (shift_operand_kind(shift) != SHIFT_LSL && shift_operand_kind(shift) != SHIFT_ASR)
+        shift = 0;
+    return emit_row(s, row, result, VALUES(shift ? unshifted : source),
+                    EXTRAS(mo_imm(bits), mo_imm(shift)));
+}
+
 // A signed minimum of a maximum, or the reverse, whose bounds suit SSAT or USAT.
 static bool try_saturate(Selector *s, Reg result, const Inst *outer) {
     const Inst *inner = foldable(s, inst_arg(outer, 0), outer->op == OP_SMIN ? OP_SMAX : OP_SMIN);
@@ -139,12 +148,8 @@ static bool try_saturate(Selector *s, Reg result, const Inst *outer) {
     int64_t low = value_signed(inst_arg(outer->op == OP_SMIN ? inner : outer, 1));
     if (high < 0 || !is_power_of_two((uint64_t)high + 1) || (low != 0 && low != -high - 1))
         return false;
-    Value *source = inst_arg(inner, 0), *unshifted = NULL;
-    int64_t shift = match_shift(s, source, &unshifted);
-    if (shift_operand_kind(shift) != SHIFT_LSL && shift_operand_kind(shift) != SHIFT_ASR)
-        shift = 0;
-    emit_row(s, low == 0 ? INST_USAT : INST_SSAT, result, VALUES(shift ? unshifted : source),
-             EXTRAS(mo_imm(bit_length((uint64_t)high) + (low != 0)), mo_imm(shift)));
+    emit_saturate(s, low == 0 ? INST_USAT : INST_SSAT, result, inst_arg(inner, 0),
+                  bit_length((uint64_t)high) + (low != 0));
     return true;
 }
 

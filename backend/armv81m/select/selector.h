@@ -93,6 +93,8 @@ Inst *match_connective(const Selector *s, Value *condition);
 void select_boolean(Selector *s, Inst *inst);
 void select_choice(Selector *s, Inst *inst);
 void select_min_max(Selector *s, Inst *inst);
+// SSAT or USAT, with any shift of `source` folded in.
+MInst *emit_saturate(Selector *s, InstKind row, Reg result, Value *source, int64_t bits);
 
 // float.c
 void select_float(Selector *s, Inst *inst);
