@@ -162,6 +162,8 @@ static bool read_operand(McInst *inst, unsigned index, uint32_t bits) {
         return true;
     }
     if (info.field < FIELD_CORE_LIST) {
+        if (info.reg_class == CLASS_S && info.mask == 0) // the second of a pair
+            field = reg_number(operand[-1].reg) + 1;
         *operand = mc_reg(register_from(&info, field));
         return operand->reg != REG_NONE;
     }

@@ -114,6 +114,8 @@ static bool obeys_special_rules(const McInst *inst) {
         return inst->sets_flags ? !is_sp(inst, 0) && !is_sp(inst, 1)
                                 : !is_sp(inst, 0) || !is_sp(inst, 1);
     case INST_T_CMP_HIGH: return !reg_is_low(operands[0].reg) || !reg_is_low(operands[1].reg);
+    case INST_VMOV_SS_RR: return operands[1].reg == operands[0].reg + 1;
+    case INST_VMOV_RR_SS: return operands[3].reg == operands[2].reg + 1;
     case INST_T_LDM: return operands[0].units & reg_units(operands[1].reg);
     case INST_STM_WB:
     case INST_STMDB_WB:
