@@ -37,11 +37,13 @@ static const struct {
     {&tail_recursion_pass, FULL},
     {&thread_pass,         FULL},
     {&if_convert_pass,     O1 | FULL},
+    {&find_start_up_pass,  ALWAYS},
     {&force_inline_pass,   O0 | OG},
     {&inline_pass,         O1 | FULL},
     {&arguments_pass,      FULL},
     {&globals_pass,        O1 | FULL},
 
+    {&confine_start_up_pass, ALWAYS},
     {&promote_pass,        OG},
     {&propagate_pass,      FULL},
     {&restrict_pass,       FULL},

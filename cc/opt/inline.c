@@ -93,6 +93,11 @@ static bool is_discardable(const Symbol *symbol) {
 }
 
 static bool may_share_code(const Symbol *caller, const Symbol *callee) {
+    // Start-up code takes in nothing that runs later, and its loops must stay its own.
+    bool is_straight = callee->body->entry == callee->body->last_block;
+    if (((caller->flags ^ callee->flags) & SYMBOL_START_UP) &&
+        ((caller->flags & SYMBOL_START_UP) || !is_straight))
+        return false;
     return !((caller->flags ^ callee->flags) & SYMBOL_GENERAL_REGS_ONLY) &&
            (!callee->section || callee->section == caller->section);
 }

@@ -21,6 +21,8 @@ extern const Pass unroll_pass;
 extern const Pass inline_pass;
 extern const Pass force_inline_pass; // only what is `always_inline`
 extern const Pass globals_pass;      // finds the local data that is never written, or never escapes
+extern const Pass find_start_up_pass; // marks what may run before the FPU is on
+extern const Pass confine_start_up_pass;
 extern const Pass arguments_pass;
 extern const Pass unused_pass;
 

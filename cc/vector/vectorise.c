@@ -276,6 +276,8 @@ static void replace_loop(const Candidate *candidate) {
 
 // False, with the reason, if the loop is not even worth reading.
 static bool is_eligible(Context *ctx, const Loop *loop, Remark *remark) {
+    if (remark->func->symbol->flags & SYMBOL_START_UP)
+        return remark_refuse(remark, "it is start-up code, which may run before the FPU is on");
     if (ctx->target->vector_bits == 0 || (remark->func->symbol->flags & SYMBOL_GENERAL_REGS_ONLY))
         return remark_refuse(remark, "the target flags allow no vector registers");
     if (!ctx->options.vectorise)

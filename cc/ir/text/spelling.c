@@ -40,6 +40,7 @@ const Spelling symbol_flag_spellings[] = {
     {"stack_guard", SYMBOL_STACK_GUARD},
     {"no_stack_guard", SYMBOL_NO_STACK_GUARD},
     {"address_hidden", SYMBOL_ADDRESS_HIDDEN},
+    {"start_up", SYMBOL_START_UP},
     {"opaque", SYMBOL_OPAQUE},
     {"", 0},
 };
