@@ -61,7 +61,7 @@ static Home home_of(const Symbol *symbol) {
         return is_all_zero(symbol) ? HOME_TBSS : HOME_TDATA;
     if (symbol->flags & SYMBOL_READ_ONLY)
         return HOME_RODATA;
-    return is_all_zero(symbol) ? HOME_BSS : HOME_DATA;
+    return is_all_zero(symbol) && !(symbol->flags & SYMBOL_NOT_IN_BSS) ? HOME_BSS : HOME_DATA;
 }
 
 static uint32_t alignment_of(const Symbol *symbol) {
@@ -176,7 +176,8 @@ const char *data_symbol_name(DataPlan *plan, const Symbol *symbol) {
 
 static bool has_stem(const char *name, const char *stem) {
     size_t length = strlen(stem);
-    return strncmp(name, stem, length) == 0 && (name[length] == '\0' || name[length] == '.');
+    return strncmp(name, stem, length) == 0 &&
+           (name[length] == '\0' || strchr(".,@ ", name[length]));
 }
 
 // A section that the program names takes its type from the name, as with GNU tools.
@@ -220,10 +221,43 @@ static SectionId own_section(DataPlan *plan, const char *stem, bool is_apart, co
     return object_section(plan->object, name, spec);
 }
 
+// GCC pastes the name into a `.section` directive, so programs write the rest of one after it, and
+// then a comment sign: `.noinit,"aw",%nobits@`. False if `text`, that rest, is not understood.
+static bool read_section_spec(const char *text, SectionSpec *spec) {
+    text += strspn(text, ", \t");
+    if (*text == '"') {
+        size_t count = strspn(++text, "awx");
+        if (text[count] != '"')
+            return false;
+        spec->flags = (memchr(text, 'a', count) ? SECTION_ALLOC : 0U) |
+                      (memchr(text, 'w', count) ? SECTION_WRITE : 0U) |
+                      (memchr(text, 'x', count) ? SECTION_EXECUTE : 0U);
+        text += count + 1;
+        text += strspn(text, ", \t");
+    }
+    if (*text == '%') {
+        bool is_empty = strncmp(text, "%nobits", strlen("%nobits")) == 0;
+        if (!is_empty && strncmp(text, "%progbits", strlen("%progbits")) != 0)
+            return false;
+        spec->type = is_empty ? SECTION_NOBITS : SECTION_PROGBITS;
+        text += strlen(is_empty ? "%nobits" : "%progbits");
+    }
+    text += strspn(text, " \t\n");
+    return *text == '\0' || strchr("@/#", *text);
+}
+
 static SectionId named_section(DataPlan *plan, const Symbol *symbol, SectionSpec spec) {
+    size_t length = strcspn(symbol->section, ",@");
+    if (!read_section_spec(symbol->section + length, &spec) ||
+        (symbol->kind == SYMBOL_FUNCTION && spec.type == SECTION_NOBITS))
+        diag_error(plan->ctx->diag, symbol->loc,
+                   "the flags or type in section '%s' are not supported", symbol->section);
+    while (length > 0 && symbol->section[length - 1] == ' ')
+        length--;
+    const char *name = arena_text(plan->ctx->scratch, symbol->section, length);
     if (map_find(&plan->retained_sections, section_key(plan, symbol)))
         spec.flags |= SECTION_RETAIN;
-    SectionId section = object_section(plan->object, symbol->section, spec);
+    SectionId section = object_section(plan->object, name, spec);
     SectionSpec actual = object_section_spec(plan->object, section);
     if (spec.flags & ~actual.flags)
         diag_error(plan->ctx->diag, symbol->loc,

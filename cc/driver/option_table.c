@@ -302,6 +302,13 @@ static void set_caret(OptionReader *reader, const OptionUse *use) {
     reader->diag->hide_source = use->negated;
 }
 
+static void set_function_alignment(OptionReader *reader, const OptionUse *use) {
+    uint32_t *bytes = &reader->options.code.function_align;
+    if (read_count(reader, use, bytes) && ((*bytes & (*bytes - 1)) || *bytes > 65536))
+        diag_error(reader->diag, 0, "'%s' needs a power of two up to 65536, not '%s'",
+                   use->row->name, use->value);
+}
+
 static void set_error_limit(OptionReader *reader, const OptionUse *use) {
     read_count(reader, use, &reader->diag->error_limit);
 }

@@ -85,6 +85,7 @@ enum {
     SYMBOL_NAKED = 1 << 18,        // has no prologue or epilogue
     SYMBOL_SECURE_ENTRY = 1 << 19, // the non-secure state may call it
     SYMBOL_START_UP = 1 << 20,     // may run before the FPU is on; the optimiser works this out
+    SYMBOL_NOT_IN_BSS = 1 << 21,   // its bytes are in the image even if they are all zero
     SYMBOL_RETAIN = 1 << 23,       // the linker keeps its section, even with --gc-sections
     // Local data that is reached only by accesses that name it. The optimiser works this out.
     SYMBOL_ADDRESS_HIDDEN = 1 << 24,

@@ -28,6 +28,12 @@ static bool is_named(const Symbol *symbol, const char *name) {
     return strcmp(symbol->name->text, name) == 0;
 }
 
+// Start-up code in other files, newlib's too, calls a program's own `memcpy` and `memset`.
+static bool has_start_up_name(const Symbol *symbol) {
+    return is_named(symbol, "Reset_Handler") || is_named(symbol, "memcpy") ||
+           is_named(symbol, "memset");
+}
+
 static bool is_cpacr(const Value *address) {
     const Inst *sum = value_match(address, OP_PTR_ADD);
     if (!sum)
@@ -52,7 +58,7 @@ static Symbol *callee_of(const Inst *inst) {
     return inst->op == OP_CALL ? inst_callee(inst) : NULL;
 }
 
-// Linker scripts' symbols are declared as scalars or as arrays of no size, under reserved names.
+// Linker scripts' symbols are declared as data, and by custom have reserved names.
 static const Symbol *linker_symbol(const Value *value) {
     const Inst *inst = value_inst(value);
     if (inst && inst->arg_count == 1 && !inst_may_read(inst))
@@ -61,9 +67,9 @@ static const Symbol *linker_symbol(const Value *value) {
         return NULL;
     const Symbol *symbol = value->symbol;
     const char *name = symbol->name->text;
-    bool is_bare = !(symbol->flags & SYMBOL_DEFINED) && symbol->size <= sizeof(uint32_t);
+    bool is_foreign_data = symbol->kind == SYMBOL_DATA && !(symbol->flags & SYMBOL_DEFINED);
     bool is_reserved = name[0] == '_' || strstr(name, "$$") || strstr(name, "bss");
-    return is_bare && is_reserved && symbol->kind == SYMBOL_DATA ? symbol : NULL;
+    return is_foreign_data && is_reserved ? symbol : NULL;
 }
 
 // Whether `value` is such a symbol, and not the first that was seen.
@@ -183,7 +189,7 @@ static void find_run(Context *ctx, Unit *unit) {
     for (uint32_t i = 0; i < unit->symbols.count; i++) {
         Symbol *symbol = unit->symbols.items[i];
         note_vector_table(&search, symbol);
-        if (is_named(symbol, "Reset_Handler"))
+        if (has_start_up_name(symbol))
             queue(&search, symbol);
         if (symbol->body && spans_section(symbol->body))
             note_section_user(&search, symbol->body);
@@ -229,4 +235,4 @@ static void confine_run(Context *ctx, Func *func) {
 }
 
 const Pass find_start_up_pass = {"find-start-up", .run_on_unit = find_run};
-const Pass confine_start_up_pass = {"confine-start-up", confine_run};
+const Pass confine_start_up_pass = {"confine-start-up", .run = confine_run};

@@ -27,6 +27,12 @@ void Reset_Handler(void) {
     FILL(buffer, size);
 }
 
+void *memset(void *to, int byte, __SIZE_TYPE__ count) {
+    for (char *p = to; count--; p++)
+        *p = (char)byte;
+    return to;
+}
+
 void calls_system_init(void) {
     FILL(buffer, size);
     SystemInit();

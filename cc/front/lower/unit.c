@@ -60,6 +60,8 @@ static uint32_t symbol_flags(const UnitLowering *u, const Decl *decl) {
         return flags | purity_flags(u, decl) | (decl->is_inline ? SYMBOL_INLINE_HINT : 0);
     if (decl->storage == STORAGE_THREAD)
         return flags | SYMBOL_THREAD_LOCAL;
+    if (u->ctx->options.zeros_in_data && decl->has_initialiser)
+        flags |= SYMBOL_NOT_IN_BSS;
     bool is_constant = (ctype_quals(decl->type) & (QUAL_CONST | QUAL_VOLATILE)) == QUAL_CONST;
     return is_constant ? flags | SYMBOL_READ_ONLY : flags;
 }
@@ -116,7 +118,7 @@ static void describe_symbol(UnitLowering *u, Symbol *symbol, const Decl *decl, b
     if (decl->attrs & ATTR_DESTRUCTOR)
         symbol->destructor_priority = extras->destructor_priority;
     if (decl->kind == DECL_FUNCTION) {
-        symbol->align = decl->align;
+        symbol->align = is_defined ? MAX(decl->align, u->ctx->options.function_align) : decl->align;
     } else {
         symbol->align = data_alignment(u, decl, symbol);
         symbol->size = is_defined ? decl->size : 0;

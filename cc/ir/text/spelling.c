@@ -41,6 +41,7 @@ const Spelling symbol_flag_spellings[] = {
     {"no_stack_guard", SYMBOL_NO_STACK_GUARD},
     {"address_hidden", SYMBOL_ADDRESS_HIDDEN},
     {"start_up", SYMBOL_START_UP},
+    {"not_in_bss", SYMBOL_NOT_IN_BSS},
     {"opaque", SYMBOL_OPAQUE},
     {"", 0},
 };
