@@ -267,6 +267,8 @@ enum {
     SAFEGUARD_UNFUSED = 1 << 2,
     SAFEGUARD_EXACT_FLOATS = 1 << 3,
     SAFEGUARD_ACCESSES = 1 << 4, // "O0": every read and write of a scalar happens
+    SAFEGUARD_SCALAR_LOOPS = 1 << 5,
+    SAFEGUARD_GENERAL_REGS = 1 << 6, // from #pragma GCC target, which is saved with the rest
 };
 
 // What few declarations have. Pointers are NULL when absent.

@@ -1,4 +1,6 @@
 // Selection of calls, returns, a function's entry, and the operations on its frame.
+#include <ctype.h>
+
 #include "backend/armv81m/abi.h"
 #include "backend/armv81m/select/selector.h"
 
@@ -41,6 +43,48 @@ static void plan_varargs(Selector *s) {
                             : (int32_t)named.stack_bytes;
 }
 
+// `word` is in lower case, and `text`, which may be NULL, in either.
+static bool has_word(const char *text, const char *word) {
+    while (text && *text) {
+        size_t length = 0, same = 0;
+        while (isalnum((unsigned char)text[length]) || text[length] == '_')
+            length++;
+        while (same < length && tolower((unsigned char)text[same]) == word[same])
+            same++;
+        if (same == length && !word[same])
+            return true;
+        text += MAX(length, 1);
+    }
+    return false;
+}
+
+static bool names_register(const Assembly *assembly, const char *name) {
+    bool found = has_word(assembly->text, name);
+    for (uint32_t i = 0; i < assembly->clobber_count; i++)
+        found |= has_word(assembly->clobbers[i], name);
+    for (uint32_t i = 0; i < assembly->operand_count; i++)
+        found |= has_word(assembly->operands[i].register_name, name);
+    return found;
+}
+
+// A boot loader sets the stack pointer, and then reads a local variable to find where to jump. At
+// -O0 that variable is in the frame, which only a frame pointer can still reach.
+static bool may_switch_stacks(const Func *func) {
+    static const char *const stack_registers[] = {"sp", "msp", "psp", "control"};
+    bool switches = false;
+    FOR_BLOCKS(block, func) {
+        FOR_INSTS(inst, block) {
+            if (inst->op != OP_ASM)
+                continue;
+            if (names_register(inst->assembly, "r7"))
+                return false;
+            for (size_t i = 0; i < COUNT_OF(stack_registers); i++)
+                switches |= names_register(inst->assembly, stack_registers[i]);
+        }
+    }
+    return switches;
+}
+
 void plan_frame(Selector *s) {
     Frame *frame = &s->func->frame;
     FOR_BLOCKS(block, s->func->source) {
@@ -55,7 +99,11 @@ void plan_frame(Selector *s) {
         }
     }
     bool is_naked = s->func->source->symbol->flags & SYMBOL_NAKED;
-    frame->is_dynamic = frame->grows || (s->ctx->options.frame_pointer && !is_naked);
+    bool wants_pointer =
+        s->ctx->options.frame_pointer || (s->ctx->options.level == LEVEL_O0 &&
+                                          !(s->func->reserved_units & reg_units(FRAME_POINTER)) &&
+                                          may_switch_stacks(s->func->source));
+    frame->is_dynamic = frame->grows || (wants_pointer && !is_naked);
     if (frame->is_dynamic) {
         frame->outgoing_bytes = align_up(frame->outgoing_bytes, STACK_ALIGN);
         s->func->reserved_units |= reg_units(FRAME_POINTER);

@@ -32,6 +32,7 @@ typedef enum {
     PRAGMA_UNROLL,   // GCC unroll, with macros expanded
     PRAGMA_IVDEP,    // GCC ivdep
     PRAGMA_NOVECTOR, // GCC novector
+    PRAGMA_TARGET,   // GCC target
     PRAGMA_OPTIMIZE, // GCC optimize, and the three that save and restore its effect
     PRAGMA_PUSH_OPTIONS,
     PRAGMA_POP_OPTIONS,

@@ -52,7 +52,8 @@ static Block *start_loop(Lowering *l, const Stmt *loop) {
         (LoopHints){.loc = loop->loc,
                     .unroll = loop->pragmas.unroll,
                     .independent = loop->pragmas.ivdep,
-                    .no_vectorise = loop->pragmas.no_vector || (l->decl->attrs & ATTR_NAKED)};
+                    .no_vectorise = loop->pragmas.no_vector || (l->decl->attrs & ATTR_NAKED) ||
+                                    (l->decl->extras->safeguards & SAFEGUARD_SCALAR_LOOPS)};
     flow_into_label(l, header);
     return header;
 }

@@ -82,6 +82,15 @@ static bool obey_symbol_pragma(Sema *sema, const PragmaLine *line, bool is_weak)
     return true;
 }
 
+static void obey_target(Sema *sema, const Token *option) {
+    if (strcmp(option->name->text, "\"general-regs-only\"") == 0)
+        sema->safeguards |= SAFEGUARD_GENERAL_REGS;
+    else if (strcmp(option->name->text, "\"thumb\"") != 0)
+        sema_warning(sema, WARN_PRAGMAS, option->loc,
+                     "'#pragma GCC target' does not support %s, which is ignored; use a flag",
+                     option->name->text);
+}
+
 // Says whether the pragma was one of those that set options.
 static bool obey_option_pragma(Parser *parser, PragmaKind kind, const PragmaLine *line) {
     Sema *sema = parser->sema;
@@ -90,6 +99,11 @@ static bool obey_option_pragma(Parser *parser, PragmaKind kind, const PragmaLine
         for (const Token *at = line->tokens; at->kind != TOKEN_EOF; at++)
             if (at->kind == TOKEN_STRING || at->kind == TOKEN_NUMBER)
                 sema->safeguards = safeguards_after(sema->safeguards, at->name->text);
+        return true;
+    case PRAGMA_TARGET:
+        for (const Token *at = line->tokens; at->kind != TOKEN_EOF; at++)
+            if (at->kind == TOKEN_STRING)
+                obey_target(sema, at);
         return true;
     case PRAGMA_PUSH_OPTIONS:
         vec_push(sema->arena, &parser->saved_safeguards, sema->safeguards);

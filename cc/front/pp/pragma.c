@@ -156,13 +156,6 @@ static void unsupported(Preprocessor *pp, Operands operands) {
         diag_error(pp->diag, operands.loc, "'#pragma scalar_storage_order' is not supported");
 }
 
-static void target(Preprocessor *pp, Operands operands) {
-    if (!pp->printer)
-        diag_warning(pp->diag, WARN_PRAGMAS, operands.loc,
-                     "'#pragma GCC target' is not supported, and is ignored; use the 'target' "
-                     "attribute or a flag");
-}
-
 typedef struct {
     const char *space, *name; // with no name, the row is for the whole space
     void (*run)(Preprocessor *pp, Operands operands);
@@ -190,7 +183,7 @@ static const Pragma pragmas[] = {
     {"GCC", "unroll", .kind = PRAGMA_UNROLL, .expands = true},
     {"GCC", "ivdep", .kind = PRAGMA_IVDEP},
     {"GCC", "novector", .kind = PRAGMA_NOVECTOR},
-    {"GCC", "target", .run = target},
+    {"GCC", "target", .kind = PRAGMA_TARGET},
     {"GCC", "optimize", .kind = PRAGMA_OPTIMIZE},
     {"GCC", "push_options", .kind = PRAGMA_PUSH_OPTIONS},
     {"GCC", "pop_options", .kind = PRAGMA_POP_OPTIONS},

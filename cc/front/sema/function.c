@@ -96,6 +96,8 @@ Stmt *function_begin(Sema *sema, Declaration *declaration, Parameters *parameter
     warn_definition(sema, decl, had_prototype, parameters->is_prototype);
     if (sema->safeguards)
         attribute_own_extras(sema, &decl->extras)->safeguards |= sema->safeguards;
+    if (sema->safeguards & SAFEGUARD_GENERAL_REGS)
+        decl->attrs |= ATTR_GENERAL_REGS_ONLY;
     decl->is_defined = true;
     decl->is_old_style = !parameters->is_prototype;
     decl->body = NEW(sema->arena, FunctionBody);

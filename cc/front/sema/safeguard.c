@@ -10,6 +10,8 @@ static const struct {
     {"wrapv", SAFEGUARD_WRAPPING},
     {"no-strict-overflow", SAFEGUARD_WRAPPING},
     {"no-strict-aliasing", SAFEGUARD_ALIASING},
+    {"no-tree-vectorize", SAFEGUARD_SCALAR_LOOPS},
+    {"no-tree-loop-vectorize", SAFEGUARD_SCALAR_LOOPS},
     {"fp-contract=off", SAFEGUARD_UNFUSED},
     {"no-fast-math", SAFEGUARD_EXACT_FLOATS},
     {"no-finite-math-only", SAFEGUARD_EXACT_FLOATS},
