@@ -208,14 +208,24 @@ static bool passes_fp_registers(const Signature *signature) {
     return signature->result_count > 0 && signature->results[0].in_fp_registers;
 }
 
+static bool names_fp_registers(const Assembly *assembly) {
+    for (uint32_t i = 0; i < assembly->operand_count; i++)
+        if (assembly->operands[i].letter == ASM_FLOAT ||
+            assembly->operands[i].letter == ASM_LOW_FLOAT)
+            return true;
+    for (uint32_t i = 0; i < assembly->clobber_count; i++) {
+        const char *name = assembly->clobbers[i];
+        if (*name && strchr("sdqSDQ", *name) && name[1] >= '0' && name[1] <= '9')
+            return true;
+    }
+    return false;
+}
+
 static bool needs_fp_registers(const Inst *inst) {
     if (inst->op == OP_CALL && passes_fp_registers(inst->signature))
         return true;
-    for (uint32_t i = 0; inst->op == OP_ASM && i < inst->assembly->operand_count; i++) {
-        char letter = inst->assembly->operands[i].letter;
-        if (letter == ASM_FLOAT || letter == ASM_LOW_FLOAT)
-            return true;
-    }
+    if (inst->op == OP_ASM && names_fp_registers(inst->assembly))
+        return true;
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (type_is_float(inst_arg(inst, i)->type))
             return true;
