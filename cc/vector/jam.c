@@ -99,13 +99,21 @@ static unsigned choose_copies(const Jam *jam) {
     return shared_loads > 0 ? copies : 0;
 }
 
+// In a loop of intrinsics, a load may be under some other mask than the loop's.
+static bool is_within_count(const Inst *inst, const Inst *end) {
+    if (inst->op != OP_MASKED_LOAD)
+        return false;
+    const Inst *mask = value_match(inst_arg(inst, 1), OP_ACTIVE_MASK);
+    return !end->block->hints.has_own_masks || (mask && inst_arg(mask, 0) == inst_arg(end, 0));
+}
+
 // A masked access in a vector loop covers the loop's elements; a scalar one, its rounds.
 static bool find_inner_extent(const Jam *jam, const Inst *inst, Footprint *footprint) {
     const Inst *end = loop_hardware_end(jam->inner);
     if (!end) {
         const TripCount *count = scev_latch_count(jam->scev, jam->inner);
         footprint->inner_rounds = count && !count->may_wrap ? count->rounds : NULL;
-    } else if (inst->op == OP_MASKED_LOAD && poly_equals(footprint->inner_step, footprint->size)) {
+    } else if (is_within_count(inst, end) && poly_equals(footprint->inner_step, footprint->size)) {
         const Value *start = edge_arg(jam->inner->entry_edge, inst_arg(end, 0)->position);
         footprint->size /= type_lanes(inst_result(inst)->type);
         footprint->inner_step = poly_constant(&jam->scev->table, 32, footprint->size);

@@ -13,7 +13,8 @@ typedef struct {
     const Loop *loop;
     const Poly *count; // in the first round
     int64_t lanes;
-    Value *stepped; // if set, the first round is not guarded, and the test is `stepped > 0`
+    bool is_unguarded; // the test is signed, but the count need not be positive in the first round
+    bool may_wrap;     // and its first step may then wrap
 } MaskedLoop;
 
 // The mask's count in the first round, if it falls by its lanes; else NULL.
@@ -55,8 +56,10 @@ static bool tests_what_remains(MaskedLoop *m) {
                        (!falls && poly_equals(first_low, 0) && scev_latch_count(m->scev, loop));
     if (cannot_wrap && scev_proves(m->scev, cond, first_high, first_low, loop->preheader))
         return true;
-    m->stepped = nears_zero ? high : NULL;
-    return nears_zero;
+    m->is_unguarded =
+        nears_zero || (!falls && is_signed && cannot_wrap && poly_equals(first_low, 0));
+    m->may_wrap = nears_zero && !scev_never_wraps(high, loop, true);
+    return m->is_unguarded;
 }
 
 // What a positive `quotient` is the quotient of by the lanes, or NULL.
@@ -93,10 +96,10 @@ static bool counts_rounds(const MaskedLoop *m) {
 // A negative count has all its lanes on and one round, unless the first step wraps it.
 static Value *first_count(const MaskedLoop *m) {
     Value *count = scev_expand(m->scev, m->count, TYPE_I32, m->loop->preheader);
-    if (!m->stepped)
+    if (!m->is_unguarded)
         return count;
     Builder b = builder_at_end(m->loop->preheader);
-    int64_t step = scev_never_wraps(m->stepped, m->loop, true) ? 0 : -m->lanes;
+    int64_t step = m->may_wrap ? -m->lanes : 0;
     Value *is_negative = build_compare(&b, COND_SLT, build_with_int(&b, OP_ADD, count, step),
                                        const_int(b.func, TYPE_I32, step));
     return build_select(&b, is_negative, const_int(b.func, TYPE_I32, m->lanes), count);
@@ -155,7 +158,7 @@ static void rewrite(const MaskedLoop *m) {
         build_inst(&b, OP_LOOP_END, (Value *[]){left, lanes}, 2, (Type[]){TYPE_I32, TYPE_I1}, 2);
     edge_add_arg(loop->back_edge, &end->results[0]);
     loop_set_latch_condition(loop, &end->results[1]);
-    loop->header->hints.may_be_empty = m->stepped != NULL;
+    loop->header->hints.may_be_empty = m->is_unguarded;
     loop_remove_dead_code(m->scev->ctx, loop);
 }
 
@@ -170,7 +173,7 @@ static const char *try_rewrite(Context *ctx, const Loop *loop) {
     const char *obstacle = "the count of its 'vctp' does not fall by the lanes in each round";
     Scev *scev = scev_new(ctx, loop->header->func);
     FOR_INSTS(inst, loop->header) {
-        MaskedLoop m = {scev, loop, falling_count(scev, loop, inst), 0, NULL};
+        MaskedLoop m = {scev, loop, .count = falling_count(scev, loop, inst)};
         if (!m.count)
             continue;
         m.lanes = type_lanes(inst_result(inst)->type);

@@ -8,38 +8,41 @@
 
 #define NOINLINE __attribute__((noinline))
 /* Lane by lane: 1 against 2, 2 against 2, NaN against 2, 3 against NaN. */
-static volatile uint32_t left_bits[4] = { 0x3f800000, 0x40000000, 0x7fc00000, 0x40400000 };
-static volatile uint32_t right_bits[4] = { 0x40000000, 0x40000000, 0x40000000, 0x7fc00000 };
+static volatile uint32_t left_bits[4] = {0x3f800000, 0x40000000, 0x7fc00000, 0x40400000};
+static volatile uint32_t right_bits[4] = {0x40000000, 0x40000000, 0x40000000, 0x7fc00000};
 static volatile int length;
 
-static float32x4_t load(const volatile uint32_t *bits)
-{
-    uint32_t copy[4] = { bits[0], bits[1], bits[2], bits[3] };
+static float32x4_t load(const volatile uint32_t *bits) {
+    uint32_t copy[4] = {bits[0], bits[1], bits[2], bits[3]};
     return vreinterpretq_f32_u32(vld1q_u32(copy));
 }
 
-NOINLINE unsigned less(float32x4_t a, float32x4_t b) { return vcmpltq_f32(a, b); }
-NOINLINE unsigned at_most(float32x4_t a, float32x4_t b) { return vcmpleq_f32(a, b); }
-NOINLINE unsigned greater(float32x4_t a, float32x4_t b) { return vcmpgtq_f32(a, b); }
-NOINLINE unsigned not_at_least(float32x4_t a, float32x4_t b) { return vpnot(vcmpgeq_f32(a, b)); }
+NOINLINE unsigned less(float32x4_t a, float32x4_t b) {
+    return vcmpltq_f32(a, b);
+}
+NOINLINE unsigned at_most(float32x4_t a, float32x4_t b) {
+    return vcmpleq_f32(a, b);
+}
+NOINLINE unsigned greater(float32x4_t a, float32x4_t b) {
+    return vcmpgtq_f32(a, b);
+}
+NOINLINE unsigned not_at_least(float32x4_t a, float32x4_t b) {
+    return vpnot(vcmpgeq_f32(a, b));
+}
 
-NOINLINE unsigned both_ways(float32x4_t a, float32x4_t b)
-{
+NOINLINE unsigned both_ways(float32x4_t a, float32x4_t b) {
     return vcmpltq_f32(a, b) ^ vcmpgtq_f32(b, a);
 }
 
-NOINLINE unsigned folded(void)
-{
+NOINLINE unsigned folded(void) {
     return vcmpltq_f32(vreinterpretq_f32_u32(vdupq_n_u32(0x7fc00000)), vdupq_n_f32(1.0f));
 }
 
-NOINLINE unsigned less_in_tail(float32x4_t a, float32x4_t b, int n)
-{
+NOINLINE unsigned less_in_tail(float32x4_t a, float32x4_t b, int n) {
     return vcmpltq_m_f32(a, b, vctp32q(n));
 }
 
-int main(void)
-{
+int main(void) {
     float32x4_t a = load(left_bits), b = load(right_bits);
 
     if (less(a, b) != 0xff0f)

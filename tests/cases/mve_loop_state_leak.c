@@ -12,16 +12,14 @@ static volatile int length, rounds = 3;
 static volatile uint32_t noise;
 
 /* A counted scalar loop and a whole-vector store: both need tail predication off. */
-NOINLINE int bystander(int32_t mark)
-{
+NOINLINE int bystander(int32_t mark) {
     for (int i = rounds; i > 0; i--)
         noise = noise * 5 + 1;
     vst1q_s32(snapshot, vdupq_n_s32(mark));
     return ((volatile int32_t *)snapshot)[3] == mark;
 }
 
-NOINLINE int copy_until_negative(int32_t *out, const int32_t *in, int n)
-{
+NOINLINE int copy_until_negative(int32_t *out, const int32_t *in, int n) {
     for (int done = 0; n > 0; n -= 4, done += 4) {
         mve_pred16_t live = vctp32q(n);
         int32x4_t x = vld1q_z_s32(in + done, live);
@@ -32,8 +30,7 @@ NOINLINE int copy_until_negative(int32_t *out, const int32_t *in, int n)
     return -1;
 }
 
-NOINLINE int copy_and_report(int32_t *out, const int32_t *in, int n)
-{
+NOINLINE int copy_and_report(int32_t *out, const int32_t *in, int n) {
     int good = 0;
     for (; n > 0; n -= 4, in += 4, out += 4) {
         mve_pred16_t live = vctp32q(n);
@@ -44,16 +41,14 @@ NOINLINE int copy_and_report(int32_t *out, const int32_t *in, int n)
     return good;
 }
 
-NOINLINE int count_rounds(int32_t *out, int n)
-{
+NOINLINE int count_rounds(int32_t *out, int n) {
     int count = 0;
     for (; n > 0; n -= 4, out += 4, count++)
         vst1q_p_s32(out, vdupq_n_s32(0), vctp32q(n));
     return count;
 }
 
-int main(void)
-{
+int main(void) {
     volatile int32_t *in = input, *out = output;
 
     for (int n = -5; n <= 21; n++) {

@@ -7,11 +7,10 @@
 #include <arm_mve.h>
 
 #define NOINLINE __attribute__((noinline))
-static int32_t input[24], filler[4] = { -101, -202, -303, -404 }, result[4], sums[4];
+static int32_t input[24], filler[4] = {-101, -202, -303, -404}, result[4], sums[4];
 static volatile int length;
 
-NOINLINE void last_block(int32_t *out, const int32_t *in, const int32_t *fill, int n)
-{
+NOINLINE void last_block(int32_t *out, const int32_t *in, const int32_t *fill, int n) {
     int32x4_t spare = vld1q_s32(fill), last;
     do {
         mve_pred16_t live = vctp32q(n);
@@ -24,8 +23,7 @@ NOINLINE void last_block(int32_t *out, const int32_t *in, const int32_t *fill, i
 }
 
 /* Two accumulators trade places every round, which forces whole-register copies. */
-NOINLINE void swapping_sums(int32_t *out, const int32_t *in, const int32_t *fill, int n)
-{
+NOINLINE void swapping_sums(int32_t *out, const int32_t *in, const int32_t *fill, int n) {
     int32x4_t a = vld1q_s32(fill), b = vdupq_n_s32(7);
     for (; n > 0; n -= 4, in += 4) {
         mve_pred16_t live = vctp32q(n);
@@ -36,8 +34,7 @@ NOINLINE void swapping_sums(int32_t *out, const int32_t *in, const int32_t *fill
     vst1q_s32(out, vsubq_s32(vshlq_n_s32(a, 1), b));
 }
 
-int main(void)
-{
+int main(void) {
     for (volatile int i = 0; i < 24; i++)
         input[i] = 3 * i + 2;
     for (int n = 1; n <= 21; n++) {

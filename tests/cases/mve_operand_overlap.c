@@ -7,25 +7,35 @@
 #include <arm_mve.h>
 
 #define NOINLINE __attribute__((noinline))
-static int32_t numbers[4] = { 3, -50000, 70000, -9 }, table[8] = { 10, 11, 12, 13, 14, 15, 16, 17 };
-static uint32_t picks[4] = { 7, 0, 5, 2 };
-static float pairs[4] = { 1, 2, -3, 5 };
+static int32_t numbers[4] = {3, -50000, 70000, -9}, table[8] = {10, 11, 12, 13, 14, 15, 16, 17};
+static uint32_t picks[4] = {7, 0, 5, 2};
+static float pairs[4] = {1, 2, -3, 5};
 static volatile int zero;
 
-NOINLINE int32x4_t gather(uint32x4_t index, const int32_t *base)
-{
+NOINLINE int32x4_t gather(uint32x4_t index, const int32_t *base) {
     return vldrwq_gather_shifted_offset_s32(base, index);
 }
 
-NOINLINE int64x2_t doubled_squares(int32x4_t x) { return vqdmullbq_s32(x, x); }
-NOINLINE int64x2_t squares(int32x4_t x) { return vmulltq_int_s32(x, x); }
-NOINLINE int32x4_t swap_pairs(int32x4_t x) { return vrev64q_s32(x); }
-NOINLINE int32x4_t add_turned(int32x4_t x) { return vcaddq_rot90_s32(x, x); }
-NOINLINE float32x4_t complex_product(float32x4_t x) { return vcmulq_f32(x, x); }
-NOINLINE float32x4_t complex_accumulate(float32x4_t x) { return vcmlaq_f32(x, x, x); }
+NOINLINE int64x2_t doubled_squares(int32x4_t x) {
+    return vqdmullbq_s32(x, x);
+}
+NOINLINE int64x2_t squares(int32x4_t x) {
+    return vmulltq_int_s32(x, x);
+}
+NOINLINE int32x4_t swap_pairs(int32x4_t x) {
+    return vrev64q_s32(x);
+}
+NOINLINE int32x4_t add_turned(int32x4_t x) {
+    return vcaddq_rot90_s32(x, x);
+}
+NOINLINE float32x4_t complex_product(float32x4_t x) {
+    return vcmulq_f32(x, x);
+}
+NOINLINE float32x4_t complex_accumulate(float32x4_t x) {
+    return vcmlaq_f32(x, x, x);
+}
 
-int main(void)
-{
+int main(void) {
     const volatile int32_t *n = numbers;
     const volatile float *p = pairs;
     int32x4_t x = vld1q_s32(numbers + zero);

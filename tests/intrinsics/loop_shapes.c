@@ -39,6 +39,16 @@ KERNEL unguarded_by_cast(int32_t *a, int count) {
     } while ((int32_t)n > 0);
 }
 
+// CHECK-LABEL: unguarded_rising:
+// CHECK: letp
+KERNEL unguarded_rising(int32_t *a, int n) {
+    int i = 0;
+    do {
+        bump(a + i, vctp32q(n - i));
+        i += 4;
+    } while (i < n);
+}
+
 // CHECK-LABEL: rising:
 // CHECK: letp
 KERNEL rising(int32_t *a, int n) {
@@ -73,13 +83,14 @@ __attribute__((noipa)) int32_t sum_of_zeroed(const int32_t *a, int n) {
 
 // CHECK-LABEL: main:
 int main(void) {
-    static void (*const kernels[])(int32_t *, int) = {unguarded, unguarded_by_cast, falling,
-                                                      rising,    rising_unsigned,   by_rounds};
-    for (int k = 0; k < 6; k++) {
+    static void (*const kernels[])(int32_t *,
+                                   int) = {unguarded, unguarded_by_cast, unguarded_rising, falling,
+                                           rising,    rising_unsigned,   by_rounds};
+    for (int k = 0; k < 7; k++) {
         for (int n = -5; n < 14; n++) {
             int32_t a[20] = {0};
             // A negative count turns every lane on.
-            int touched = n >= 0 ? n : k < 2 ? 4 : 0;
+            int touched = n >= 0 ? n : k < 3 ? 4 : 0;
             kernels[k](a, n);
             for (int i = 0; i < 20; i++)
                 if (a[i] != (i < touched))

@@ -45,7 +45,8 @@ static bool is_group(const CType *type, uint32_t count) {
 void intrinsics_enable(Sema *sema, bool prefixed, SourceLoc loc) {
     IntrinsicTypes *types = NEW(sema->arena, IntrinsicTypes);
     types->prefixed = prefixed;
-    for (Element element = 0; element < ELEMENT_COUNT; element++) {
+    for (unsigned i = 0; i < ELEMENT_COUNT; i++) {
+        Element element = (Element)i;
         if (element_kind(element) == LANES_FLOAT && !sema->ctx->target->float_vectors)
             break;
         const CType *vector = find_typedef(sema, element, "");

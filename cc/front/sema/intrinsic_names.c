@@ -110,9 +110,9 @@ Overloads intrinsic_overloads(Arena *arena, const IntrinsicRow *table, const cha
     for (const IntrinsicRow *row = table; word > 1 && row->name[0]; row++) {
         if (row->name[1] != name[1] || strncmp(row->name, name, word) != 0)
             continue;
-        for (uint8_t form = 0; form < PREDICATION_COUNT; form++)
+        for (unsigned form = 0; form < PREDICATION_COUNT; form++)
             if (row->forms >> form & 1)
-                add_members(arena, &found, (Intrinsic){row, 0, form}, name);
+                add_members(arena, &found, (Intrinsic){row, 0, (uint8_t)form}, name);
     }
     return found;
 }
