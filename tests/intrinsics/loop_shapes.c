@@ -7,7 +7,7 @@
 
 #define KERNEL __attribute__((noipa)) void
 
-static inline void bump(int32_t *a, mve_pred16_t p) {
+__attribute__((always_inline)) static inline void bump(int32_t *a, mve_pred16_t p) {
     vst1q_p(a, vaddq_x(vld1q_z(a, p), 1, p), p);
 }
 

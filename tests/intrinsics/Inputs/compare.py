@@ -76,6 +76,7 @@ def describe_argument(name, c_type, index, lane_bytes):
 
 def write_case(name, result, params):
     lanes = [width_of(c_type) for c_type in (result, *params) if "x" in c_type]
+    lanes += [int(bits) for bits in re.findall(r"^vctp(\d+)", name)]
     lane_bytes = max(lanes, default=8) // 8
     args = "".join(describe_argument(name, c_type, i, lane_bytes)
                    for i, c_type in enumerate(params))
