@@ -129,6 +129,10 @@ static Node *simplify_sub(Graph *graph, Node *a, Node *b) {
         return node_number(graph, 0);
     if (node_is_number(b) && b->number != INT64_MIN)
         return node_with(graph, NODE_ADD, a, -b->number);
+    if (node_is_number(a) && b->kind == NODE_SELECT && node_is_number(b->args[1]) &&
+        node_is_number(b->args[2]))
+        return node_select(graph, b->args[0], node_binary(graph, NODE_SUB, a, b->args[1]),
+                           node_binary(graph, NODE_SUB, a, b->args[2]), 0);
     bool same_pair = (a->args[0] == b->args[0] && a->args[1] == b->args[1]) ||
                      (a->args[0] == b->args[1] && a->args[1] == b->args[0]);
     if (a->kind == NODE_MAX && b->kind == NODE_MIN && same_pair)

@@ -109,6 +109,9 @@ bool kernel_read(Kernel *kernel);
 Kernel *kernel_fuse_fields(const Kernel *old);
 // ...and this finds that a round does the same to several neighbours, and makes each a round.
 Kernel *kernel_pack(const Kernel *old);
+// The same rounds from last to first. NULL unless it walks down through memory and the order is
+// free.
+Kernel *kernel_reverse(const Kernel *old);
 
 // The rest is for the files that read a loop.
 

@@ -4,6 +4,8 @@
 
 #include "cc/ir/build.h"
 
+enum { MAX_NESTED_CHOICES = 3 };
+
 typedef struct {
     Graph *graph;
     const Inst *inst;
@@ -174,6 +176,16 @@ static Node *read_fixed_point(const Operands *in) {
     }
 }
 
+// Once only its low bits matter, a choice may turn out to be a clamp or an absolute value.
+static Node *lift_narrowed(Graph *graph, Node *node, unsigned bits, unsigned depth) {
+    if (node->kind != NODE_SELECT || node->is_carried || depth == 0)
+        return node;
+    Node *lifted =
+        node_select(graph, node->args[0], lift_narrowed(graph, node->args[1], bits, depth - 1),
+                    lift_narrowed(graph, node->args[2], bits, depth - 1), bits);
+    return lifted->kind == NODE_SELECT ? node : lifted;
+}
+
 static Node *read_integer(Operands *in) {
     Graph *graph = in->graph;
     Op op = in->inst->op;
@@ -209,7 +221,7 @@ static Node *read_integer(Operands *in) {
         return type == TYPE_I1
                    ? node_compare(graph, COND_NE, node_wrap(graph, in->args[0], 1, false),
                                   node_number(graph, 0))
-                   : in->args[0];
+                   : lift_narrowed(graph, in->args[0], type_bits(type), MAX_NESTED_CHOICES);
     case OP_PTRTOINT:
     case OP_INTTOPTR: return in->args[0];
     case OP_BITCAST: return read_opaque(in, (Range){0});

@@ -227,6 +227,23 @@ static const Node *find_wrap(Kernel *kernel, const Reduction *reduction, const N
                : NULL;
 }
 
+// A sum that adds x in some rounds and subtracts it in the others may be a sum of |x|.
+static void join_opposite_terms(Graph *graph, Reduction *sum) {
+    const Contribution *terms = sum->terms.items;
+    if (sum->terms.count != 2 || terms[0].is_negated == terms[1].is_negated)
+        return;
+    Contribution plus = terms[terms[0].is_negated], minus = terms[terms[1].is_negated];
+    if (plus.value != minus.value || !plus.condition ||
+        minus.condition != node_not(graph, plus.condition))
+        return;
+    Node *negation = node_binary(graph, NODE_SUB, node_number(graph, 0), plus.value);
+    Node *size = node_select(graph, plus.condition, plus.value, negation, 0);
+    if (size->kind == NODE_ABS) {
+        sum->terms.items[0] = (Contribution){size, NULL, false};
+        sum->terms.count = 1;
+    }
+}
+
 static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, Node *next,
                       ReductionKind kind) {
     *reduction =
@@ -240,6 +257,8 @@ static bool try_chain(Kernel *kernel, Reduction *reduction, const Value *param, 
     if (!collect(&chain, next, NULL, NULL) || reduction->terms.count == 0)
         return false;
     reduction->is_ordered = chain.needs_reassociation;
+    if (kind == REDUCTION_SUM)
+        join_opposite_terms(kernel->graph, reduction);
     if (!is_extreme(kind) || type_is_float(param->type))
         return true;
     // The parameter may be read through a wrap only if that never changes it.

@@ -167,16 +167,25 @@ static void expand_tests(Candidate *candidate) {
     }
 }
 
-static void plan_loop(Candidate *candidate) {
-    Kernel *kernel = &candidate->kernel;
-    if (!kernel_read(kernel))
-        return;
+// Gives why the kernel fails as it is, if it does.
+static const char *try_versions(Candidate *candidate, const Kernel *kernel) {
     const Kernel *versions[VERSION_COUNT] = {kernel, kernel_pack(kernel),
                                              kernel_fuse_fields(kernel)};
     const char *obstacle = try_lanes(candidate, kernel);
     for (unsigned i = 1; i < VERSION_COUNT; i++)
         if (versions[i])
             try_lanes(candidate, versions[i]);
+    return obstacle;
+}
+
+static void plan_loop(Candidate *candidate) {
+    Kernel *kernel = &candidate->kernel;
+    if (!kernel_read(kernel))
+        return;
+    const Kernel *reversed = kernel_reverse(kernel);
+    const char *obstacle = try_versions(candidate, kernel);
+    if (reversed)
+        try_versions(candidate, reversed);
     if (candidate->plan.blocks.count == 0) {
         remark_refuse(&candidate->remark, "%s",
                       obstacle ? obstacle : "its arithmetic has no vector form");
