@@ -5,7 +5,7 @@
 // Requires SIMPLE_LOOPS. Everything is worked out on demand and remembered. Instructions may be
 // added meanwhile, but once an edge changes or a value that it has seen is removed, make a new one.
 // As C11 6.8.5p6 allows, a loop with one exit and no call, assembly or volatile access is taken to
-// end.
+// end, unless its controlling expression is a constant.
 #pragma once
 
 #include "cc/analysis/polynomial.h"

@@ -15,8 +15,10 @@ typedef struct {
     uint64_t max_rounds; // from the width of a narrow counter
 } ExitTest;
 
+// A loop with no place in the source was made by `goto` or recursion.
 static bool must_end(const Loop *loop) {
-    if (loop->exits.count != 1)
+    LoopHints hints = loop->header->hints;
+    if (loop->exits.count != 1 || hints.may_be_endless || hints.loc == 0)
         return false;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         FOR_INSTS(inst, loop->blocks.items[i]) {

@@ -176,12 +176,13 @@ struct Inst {
 // What the source asked of a loop, and what passes have settled. It is kept on the header.
 typedef struct {
     SourceLoc loc;
-    uint16_t unroll;    // 0 if not given; 1 forbids unrolling
-    bool independent;   // `#pragma GCC ivdep`
-    bool no_vectorise;  // by a pragma, or because this is the vector loop's fall-back
-    bool is_fallback;   // rarely runs, so should be small
-    bool remark_is_due; // `--explain` has left it for unroll-and-jam to report on
-    bool count_fits;    // it is known to run fewer than 2^32 rounds
+    uint16_t unroll;     // 0 if not given; 1 forbids unrolling
+    bool may_be_endless; // its controlling expression is constant, so C does not promise an end
+    bool independent;    // `#pragma GCC ivdep`
+    bool no_vectorise;   // by a pragma, or because this is the vector loop's fall-back
+    bool is_fallback;    // rarely runs, so should be small
+    bool remark_is_due;  // `--explain` has left it for unroll-and-jam to report on
+    bool count_fits;     // it is known to run fewer than 2^32 rounds
     // The source masks it with `vctp`. Then `--explain` says what keeps it from being
     // tail-predicated, which is NULL once the back end has found that nothing does.
     bool has_own_masks;

@@ -51,6 +51,7 @@ static Block *start_loop(Lowering *l, const Stmt *loop) {
     header->hints =
         (LoopHints){.loc = loop->loc,
                     .unroll = loop->pragmas.unroll,
+                    .may_be_endless = !loop->expr || loop->expr->kind == EXPR_INT,
                     .independent = loop->pragmas.ivdep,
                     .no_vectorise = loop->pragmas.no_vector || (l->decl->attrs & ATTR_NAKED) ||
                                     (l->decl->extras->safeguards & SAFEGUARD_SCALAR_LOOPS)};

@@ -62,6 +62,8 @@ static bool read_block_attribute(Reader *r, Block *block) {
         block->hints.unroll = (uint16_t)reader_count(r, UINT16_MAX);
     else if (reader_accept_word(r, "independent"))
         block->hints.independent = true;
+    else if (reader_accept_word(r, "may_be_endless"))
+        block->hints.may_be_endless = true;
     else if (reader_accept_word(r, "no_vectorise"))
         block->hints.no_vectorise = true;
     else if (reader_accept_word(r, "fallback"))

@@ -361,6 +361,7 @@ static void put_block(Printer *p, const Block *block) {
     put_word(p, block->address_taken, "address_taken");
     put_setting(p, block->hints.unroll, "unroll", block->hints.unroll);
     put_word(p, block->hints.independent, "independent");
+    put_word(p, block->hints.may_be_endless, "may_be_endless");
     put_word(p, block->hints.no_vectorise, "no_vectorise");
     put_word(p, block->hints.is_fallback, "fallback");
     put(p, "\n");
