@@ -53,7 +53,7 @@ static uint64_t interesting_bits(Test *t, Type type) {
 
 static void begin(Test *t) {
     static const AbiValue pointer = {.type = TYPE_PTR};
-    static const Signature signature = {&pointer, NULL, 1, 0, false};
+    static const Signature signature = {.params = &pointer, .param_count = 1};
     arena_reset(&t->arena);
     arena_reset(&t->scratch);
     t->names = (NameTable){.arena = &t->arena};

@@ -1,5 +1,5 @@
-// Schedules in machine SSA, where no reuse of a register gets in the way. It minds how many registers
-// each order needs, and what it would make the allocator copy.
+// Schedules in machine SSA, where no reuse of a register gets in the way. It minds how many
+// registers each order needs, and what it would make the allocator copy.
 #include "backend/armv81m/mir/forms.h"
 #include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/passes/passes.h"
@@ -177,8 +177,8 @@ static void weigh_registers(const Scheduler *s) {
     // What merely passes through is not seen, so outside a loop's whole body little may be added.
     uint32_t peak[BANK_COUNT];
     region_peak_pressure(region, peak);
-    region->room[BANK_CORE] = MAX(peak[BANK_CORE] + 1,
-                                  region->is_cyclic ? (uint32_t)SAFE_CORE_WORDS : 0);
+    region->room[BANK_CORE] =
+        MAX(peak[BANK_CORE] + 1, region->is_cyclic ? (uint32_t)SAFE_CORE_WORDS : 0);
     region->room[BANK_FP] =
         region->is_cyclic ? FP_WORDS : MIN(MAX(peak[BANK_FP], FP_WORDS / 2U), (uint32_t)FP_WORDS);
 }
