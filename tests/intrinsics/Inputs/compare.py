@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 INPUTS = Path(__file__).resolve().parent
-CLANG = ["clang-22", "--target=arm-none-eabi", "-mcpu=cortex-m55", "-mfloat-abi=hard",
+CLANG = ["clang", "--target=arm-none-eabi", "-mcpu=cortex-m55", "-mfloat-abi=hard",
          "-ffreestanding", "-O0"]
 DECLARATION = re.compile(r"alias\(__builtin_arm_mve_(\w+)\)\)\)\n(\S+) (\w+)\((.*)\);")
 
