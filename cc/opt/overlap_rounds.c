@@ -113,12 +113,13 @@ static Choice choose(Context *ctx, Scev *scev, const Loop *loop) {
         scev_expansion_cost(scev, count->rounds, loop->preheader) > 2)
         return (Choice){0};
     Timing timing = time_round(ctx, scev, loop);
-    unsigned alone = MAX(timing.longest, timing.issued) + likely_moves(scev, loop);
+    unsigned moves = likely_moves(scev, loop);
+    unsigned alone = MAX(timing.longest, timing.issued) + moves;
     unsigned overlapped = MAX(timing.carried, timing.issued);
     if (timing.issued > LARGEST_BODY || alone * 4 < overlapped * 5)
         return (Choice){0};
     return (Choice){loop, scev_expand(scev, count->rounds, TYPE_I32, loop->preheader),
-                    timing.issued <= LARGEST_FOR_FOUR ? 4 : 2};
+                    timing.issued <= LARGEST_FOR_FOUR + moves ? 4 : 2};
 }
 
 // Ends the builder's block in a branch to the original loop if `condition` holds, with
