@@ -155,6 +155,15 @@ bool output_spares(Diagnostics *diag, const char *output, const char *input) {
     return false;
 }
 
+bool report_spares_sources(Diagnostics *diag, const char *report) {
+    static const char suffixes[][10] = {".c", ".h", ".i", ".s", ".S", ".ld", ".expected"};
+    const char *suffix = strrchr(report, '.');
+    for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
+        if (strcmp(suffix, suffixes[i]) == 0)
+            return output_spares(diag, report, report);
+    return true;
+}
+
 bool output_begin(Output *output, Arena *arena, Diagnostics *diag, const char *path) {
     if (strcmp(path, "-") == 0) {
         diag_error(diag, 0, "the assembler and the linker can't write to standard output");

@@ -42,3 +42,6 @@ bool output_end(Output *output, Diagnostics *diag, bool complete);
 
 // A new path that ends in `name`, in a private folder which goes when mcc ends. NULL on failure.
 const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name);
+// Fails if a report would replace a file that is named like source or like expected output. That
+// covers the inputs that the command line does not name, such as headers.
+bool report_spares_sources(Diagnostics *diag, const char *report);

@@ -52,6 +52,8 @@ static void check_output(Request *request, const char *path) {
         return;
     if (strcmp(path, "-") == 0)
         request->takes_standard_output = true;
+    if (!report_spares_sources(driver->diag, path))
+        return;
     for (uint32_t i = 0; i < driver->options.inputs.count; i++)
         output_spares(driver->diag, path, driver->options.inputs.items[i].text);
     if (request->options->baseline)

@@ -105,7 +105,7 @@ static bool spares_inputs(const Suite *suite, const char *output) {
         ok &= output_spares(suite->driver->diag, output, suite->tests.items[i]);
     for (uint32_t i = 0; output && i < with->count; i++)
         ok &= output_spares(suite->driver->diag, output, with->items[i]);
-    return ok;
+    return ok && (!output || report_spares_sources(suite->driver->diag, output));
 }
 
 // 0 after an error.
