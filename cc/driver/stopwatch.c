@@ -6,9 +6,10 @@
 #include <string.h>
 #include <time.h>
 
+// There is one thread. Under `ulimit -t`, Linux moves the whole process's clock only at each tick.
 static double cpu_seconds(void) {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
