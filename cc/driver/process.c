@@ -92,7 +92,7 @@ static void on_alarm(int number) {
 // After `seconds`, and then again and again, interrupts whatever mcc is waiting for. 0 stops it.
 static void set_alarm(double seconds) {
     enum { MICROSECONDS = 1000000, REPEAT = 50000 };
-    long long ticks = seconds > 0 ? (long long)(seconds * MICROSECONDS) + 1 : 0;
+    long long ticks = seconds > 0 ? (long long)(seconds * (double)MICROSECONDS) + 1 : 0;
     struct itimerval timer = {
         .it_value = {(time_t)(ticks / MICROSECONDS), (suseconds_t)(ticks % MICROSECONDS)},
         .it_interval = {0, ticks ? REPEAT : 0},

@@ -58,7 +58,7 @@ const JsonValue *baseline_read(Arena *arena, Diagnostics *diag, const char *path
     const JsonValue *version = json_member(root, "version", JSON_NUMBER);
     const JsonValue *functions = json_member(root, "functions", JSON_ARRAY);
     bool is_profile = format && version && strcmp(format->text, "mcc-profile") == 0;
-    if (is_profile && version->number != PROFILE_FORMAT_VERSION)
+    if (is_profile && version->number != (double)PROFILE_FORMAT_VERSION)
         diag_error(diag, 0, "'%s' is in version %g of the format, and this mcc reads version %d",
                    path, version->number, PROFILE_FORMAT_VERSION);
     else if (!is_profile || !json_member(root, "cycles", JSON_NUMBER) ||

@@ -53,7 +53,7 @@ static void guess_directive(Guess *guess, Scanner line) {
 
 // Blocks are not followed here, since a macro may open one.
 static bool match_in_any_slot(const Context *ctx, Scanner line, AsmInst *found) {
-    for (unsigned i = 0; i <= VPT_ELSE + ARM_LE; i++) {
+    for (unsigned i = 0; i <= (unsigned)VPT_ELSE + ARM_LE; i++) {
         AsmSlot slot = {(uint8_t)(i > VPT_ELSE ? i - VPT_ELSE : 0),
                         (uint8_t)(i > VPT_ELSE ? 0 : i)};
         if (!asm_match(ctx->scratch, line, slot, ctx->target->machine->hardware, found))
