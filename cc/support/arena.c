@@ -5,6 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer would take a chunk for one object, so it is told of each allocation. They then
+// have red zones between them, and a reset keeps no chunk, so that stale pointers are caught too.
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define ADDRESSES_SANITIZED
+#endif
+#endif
+#if defined(ADDRESSES_SANITIZED) || defined(__SANITIZE_ADDRESS__)
+void __asan_poison_memory_region(const volatile void *start, size_t size);
+void __asan_unpoison_memory_region(const volatile void *start, size_t size);
+#define FORBID __asan_poison_memory_region
+#define ALLOW __asan_unpoison_memory_region
+enum { RED_ZONE = 16, REUSES_CHUNKS = false };
+#else
+#define FORBID(start, size) (void)0
+#define ALLOW(start, size) (void)0
+enum { RED_ZONE = 0, REUSES_CHUNKS = true };
+#endif
+
 enum { ALIGNMENT = 8, SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
 
 struct ArenaChunk {
@@ -22,17 +41,19 @@ static void add_chunk(Arena *arena, size_t needed) {
         out_of_memory();
     chunk->older = arena->chunks;
     chunk->size = size;
+    FORBID(chunk->bytes, size);
     *arena = (Arena){chunk->bytes, chunk->bytes + size, chunk, arena->reserved_bytes + size};
 }
 
 static void *take(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 2)
         out_of_memory();
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || size > (size_t)(arena->end - arena->next))
-        add_chunk(arena, size);
+    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || padded > (size_t)(arena->end - arena->next))
+        add_chunk(arena, padded);
     void *memory = arena->next;
-    arena->next += size;
+    arena->next += padded;
+    ALLOW(memory, size);
     return memory;
 }
 
@@ -82,8 +103,10 @@ static void free_chunks(ArenaChunk *chunk) {
 
 void arena_reset(Arena *arena) {
     ArenaChunk *kept = arena->chunks;
-    if (!kept)
+    if (!kept || !REUSES_CHUNKS) {
+        arena_free(arena);
         return;
+    }
     free_chunks(kept->older);
     kept->older = NULL;
     *arena = (Arena){kept->bytes, kept->bytes + kept->size, kept, kept->size};
