@@ -174,3 +174,10 @@ void backend_finish(Backend *backend, Buffer *out) {
     object_finish(backend->object, out);
     arena_free(&backend->code_arena);
 }
+
+void backend_abandon(Backend *backend) {
+    if (backend->dwarf)
+        dwarf_abandon(backend->dwarf);
+    object_free(backend->object);
+    arena_free(&backend->code_arena);
+}

@@ -27,3 +27,5 @@ bool backend_emit(Backend *backend, MFunc *code);
 // Adds the unit's data and aliases, writes the whole to `out` and frees the back end. It is
 // text, whatever was asked for, if the unit's `foreign_assembly` has been set.
 void backend_finish(Backend *backend, Buffer *out);
+// Frees the back end, with no output.
+void backend_abandon(Backend *backend);

@@ -308,8 +308,10 @@ static void generate_code(Manager *manager, const Pass *const *passes, uint32_t 
     ctx->target = manager->target;
     Backend *backend = backend_new(ctx, manager->unit, manager->goal == GOAL_ASSEMBLY);
     emit_wanted(manager, &(LastStage){.passes = passes, .count = count, .backend = backend});
-    if (manager->goal == GOAL_MIR || ctx->diag->error_count)
+    if (manager->goal == GOAL_MIR || ctx->diag->error_count) {
+        backend_abandon(backend);
         return;
+    }
     internal_error_blame("finish", NULL);
     stopwatch_restart(manager->watch);
     backend_finish(backend, manager->out);

@@ -121,3 +121,8 @@ void dwarf_finish(Dwarf *dwarf) {
             emit_stream(dwarf, &dwarf->streams[id], names[id], id == STREAM_FRAMES ? 4 : 1);
     emit_strings(dwarf);
 }
+
+void dwarf_abandon(Dwarf *dwarf) {
+    for (StreamId id = 0; id < STREAM_COUNT; id++)
+        buffer_free(&dwarf->streams[id].bytes);
+}

@@ -26,3 +26,5 @@ FunctionRecord *dwarf_study(Dwarf *dwarf, const MFunc *func, Code *code, const S
 void dwarf_keep(Dwarf *dwarf, FunctionRecord *record);
 // Call it once the data is in the object too.
 void dwarf_finish(Dwarf *dwarf);
+// In place of `dwarf_finish`.
+void dwarf_abandon(Dwarf *dwarf);
