@@ -33,3 +33,4 @@ random-loops:
 	@$(MAKE) $(IN_PARALLEL) all
 	PATH='$(abspath $(BUILD))/bin':$$PATH tests/random/Inputs/check-loops $(BUILD)/random-loops \
 	    $(subst -, ,$(SEEDS)) -O2 -mcheck-alignment
+include mk/fuzz.mk
