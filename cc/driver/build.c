@@ -3,7 +3,6 @@
 
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
-#include "cc/driver/process.h"
 
 static bool is_source(const Input *input) {
     return input->kind != INPUT_LINKER_FILE && input->kind != INPUT_LINKER_FLAG;
@@ -11,19 +10,6 @@ static bool is_source(const Input *input) {
 
 static bool is_assembly(const Input *input) {
     return input->kind == INPUT_ASSEMBLY || input->kind == INPUT_ASSEMBLY_WITH_CPP;
-}
-
-static bool spares_inputs(Driver *driver, const char *output) {
-    const Options *options = &driver->options;
-    if (!output || strcmp(output, "-") == 0 || !file_exists(output))
-        return true;
-    for (uint32_t i = 0; i < options->inputs.count; i++)
-        if (!output_spares(driver->diag, output, options->inputs.items[i].text))
-            return false;
-    for (uint32_t i = 0; i < options->link.scripts.count; i++)
-        if (!output_spares(driver->diag, output, options->link.scripts.items[i]))
-            return false;
-    return true;
 }
 
 // The input's name with another suffix, in the current folder.
@@ -72,47 +58,6 @@ static void name_dependencies(Driver *driver, Job *job) {
     job->depend_target = output_is_target ? output : named_after(driver, &job->input, ".o");
 }
 
-// The assembler then describes the lines of any text that has no debug information of its own.
-static void add_debug_flags(Arena *arena, TextVec *words, const DebugOptions *debug) {
-    if (debug->level == DEBUG_NONE)
-        return;
-    vec_push(arena, words, arena_printf(arena, "--gdwarf-%u", debug->dwarf_version));
-    for (uint32_t i = 0; i < debug->prefix_maps.count; i++) {
-        PrefixMap map = debug->prefix_maps.items[i];
-        vec_push(arena, words, arena_printf(arena, "--debug-prefix-map=%s=%s", map.from, map.to));
-    }
-}
-
-bool run_assembler(Driver *driver, const char *source, const char *object) {
-    static const char *const abi_names[] = {
-        [FLOAT_ABI_SOFT] = "soft", [FLOAT_ABI_SOFTFP] = "softfp", [FLOAT_ABI_HARD] = "hard"};
-    Arena *arena = driver->arena;
-    const Options *options = &driver->options;
-    const char *program = toolchain_program(arena, driver->diag, TOOL_ASSEMBLER);
-    Output output;
-    if (!program || !output_begin(&output, arena, driver->diag, object))
-        return false;
-
-    Process as = {.echo = options->verbose};
-    TextVec *words = &as.words;
-    vec_push(arena, words, program);
-    vec_push(arena, words, arena_printf(arena, "-march=%s", driver->machine.arch));
-    vec_push(arena, words,
-             arena_printf(arena, "-mfloat-abi=%s", abi_names[driver->machine.float_abi]));
-    vec_push(arena, words, "-meabi=5");
-    add_debug_flags(arena, words, &options->code.debug);
-    for (uint32_t i = 0; i < options->language.include_paths.count; i++)
-        vec_push(arena, words,
-                 arena_printf(arena, "-I%s", options->language.include_paths.items[i]));
-    for (uint32_t i = 0; i < options->assembler_flags.count; i++)
-        vec_push(arena, words, options->assembler_flags.items[i]);
-    vec_push(arena, words, "-o");
-    vec_push(arena, words, path_as_argument(arena, output.draft));
-    if (strcmp(source, "-") != 0)
-        vec_push(arena, words, path_as_argument(arena, source));
-    return output_end(&output, driver->diag, process_run_tool(arena, driver->diag, &as));
-}
-
 static bool assemble(Driver *driver, Job job) {
     const char *object = job.output;
     if (job.input.kind == INPUT_ASSEMBLY)
@@ -121,13 +66,12 @@ static bool assemble(Driver *driver, Job job) {
     job.output = driver->options.temps ? side_file(driver, &job.input, ".s")
                                        : temporary_path(driver->arena, driver->diag,
                                                         named_after(driver, &job.input, ".s"));
-    return job.output && spares_inputs(driver, job.output) && compile_job(driver, &job) &&
-           run_assembler(driver, job.output, object);
+    return job.output && compile_job(driver, &job) && run_assembler(driver, job.output, object);
 }
 
 static bool save_stage(Driver *driver, const Input *input, Goal goal, const char *suffix) {
     Job job = {*input, goal, side_file(driver, input, suffix), .is_repeat = true};
-    return spares_inputs(driver, job.output) && compile_job(driver, &job);
+    return compile_job(driver, &job);
 }
 
 // mcc passes through no such files, so each takes a run of its own. The .i file comes first,
@@ -178,9 +122,6 @@ static bool build_input(Driver *driver, const Input *input, TextVec *link_words)
     name_dependencies(driver, &job);
     if (driver->options.stack_usage && job.goal <= GOAL_ASSEMBLY && !is_assembly(input))
         job.usage_file = side_file(driver, input, ".su");
-    if (!spares_inputs(driver, job.output) || !spares_inputs(driver, job.depend_file) ||
-        !spares_inputs(driver, job.usage_file))
-        return false;
     if (is_assembly(input) && job.goal == GOAL_OBJECT)
         return assemble(driver, job);
     if (driver->options.temps && job.goal <= GOAL_ASSEMBLY)
@@ -222,7 +163,8 @@ static bool check_inputs(Driver *driver) {
 bool build_inputs(Driver *driver, const char *image) {
     const Options *options = &driver->options;
     bool links = options->goal == GOAL_IMAGE;
-    if (!check_inputs(driver) || (links && !spares_inputs(driver, image)))
+    if (!check_inputs(driver) ||
+        (links && !overwrite_is_safe(&driver->inputs, driver->diag, image)))
         return false;
     bool ok = true;
     TextVec link_words = {0};

@@ -107,7 +107,9 @@ static void handle(int number, void (*handler)(int), unsigned flags) {
 }
 
 void cleanup_install(void) {
-    static const int terminations[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+    static const int terminations[] = {SIGHUP,  SIGINT,    SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU,
+                                       SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2, SIGABRT};
+    static const int crashes[] = {SIGSEGV, SIGFPE, SIGBUS, SIGILL};
     static char crash_stack[1 << 16];
     atexit(clean_up);
     for (size_t i = 0; i < COUNT_OF(terminations); i++)
@@ -117,8 +119,8 @@ void cleanup_install(void) {
     stack_t stack = {.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, before;
     if (sigaltstack(&stack, &before) == 0 && !(before.ss_flags & SS_DISABLE))
         sigaltstack(&before, NULL);
-    handle(SIGSEGV, on_crash, SA_RESETHAND | SA_ONSTACK);
-    handle(SIGFPE, on_crash, SA_RESETHAND | SA_ONSTACK);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        handle(crashes[i], on_crash, SA_RESETHAND | SA_ONSTACK);
 }
 
 long cleanup_fork_worker(void) {

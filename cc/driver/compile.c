@@ -1,4 +1,5 @@
 // One translation unit's way through the compiler, from its source to the job's goal.
+#include <stdio.h>
 #include <string.h>
 
 #include "cc/driver/depend.h"
@@ -190,16 +191,24 @@ static void translate(Compilation *c) {
         interpret(c);
 }
 
-// The driver has looked at the files on the command line. This covers the headers.
-static bool spares_headers(Compilation *c, const char *output) {
-    if (!c->pp || !output || strcmp(output, "-") == 0 || !file_exists(output))
-        return true;
+static void note_headers(Compilation *c) {
     uint32_t count;
     const Dependency *files = pp_dependencies(c->pp, &count);
     for (uint32_t i = 0; i < count; i++)
-        if (!output_spares(&c->diag, output, files[i].path))
-            return false;
-    return true;
+        overwrite_note_input(&c->driver->inputs, files[i].path);
+}
+
+// -H: each header as it was read, after a dot for each level of nesting.
+static void list_headers(const SourceManager *sources) {
+    for (uint32_t i = 0; i < sources->inclusions.count; i++) {
+        const Inclusion *header = &sources->inclusions.items[i];
+        if (!header->included_at)
+            continue;
+        for (SourceLoc at = header->included_at; at;
+             at = source_inclusion(sources, source_call_site(sources, at))->included_at)
+            fputc('.', stderr);
+        fprintf(stderr, " %s\n", header->file->path);
+    }
 }
 
 static bool write_dependencies(Compilation *c) {
@@ -234,8 +243,11 @@ static bool write_result(Compilation *c) {
 
 static bool write_outputs(Compilation *c) {
     const Job *job = c->job;
-    return spares_headers(c, job->output) && spares_headers(c, job->depend_file) &&
-           write_dependencies(c) &&
+    const char *paths[] = {job->output, job->depend_file, job->usage_file};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (!overwrite_is_safe(&c->driver->inputs, &c->diag, paths[i]))
+            return false;
+    return write_dependencies(c) &&
            (!job->usage_file ||
             file_write(&c->arena, &c->diag, job->usage_file, &c->stack_usage)) &&
            (!job->output || write_result(c));
@@ -248,8 +260,12 @@ bool compile_job(Driver *driver, const Job *job) {
         read_ir(&c);
     else
         read_c(&c);
+    if (c.pp)
+        note_headers(&c);
+    if (driver->options.list_headers && !job->is_repeat)
+        list_headers(&c.sources);
     if (c.diag.stopped && !driver->options.no_standard_includes &&
-        !toolchain_has_headers(driver->arena, &driver->toolchain))
+        !toolchain_has_headers(&driver->toolchain))
         toolchain_report_no_newlib(driver->diag);
     if (!c.diag.error_count && job->goal < GOAL_SYNTAX)
         translate(&c);

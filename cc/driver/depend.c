@@ -46,3 +46,20 @@ void depend_print(Arena *arena, const DependOptions *options, const Preprocessor
     for (uint32_t i = 0; options->phony_targets && i < headers.count; i++)
         buffer_printf(out, "%s:\n", headers.items[i]);
 }
+
+TextVec depend_words(Arena *arena, const char *rule) {
+    TextVec words = {0};
+    char *end = arena_alloc(arena, strlen(rule) + 1), *word = end;
+    for (;; rule++) {
+        bool is_quote = *rule == '$' ? rule[1] == '$' : *rule == '\\' && rule[1];
+        rule += is_quote;
+        if (*rule && *rule != '\n' && (is_quote || *rule != ' ')) {
+            *end++ = *rule;
+        } else if (end > word) {
+            vec_push(arena, &words, word);
+            word = ++end;
+        }
+        if (!*rule)
+            return words;
+    }
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cc/driver/options.h"
+#include "cc/driver/overwrite.h"
 #include "cc/driver/toolchain.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     Options options;
     Machine machine;
     Toolchain toolchain;
+    InputFiles inputs;
     int program_status; // what main returned under --interpret
 } Driver;
 
@@ -31,12 +33,12 @@ typedef struct {
 // compile.c: C or IR to the job's goal, or assembly through the preprocessor.
 bool compile_job(Driver *driver, const Job *job);
 
-// build.c: GNU as.
+// assemble.c: GNU as.
 bool run_assembler(Driver *driver, const char *source, const char *object);
 
 // link.c: `words` are the objects, libraries and linker flags, in order.
 bool link_image(Driver *driver, const TextVec *words, const char *image);
-// The folders that hold the selected multilib: mcc's, then newlib's if it was found.
+// The folders of -B, then those of the selected multilib: mcc's, and newlib's if it was found.
 TextVec link_library_folders(const Driver *driver);
 
 // query.c: prints the answer to `options.query`, and what -v shows.

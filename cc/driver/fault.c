@@ -38,7 +38,12 @@ static const char *tidy_line(Arena *arena, char *line) {
 static Places look_up(Driver *driver, const char *program, const char *image,
                       unsigned long address) {
     Arena *arena = driver->arena;
-    const char *words[] = {program, "-f", "-i", "-e", image, arena_printf(arena, "%#lx", address)};
+    const char *words[] = {program,
+                           "-f",
+                           "-i",
+                           "-e",
+                           path_as_argument(arena, image),
+                           arena_printf(arena, "%#lx", address)};
     Process process = {.words = {words, COUNT_OF(words), COUNT_OF(words)},
                        .echo = driver->options.verbose,
                        .output_file = temporary_path(arena, driver->diag, "places.txt")};
@@ -72,7 +77,7 @@ void fault_explain(Driver *driver, const char *image, const char *record) {
     unsigned long pc = rest ? strtoul(rest, &rest, 16) : 0, lr = rest ? strtoul(rest, NULL, 16) : 0;
     buffer_free(&text);
     const char *program =
-        has_record ? process_find(driver->arena, "arm-none-eabi-addr2line") : NULL;
+        has_record ? toolchain_find_program(&driver->toolchain, "addr2line") : NULL;
     if (!program)
         return;
     // A null pointer leads to the vector table, which is no function.

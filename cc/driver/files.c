@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,27 +13,6 @@
 #include <unistd.h>
 
 #include "cc/driver/cleanup.h"
-
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_suffix(const char *path) {
-    const char *dot = strrchr(path_name(path), '.');
-    return dot ? dot : path + strlen(path);
-}
-
-const char *path_with_suffix(Arena *arena, const char *path, const char *suffix) {
-    return arena_printf(arena, "%.*s%s", (int)(path_suffix(path) - path), path, suffix);
-}
-
-const char *path_folder(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    return slash == path ? "/" : arena_text(arena, path, (size_t)(slash - path));
-}
 
 const char *path_resolve(Arena *arena, const char *path) {
     char *resolved = realpath(path, NULL);
@@ -49,15 +29,16 @@ const char *path_current_folder(Arena *arena) {
     return meant && strcmp(meant, real) == 0 ? shown : real;
 }
 
-const char *path_as_argument(Arena *arena, const char *path) {
-    return *path == '-' || *path == '@' ? arena_printf(arena, "./%s", path) : path;
-}
-
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-static bool is_same_file(const char *a, const char *b) {
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && S_ISREG(first.st_mode) && stat(b, &second) == 0 &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
@@ -117,22 +98,34 @@ static bool names_open_stream(const char *path) {
            strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
-// Returns the draft, open for writing, or -1.
-static int open_draft(Output *output, Arena *arena, const char *path) {
-    *output = (Output){path, path};
-    struct stat status;
-    bool exists = lstat(path, &status) == 0;
-    if (exists && S_ISLNK(status.st_mode)) {
-        // The link stays, and the file that it leads to is replaced.
-        const char *target = names_open_stream(path) ? NULL : path_resolve(arena, path);
-        if (target && stat(target, &status) == 0 && S_ISREG(status.st_mode))
-            output->path = target;
+// Where a chain of links ends, whether or not there is a file there.
+static const char *follow_links(Arena *arena, const char *path) {
+    enum { MOST_LINKS = 40 };
+    char target[PATH_MAX];
+    for (unsigned links = 0; links < MOST_LINKS && !names_open_stream(path); links++) {
+        ssize_t length = readlink(path, target, sizeof target - 1);
+        if (length <= 0)
+            break;
+        target[length] = '\0';
+        path = target[0] == '/' ? arena_text(arena, target, (size_t)length)
+                                : arena_printf(arena, "%s/%s", path_folder(arena, path), target);
     }
-    if (exists && !S_ISREG(status.st_mode))
-        return open(path, O_WRONLY | O_CREAT | O_APPEND, 0666);
+    return path;
+}
 
-    // The draft is named after the output, because the linker's messages show it.
-    const char *folder = path_folder(arena, output->path), *name = path_name(output->path);
+// A link stays, and the file that it leads to is replaced.
+static Output locate(Arena *arena, const char *path) {
+    Output output = {.path = path, .place = follow_links(arena, path)};
+    struct stat status;
+    if (lstat(output.place, &status) == 0 && !S_ISREG(status.st_mode))
+        output.place = NULL;
+    return output;
+}
+
+// Returns the draft, open for writing, or -1. It is named after the output, because the linker's
+// messages show it.
+static int open_draft(Output *output, Arena *arena) {
+    const char *folder = path_folder(arena, output->place), *name = path_name(output->place);
     for (unsigned attempt = 0;; attempt++) {
         output->draft =
             arena_printf(arena, "%s/%.200s.tmp%ld-%u", folder, name, (long)getpid(), attempt);
@@ -148,20 +141,18 @@ static int open_draft(Output *output, Arena *arena, const char *path) {
     }
 }
 
-bool output_spares(Diagnostics *diag, const char *output, const char *input) {
-    if (strcmp(input, "-") == 0 || !is_same_file(output, input))
-        return true;
-    diag_error(diag, 0, "the output '%s' would overwrite the input '%s'", output, input);
-    return false;
+// `file` is what `open` returned.
+static bool write_and_close(int file, Diagnostics *diag, const char *path, const Buffer *contents) {
+    if (file < 0)
+        return report(diag, "write", path);
+    bool ok = write_all(file, contents) || report(diag, "write", path);
+    if (close(file) != 0 && ok)
+        ok = report(diag, "write", path);
+    return ok;
 }
 
-bool report_spares_sources(Diagnostics *diag, const char *report) {
-    static const char suffixes[][10] = {".c", ".h", ".i", ".s", ".S", ".ld", ".expected"};
-    const char *suffix = strrchr(report, '.');
-    for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
-        if (strcmp(suffix, suffixes[i]) == 0)
-            return output_spares(diag, report, report);
-    return true;
+static bool write_device(Diagnostics *diag, const char *path, const Buffer *contents) {
+    return write_and_close(open(path, O_WRONLY | O_APPEND), diag, path, contents);
 }
 
 bool output_begin(Output *output, Arena *arena, Diagnostics *diag, const char *path) {
@@ -169,19 +160,25 @@ bool output_begin(Output *output, Arena *arena, Diagnostics *diag, const char *p
         diag_error(diag, 0, "the assembler and the linker can't write to standard output");
         return false;
     }
-    int file = open_draft(output, arena, path);
-    if (file < 0)
-        return report(diag, "write", path);
-    close(file);
-    return true;
+    *output = locate(arena, path);
+    if (!output->place)
+        return (output->draft = temporary_path(arena, diag, "output")) != NULL;
+    return write_and_close(open_draft(output, arena), diag, path, &(Buffer){0});
+}
+
+static bool put_in_place(const Output *output, Diagnostics *diag) {
+    if (output->place)
+        return rename(output->draft, output->place) == 0 || report(diag, "write", output->path);
+    Buffer contents = {0};
+    bool ok =
+        file_read(diag, output->draft, &contents) && write_device(diag, output->path, &contents);
+    buffer_free(&contents);
+    return ok;
 }
 
 bool output_end(Output *output, Diagnostics *diag, bool complete) {
-    if (output->draft == output->path)
-        return complete;
-    bool ok = complete &&
-              (rename(output->draft, output->path) == 0 || report(diag, "write", output->path));
-    if (!ok)
+    bool ok = complete && put_in_place(output, diag);
+    if (!ok || !output->place)
         unlink(output->draft);
     cleanup_forget_path(output->draft);
     return ok;
@@ -190,14 +187,12 @@ bool output_end(Output *output, Diagnostics *diag, bool complete) {
 bool file_write(Arena *arena, Diagnostics *diag, const char *path, const Buffer *contents) {
     if (strcmp(path, "-") == 0)
         return write_all(STDOUT_FILENO, contents) || report(diag, "write", "standard output");
-    Output output;
-    int file = open_draft(&output, arena, path);
-    if (file < 0)
-        return report(diag, "write", path);
-    bool ok = write_all(file, contents) || report(diag, "write", path);
-    if (close(file) != 0 && ok)
-        ok = report(diag, "write", path);
-    return output_end(&output, diag, ok);
+    Output output = locate(arena, path);
+    if (!output.place)
+        return write_device(diag, path, contents);
+    int file = open_draft(&output, arena);
+    bool ok = write_and_close(file, diag, path, contents);
+    return file >= 0 && output_end(&output, diag, ok);
 }
 
 const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {

@@ -82,7 +82,7 @@ static TextVec ask(LineFinder *finder, const char *addr2line, const U32Vec *addr
 const ListedLine *lines_find(LineFinder *finder, const U32Vec *addresses) {
     Driver *driver = finder->driver;
     ListedLine *lines = NEW_ARRAY(driver->arena, ListedLine, addresses->count + 1);
-    const char *addr2line = process_find(driver->arena, "arm-none-eabi-addr2line");
+    const char *addr2line = toolchain_find_program(&driver->toolchain, "addr2line");
     if (!addr2line)
         diag_warning(driver->diag, WARN_GENERAL, 0,
                      "source lines need arm-none-eabi-addr2line, from Arm's binutils");

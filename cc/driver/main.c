@@ -33,6 +33,9 @@ static void add_system_paths(Driver *driver) {
     const char *sysroot = driver->toolchain.sysroot;
     if (!options->no_standard_includes) {
         vec_push(arena, paths, arena_printf(arena, "%s/include", driver->toolchain.home));
+        for (uint32_t i = 0; i < driver->toolchain.prefixes.count; i++)
+            vec_push(arena, paths,
+                     arena_printf(arena, "%sinclude", driver->toolchain.prefixes.items[i]));
         if (sysroot && options->link.nano) {
             // Debian's name for the folder, and Arm's.
             vec_push(arena, paths, arena_printf(arena, "%s/include/nano", sysroot));
@@ -45,6 +48,26 @@ static void add_system_paths(Driver *driver) {
         vec_push(arena, paths, options->last_include_paths.items[i]);
 }
 
+// The inputs and reports that the command line names.
+static void note_files(Driver *driver) {
+    const Options *options = &driver->options;
+    InputFiles *inputs = &driver->inputs;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        if (options->inputs.items[i].kind != INPUT_LINKER_FLAG)
+            overwrite_note_input(inputs, options->inputs.items[i].text);
+    const TextVec *lists[] = {&options->response_files, &options->link.scripts,
+                              &options->test.with_files};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (uint32_t k = 0; k < lists[i]->count; k++)
+            overwrite_note_input(inputs, lists[i]->items[k]);
+    if (options->profile.baseline)
+        overwrite_note_input(inputs, options->profile.baseline);
+    const char *reports[] = {options->test.junit, options->test.coverage, options->profile.json,
+                             options->profile.html};
+    for (size_t i = 0; i < COUNT_OF(reports); i++)
+        overwrite_note_report(inputs, reports[i]);
+}
+
 static int drive(Driver *driver, int argc, char **argv) {
     Options *options = &driver->options;
     if (!options_read(options, driver->arena, driver->diag, argc, argv) ||
@@ -55,8 +78,10 @@ static int drive(Driver *driver, int argc, char **argv) {
         diag_error(driver->diag, 0, "%s", error);
         return EXIT_FAILURE;
     }
-    driver->toolchain = toolchain_find(driver->arena, argc ? argv[0] : "mcc", options->sysroot);
+    driver->toolchain = toolchain_find(driver->arena, argc ? argv[0] : "mcc", options->sysroot,
+                                       &options->tool_prefixes);
     add_system_paths(driver);
+    note_files(driver);
 
     if (options->query != QUERY_NONE)
         return query_answer(driver) ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -68,7 +93,6 @@ static int drive(Driver *driver, int argc, char **argv) {
         diag_error(driver->diag, 0, "no input files; 'mcc --help' shows the usage");
         return EXIT_FAILURE;
     }
-    cleanup_install();
     if (options->command == COMMAND_RUN)
         return run_command(driver);
     if (options->command == COMMAND_TEST)
@@ -81,11 +105,12 @@ static int drive(Driver *driver, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     raise_stack_limit();
+    cleanup_install();
     Arena arena = {0};
     Diagnostics diag;
     diag_init(&diag, NULL);
     diag.colour = wants_colour();
-    Driver driver = {.arena = &arena, .diag = &diag};
+    Driver driver = {.arena = &arena, .diag = &diag, .inputs = {.arena = &arena}};
     int status = drive(&driver, argc, argv);
     arena_free(&arena);
     return status;

@@ -250,7 +250,7 @@ bool options_read(Options *options, Arena *arena, Diagnostics *diag, int argc, c
     TextVec words = {0};
     bool takes_arguments = reader.options.command != COMMAND_BUILD;
     for (; next < argc && !(takes_arguments && strcmp(argv[next], "--") == 0); next++)
-        response_expand(arena, diag, argv[next], &words);
+        response_expand(arena, diag, argv[next], &words, &reader.options.response_files);
     for (next++; next < argc; next++)
         vec_push(arena, &reader.options.program_arguments, argv[next]);
 

@@ -1,4 +1,4 @@
-// The command line, read into one structure. The flags themselves are the rows of option_table.c.
+// The command line, read into one structure. The flags themselves are the rows of options.def.
 #pragma once
 
 #include "backend/armv81m/machine.h"
@@ -100,10 +100,11 @@ typedef struct {
     Query query;
     const char *queried_file;
     VEC(Input) inputs;
+    TextVec response_files;
     const char *output; // NULL for the default
     bool verbose;
     bool as_gcc; // called by GCC's name, and so with its defaults
-    bool stack_usage;
+    bool stack_usage, list_headers;
     TempsPlace temps;
 
     LanguageOptions language;
@@ -115,6 +116,7 @@ typedef struct {
     PassOptions passes;
 
     const char *sysroot;
+    TextVec tool_prefixes; // -B
     bool no_standard_includes;
     TextVec last_include_paths; // -idirafter
     TextVec assembler_flags;

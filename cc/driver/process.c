@@ -20,6 +20,10 @@
 #include "cc/driver/cleanup.h"
 #include "cc/driver/files.h"
 
+bool process_can_run(const char *path) {
+    return access(path, X_OK) == 0 && !file_is_folder(path);
+}
+
 const char *process_find(Arena *arena, const char *name) {
     const char *folders = getenv("PATH");
     if (!folders)
@@ -28,8 +32,7 @@ const char *process_find(Arena *arena, const char *name) {
         int length = (int)strcspn(folders, ":");
         const char *path =
             arena_printf(arena, "%.*s/%s", length ? length : 1, length ? folders : ".", name);
-        uint64_t identity[2];
-        if (access(path, X_OK) == 0 && file_identify(path, identity))
+        if (process_can_run(path))
             return path;
         folders += length;
         if (!*folders)
@@ -97,30 +100,45 @@ static void set_alarm(double seconds) {
         .it_value = {(time_t)(ticks / MICROSECONDS), (suseconds_t)(ticks % MICROSECONDS)},
         .it_interval = {0, ticks ? REPEAT : 0},
     };
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
 static ProcessResult await(pid_t child, double timeout_seconds) {
     int status = 0;
     bool timed_out = false;
-    set_alarm(timeout_seconds);
+    struct sigaction before;
+    if (timeout_seconds > 0) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, &before);
+        set_alarm(timeout_seconds);
+    }
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
         timed_out = timeout_seconds > 0;
         if (timed_out)
             kill(child, SIGKILL);
     }
     cleanup_set_child(0);
-    set_alarm(0);
+    if (timeout_seconds > 0) {
+        set_alarm(0);
+        sigaction(SIGALRM, &before, NULL);
+    }
     if (WIFEXITED(status))
         return (ProcessResult){PROCESS_EXITED, WEXITSTATUS(status)};
     return (ProcessResult){timed_out ? PROCESS_TIMED_OUT : PROCESS_SIGNALLED, WTERMSIG(status)};
 }
 
-double process_clock(void) {
+static double read_clock(clockid_t which) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(which, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+double process_clock(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+// There is one thread. Under `ulimit -t`, Linux moves the whole process's clock only at each tick.
+double process_cpu_seconds(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 // Returns what is left of the time limit, which is never 0 if there is one.

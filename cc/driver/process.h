@@ -3,6 +3,7 @@
 
 #include "cc/support/diag.h"
 
+bool process_can_run(const char *path);
 // The path of the program `name` on PATH, or NULL.
 const char *process_find(Arena *arena, const char *name);
 
@@ -34,3 +35,5 @@ bool process_run_tool(Arena *arena, Diagnostics *diag, const Process *process);
 
 // Seconds since some fixed time.
 double process_clock(void);
+// The processor time that mcc itself has used.
+double process_cpu_seconds(void);

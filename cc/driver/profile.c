@@ -15,7 +15,6 @@ typedef struct {
     VEC(Budget) budgets;
     const JsonValue *baseline;
     double tolerance_percent;
-    bool takes_standard_output; // one of the files does
     Profile profile;
 } Request;
 
@@ -46,18 +45,8 @@ static void read_baseline(Request *request) {
     buffer_free(&text);
 }
 
-static void check_output(Request *request, const char *path) {
-    Driver *driver = request->driver;
-    if (!path)
-        return;
-    if (strcmp(path, "-") == 0)
-        request->takes_standard_output = true;
-    if (!report_spares_sources(driver->diag, path))
-        return;
-    for (uint32_t i = 0; i < driver->options.inputs.count; i++)
-        output_spares(driver->diag, path, driver->options.inputs.items[i].text);
-    if (request->options->baseline)
-        output_spares(driver->diag, path, request->options->baseline);
+static bool is_standard_output(const char *path) {
+    return path && strcmp(path, "-") == 0;
 }
 
 static bool read_request(Request *request) {
@@ -66,11 +55,7 @@ static bool read_request(Request *request) {
     for (uint32_t i = 0; i < options->budgets.count; i++)
         read_budget(request, options->budgets.items[i]);
     read_baseline(request);
-    check_output(request, options->json);
-    check_output(request, options->html);
-    if (options->json && options->html && strcmp(options->json, options->html) == 0)
-        diag_error(diag, 0, "'--json' and '--html' both name '%s'", options->json);
-    return diag->error_count == 0;
+    return overwrite_reports_are_safe(&request->driver->inputs, diag) && diag->error_count == 0;
 }
 
 // A misspelt name is found before the run, which may be long.
@@ -155,7 +140,8 @@ int profile_command(Driver *driver) {
     Request request = {.driver = driver, .options = &driver->options.profile};
     Profile *profile = &request.profile;
     Program program;
-    if (!read_request(&request) || !program_prepare(driver, &program))
+    if (!read_request(&request) || !program_prepare(driver, &program) ||
+        !overwrite_reports_are_safe(&driver->inputs, driver->diag))
         return EXIT_FAILURE;
     // Start-up code reads the name, so its cycles would otherwise depend on the image's folder.
     program.name = path_name(program.name);
@@ -163,7 +149,10 @@ int profile_command(Driver *driver) {
         return EXIT_FAILURE;
 
     // When a file takes standard output, all else goes to standard error.
-    int standard_output = request.takes_standard_output ? dup(STDOUT_FILENO) : -1;
+    int standard_output =
+        is_standard_output(request.options->json) || is_standard_output(request.options->html)
+            ? dup(STDOUT_FILENO)
+            : -1;
     if (standard_output >= 0)
         dup2(STDERR_FILENO, STDOUT_FILENO);
     if (!tracing_run(driver, &program, profile))

@@ -4,7 +4,6 @@
 
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
-#include "cc/driver/process.h"
 
 // The version of GCC whose dialect mcc speaks, and which build tools ask for.
 #define GCC_VERSION "12.3.1"
@@ -52,8 +51,8 @@ static const char *find_file(const Driver *driver, const char *name) {
     return name;
 }
 
-static const char *find_program(Arena *arena, const char *name) {
-    const char *path = process_find(arena, arena_printf(arena, "arm-none-eabi-%s", name));
+static const char *find_program(const Driver *driver, const char *name) {
+    const char *path = toolchain_find_program(&driver->toolchain, name);
     return path ? path : name;
 }
 
@@ -64,7 +63,7 @@ static const char *search_folders(const Driver *driver) {
     for (uint32_t i = 0; i < folders.count; i++)
         libraries = arena_printf(arena, "%s%s%s/", libraries, i ? ":" : "", folders.items[i]);
     return arena_printf(arena, "install: %s/\nprograms: =%s/\nlibraries: =%s",
-                        driver->toolchain.home, path_folder(arena, find_program(arena, "ld")),
+                        driver->toolchain.home, path_folder(arena, find_program(driver, "ld")),
                         libraries);
 }
 
@@ -79,7 +78,7 @@ static const char *short_answer(const Driver *driver) {
     case QUERY_MULTIARCH: return "";
     case QUERY_SEARCH_FOLDERS: return search_folders(driver);
     case QUERY_FILE: return find_file(driver, driver->options.queried_file);
-    case QUERY_PROGRAM: return find_program(driver->arena, driver->options.queried_file);
+    case QUERY_PROGRAM: return find_program(driver, driver->options.queried_file);
     default: UNREACHABLE();
     }
 }

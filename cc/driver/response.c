@@ -23,7 +23,7 @@ static const char *read_word(const char *text, Buffer *word) {
 }
 
 static bool expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *words,
-                   unsigned depth) {
+                   TextVec *files, unsigned depth) {
     if (word[0] != '@') {
         vec_push(arena, words, word);
         return true;
@@ -32,6 +32,7 @@ static bool expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *w
         diag_error(diag, 0, "response files are nested more than %d deep at '%s'", MAX_DEPTH, word);
         return false;
     }
+    vec_push(arena, files, word + 1);
     Buffer contents = {0}, next = {0};
     bool ok = file_read(diag, word + 1, &contents);
     for (const char *text = buffer_string(&contents); ok && *text;) {
@@ -40,7 +41,7 @@ static bool expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *w
             continue;
         }
         text = read_word(text, &next);
-        ok = expand(arena, diag, arena_text(arena, buffer_string(&next), next.size), words,
+        ok = expand(arena, diag, arena_text(arena, buffer_string(&next), next.size), words, files,
                     depth + 1);
         buffer_truncate(&next, 0);
     }
@@ -49,6 +50,7 @@ static bool expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *w
     return ok;
 }
 
-void response_expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *words) {
-    expand(arena, diag, word, words, 0);
+void response_expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *words,
+                     TextVec *files) {
+    expand(arena, diag, word, words, files, 0);
 }

@@ -77,13 +77,14 @@ static void wait_for_debugger(Driver *driver, TextVec *words, const char *image)
     const char *address =
         arena_printf(driver->arena, "127.0.0.1:%u", driver->options.debugger_port);
     const char *device = arena_printf(driver->arena, "tcp:%s", address);
+    const char *quote = strchr(image, ' ') ? "'" : "";
     vec_push(driver->arena, words, "-S");
     vec_push(driver->arena, words, "-gdb");
     vec_push(driver->arena, words, device);
     fprintf(stderr,
             "mcc: waiting for a debugger, such as:\n"
-            "    gdb-multiarch -ex 'target remote %s' %s\n",
-            address, image);
+            "    gdb-multiarch -ex 'target remote %s' %s%s%s\n",
+            address, quote, image, quote);
 }
 
 int program_run(Driver *driver, const Program *program, const Observer *observer) {
@@ -136,7 +137,7 @@ static const Input *first_file(const Options *options) {
 
 bool program_prepare(Driver *driver, Program *program) {
     const Options *options = &driver->options;
-    const char *qemu = toolchain_program(driver->arena, driver->diag, TOOL_QEMU);
+    const char *qemu = toolchain_program(&driver->toolchain, driver->diag, TOOL_QEMU);
     if (!qemu)
         return false;
     const Input *first = first_file(options);
@@ -150,6 +151,7 @@ bool program_prepare(Driver *driver, Program *program) {
         if (!image || !build_inputs(driver, image))
             return false;
     }
+    overwrite_note_input(&driver->inputs, image);
     *program = (Program){qemu, image, name};
     return image_fits_board(driver->diag, image, name);
 }

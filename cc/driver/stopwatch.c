@@ -1,21 +1,13 @@
-#include "cc/driver/posix.h"
-
 #include "cc/driver/stopwatch.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
-// There is one thread. Under `ulimit -t`, Linux moves the whole process's clock only at each tick.
-static double cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "cc/driver/process.h"
 
 void stopwatch_restart(Stopwatch *watch) {
     if (watch->arena)
-        watch->last_lap = cpu_seconds();
+        watch->last_lap = process_cpu_seconds();
 }
 
 static StageCost *cost_of(Stopwatch *watch, const char *stage) {
@@ -29,7 +21,7 @@ static StageCost *cost_of(Stopwatch *watch, const char *stage) {
 void stopwatch_lap(Stopwatch *watch, const char *stage, size_t bytes) {
     if (!watch->arena)
         return;
-    double now = cpu_seconds();
+    double now = process_cpu_seconds();
     StageCost *cost = cost_of(watch, stage);
     cost->runs++;
     cost->seconds += now - watch->last_lap;

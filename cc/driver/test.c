@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cc/driver/cleanup.h"
@@ -34,6 +35,7 @@ typedef struct {
     uint32_t slot_count, started, ended, printed;
     Coverage coverage;
     bool shows_progress;
+    bool reads_a_report; // so none may be written
 } Suite;
 
 static int by_text(const void *left, const void *right) {
@@ -42,9 +44,8 @@ static int by_text(const void *left, const void *right) {
 
 static bool is_with_file(const Driver *driver, const char *path) {
     const TextVec *with = &driver->options.test.with_files;
-    uint64_t own[2], other[2];
-    for (uint32_t i = 0; i < with->count && file_identify(path, own); i++)
-        if (file_identify(with->items[i], other) && own[0] == other[0] && own[1] == other[1])
+    for (uint32_t i = 0; i < with->count; i++)
+        if (file_is_same(path, with->items[i]))
             return true;
     return false;
 }
@@ -98,14 +99,17 @@ static void find_tests(Suite *suite) {
         diag_error(driver->diag, 0, "found no tests, which are .c files and .elf images");
 }
 
-static bool spares_inputs(const Suite *suite, const char *output) {
-    const TextVec *with = &suite->driver->options.test.with_files;
-    bool ok = true;
-    for (uint32_t i = 0; output && i < suite->tests.count; i++)
-        ok &= output_spares(suite->driver->diag, output, suite->tests.items[i]);
-    for (uint32_t i = 0; output && i < with->count; i++)
-        ok &= output_spares(suite->driver->diag, output, with->items[i]);
-    return ok && (!output || report_spares_sources(suite->driver->diag, output));
+static const char *expected_path(Driver *driver, const char *test) {
+    return path_with_suffix(driver->arena, test, ".expected");
+}
+
+static bool reports_are_safe(const Suite *suite) {
+    Driver *driver = suite->driver;
+    for (uint32_t i = 0; i < suite->tests.count; i++) {
+        overwrite_note_input(&driver->inputs, suite->tests.items[i]);
+        overwrite_note_input(&driver->inputs, expected_path(driver, suite->tests.items[i]));
+    }
+    return overwrite_reports_are_safe(&driver->inputs, driver->diag);
 }
 
 // 0 after an error.
@@ -152,9 +156,8 @@ static bool prepare(Suite *suite) {
     find_tests(suite);
     uint32_t jobs = count_jobs(driver);
     suite->results = NEW_ARRAY(driver->arena, TestResult, suite->tests.count + 1);
-    return driver->diag->error_count == 0 && spares_inputs(suite, options->test.junit) &&
-           spares_inputs(suite, options->test.coverage) &&
-           toolchain_program(driver->arena, driver->diag, TOOL_QEMU) &&
+    return driver->diag->error_count == 0 && reports_are_safe(suite) &&
+           toolchain_program(&driver->toolchain, driver->diag, TOOL_QEMU) &&
            make_slots(suite, MIN(jobs, suite->tests.count));
 }
 
@@ -197,7 +200,7 @@ static void collect(Suite *suite, Slot *slot) {
                    .output = take_file(slot->files.output),
                    .messages = take_file(slot->files.messages)};
     run.ending = ending_from(&record, &run.status);
-    const char *expected = path_with_suffix(driver->arena, run.name, ".expected");
+    const char *expected = expected_path(driver, run.name);
     if (file_exists(expected)) {
         run.expected_path = expected;
         file_read(driver->diag, expected, &run.expected);
@@ -253,6 +256,7 @@ static void run_tests(Suite *suite) {
                        suite->tests.items[suite->printed]);
             return;
         }
+        suite->reads_a_report |= WIFEXITED(status) && WEXITSTATUS(status) == WORKER_READS_A_REPORT;
         for (uint32_t i = 0; i < suite->slot_count; i++)
             if (suite->slots[i].worker == worker)
                 collect(suite, &suite->slots[i]);
@@ -284,7 +288,8 @@ int test_command(Driver *driver) {
                    .shows_progress = isatty(STDERR_FILENO)};
     if (prepare(&suite)) {
         run_tests(&suite);
-        write_files(&suite);
+        if (!suite.reads_a_report)
+            write_files(&suite);
     }
     CaseCounts counts = results_count(suite.results, suite.printed);
     Buffer text = {0};

@@ -96,7 +96,10 @@ void worker_run(Driver *driver, const char *test, const WorkerFiles *files) {
     driver->diag->colour = false;
     choose_inputs(driver, test);
     Program program;
-    if (!program_prepare(driver, &program))
+    bool is_built = program_prepare(driver, &program);
+    if (!overwrite_reports_are_safe(&driver->inputs, driver->diag))
+        exit(WORKER_READS_A_REPORT);
+    if (!is_built)
         exit(EXIT_FAILURE);
 
     WorkerEnding ending;
@@ -110,9 +113,10 @@ void worker_run(Driver *driver, const char *test, const WorkerFiles *files) {
         exit(EXIT_FAILURE);
     ending.status = profile.status;
     ending.timed_out = ending.status == TIMEOUT_STATUS && driver->diag->error_count > errors_before;
-    ending.is_complete = true;
+    errors_before = driver->diag->error_count;
     if (files->coverage)
         write_coverage(driver, &profile, program.image, files->coverage);
+    ending.is_complete = driver->diag->error_count == errors_before;
     record(driver, files->ending, &ending);
     exit(EXIT_SUCCESS);
 }

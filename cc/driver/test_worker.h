@@ -16,5 +16,9 @@ typedef struct {
     bool is_complete; // or else mcc itself failed while the test ran
 } WorkerEnding;
 
+// The worker's exit status if a report would overwrite one of the files that its test is built
+// from.
+enum { WORKER_READS_A_REPORT = 3 };
+
 // To be called in the new process.
 _Noreturn void worker_run(Driver *driver, const char *test, const WorkerFiles *files);

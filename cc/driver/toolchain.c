@@ -10,11 +10,13 @@
 #include "cc/driver/files.h"
 #include "cc/driver/process.h"
 
+#define TARGET_PREFIX "arm-none-eabi-"
+
 static const struct {
     const char *name, *what, *package;
 } tools[] = {
-    [TOOL_ASSEMBLER] = {"arm-none-eabi-as", "GNU binutils for Arm", "binutils-arm-none-eabi"},
-    [TOOL_LINKER] = {"arm-none-eabi-ld", "GNU binutils for Arm", "binutils-arm-none-eabi"},
+    [TOOL_ASSEMBLER] = {TARGET_PREFIX "as", "GNU binutils for Arm", "binutils-arm-none-eabi"},
+    [TOOL_LINKER] = {TARGET_PREFIX "ld", "GNU binutils for Arm", "binutils-arm-none-eabi"},
     [TOOL_QEMU] = {"qemu-system-arm", "QEMU", "qemu-system-arm"},
 };
 
@@ -65,23 +67,48 @@ static const char *find_home(Arena *arena, const char *executable) {
     return is_inside ? prefix : arena_printf(arena, "%s/lib/mcc", prefix);
 }
 
-Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot) {
-    return (Toolchain){
+Toolchain toolchain_find(Arena *arena, const char *argv0, const char *sysroot,
+                         const TextVec *prefixes) {
+    Toolchain toolchain = {
+        .arena = arena,
         .home = find_home(arena, own_executable(arena, argv0)),
         .sysroot = sysroot ? sysroot : find_newlib(arena),
     };
+    for (uint32_t i = 0; i < prefixes->count; i++) {
+        const char *prefix = prefixes->items[i];
+        bool lacks_slash = *path_name(prefix) && file_is_folder(prefix);
+        vec_push(arena, &toolchain.prefixes,
+                 lacks_slash ? arena_printf(arena, "%s/", prefix) : prefix);
+    }
+    return toolchain;
 }
 
-bool toolchain_has_headers(Arena *arena, const Toolchain *toolchain) {
+bool toolchain_has_headers(const Toolchain *toolchain) {
     return toolchain->sysroot &&
-           file_exists(arena_printf(arena, "%s/include/stdio.h", toolchain->sysroot));
+           file_exists(arena_printf(toolchain->arena, "%s/include/stdio.h", toolchain->sysroot));
 }
 
-const char *toolchain_program(Arena *arena, Diagnostics *diag, Tool tool) {
-    const char *path = process_find(arena, tools[tool].name);
+const char *toolchain_find_program(const Toolchain *toolchain, const char *name) {
+    const char *names[] = {arena_printf(toolchain->arena, TARGET_PREFIX "%s", name), name};
+    for (uint32_t i = 0; i < toolchain->prefixes.count; i++) {
+        for (size_t k = 0; k < COUNT_OF(names); k++) {
+            const char *path =
+                arena_printf(toolchain->arena, "%s%s", toolchain->prefixes.items[i], names[k]);
+            if (process_can_run(path))
+                return path;
+        }
+    }
+    return process_find(toolchain->arena, names[0]);
+}
+
+const char *toolchain_program(const Toolchain *toolchain, Diagnostics *diag, Tool tool) {
+    const char *name = tools[tool].name;
+    const char *path = tool == TOOL_QEMU
+                           ? process_find(toolchain->arena, name)
+                           : toolchain_find_program(toolchain, name + strlen(TARGET_PREFIX));
     if (!path)
-        diag_error(diag, 0, "%s is not on PATH; install %s (on Debian: apt-get install %s)",
-                   tools[tool].name, tools[tool].what, tools[tool].package);
+        diag_error(diag, 0, "%s is not on PATH; install %s (on Debian: apt-get install %s)", name,
+                   tools[tool].what, tools[tool].package);
     return path;
 }
 
