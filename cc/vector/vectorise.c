@@ -300,6 +300,23 @@ static bool is_eligible(Context *ctx, const Loop *loop, Remark *remark) {
     return true;
 }
 
+bool vectorise_would_take(Context *ctx, const Loop *loop) {
+    Func *func = loop->header->func;
+    Aliases aliases = {.func = func, .arena = ctx->scratch};
+    Graph graph = {.arena = ctx->scratch};
+    Candidate candidate = {.remark = {ctx, func}};
+    if (!is_eligible(ctx, loop, &candidate.remark))
+        return false;
+    candidate.kernel =
+        (Kernel){ctx, scev_new(ctx, func), &aliases, &graph, loop, .remark = &candidate.remark};
+    plan_loop(&candidate);
+    bool is_taken = candidate.plan.blocks.count > 0;
+    uint32_t version = func->cfg_version;
+    plan_discard(&candidate.plan);
+    func->cfg_version = version;
+    return is_taken;
+}
+
 static void vectorise_run(Context *ctx, Func *func) {
     const LoopVec *loops = &loop_forest(func)->loops;
     Aliases aliases = {.func = func, .arena = ctx->scratch};

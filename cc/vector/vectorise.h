@@ -2,9 +2,13 @@
 // work.
 #pragma once
 
+#include "cc/analysis/loops.h"
 #include "cc/ir/pass.h"
 
-// These two put loops into shapes that can be vectorised.
-extern const Pass separate_pass, carry_choices_pass;
+// These put loops into shapes that can be vectorised.
+extern const Pass reroll_pass, separate_pass, carry_choices_pass;
 // These two leave dead code behind, so `simplify` should follow.
 extern const Pass vectorise_pass, jam_pass;
+
+// Plans an innermost loop whose exits are closed, and drops the plan. It may leave dead code.
+bool vectorise_would_take(Context *ctx, const Loop *loop);
