@@ -1,7 +1,7 @@
 # make          mcc and its run-time libraries, in build/, which is laid out like an installed tree
 # make demo     compile a filter to a Helium loop, show the loop and run it
 # make test     run the tests; TESTS=tests/ir runs a part
-# make csmith   compare mcc with GCC on random programs; SEEDS=1-100 chooses them
+# make csmith   compare mcc with others on random programs, as `make random-loops` does on loops
 # make bench    race mcc against clang and GCC
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
@@ -22,7 +22,7 @@ IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 all: compiler runtime extras compile_commands.json
 
-include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/lint.mk
+include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/campaigns.mk mk/lint.mk
 
 demo:
 	@scripts/install-packages demo

@@ -19,18 +19,4 @@ $(BUILD)/tests/unit/%: tests/unit/%.c $(CORE)
 
 -include $(UNIT_SOURCES:%.c=$(BUILD)/%.d)
 
-# Random programs against GCC, for as long as you like.
-SEEDS ?= 1-100
-.PHONY: csmith
-csmith:
-	@scripts/install-packages test
-	@$(MAKE) $(IN_PARALLEL) all
-	scripts/csmith-campaign --mcc $(MCC) --work $(BUILD)/csmith --jobs $(JOBS) $(SEEDS)
-
-.PHONY: random-loops
-random-loops:
-	@scripts/install-packages test
-	@$(MAKE) $(IN_PARALLEL) all
-	PATH='$(abspath $(BUILD))/bin':$$PATH tests/random/Inputs/check-loops $(BUILD)/random-loops \
-	    $(subst -, ,$(SEEDS)) -O2 -mcheck-alignment
 include mk/fuzz.mk

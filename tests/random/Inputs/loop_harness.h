@@ -1,13 +1,19 @@
 // Runs generated loops over many counts and layouts, and prints a hash of all that each one did.
 // Every buffer touches memory that faults, at its start or at its end: an address that two MPU
-// regions cover can't be accessed.
+// regions cover can't be accessed. On the host, or with -DON_HEAP for the IR interpreter, each is
+// instead a heap object of its exact size.
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ARRAYS = 4, GRANULE = 32, WINDOW = 2048, STEP = GRANULE + WINDOW, MAX_SHIFT = 20 };
+#ifndef __arm__
+#define ON_HEAP
+#endif
+
+// A fence is one of QEMU's pages wide, since a page that a region only partly covers is very slow.
+enum { ARRAYS = 4, GRANULE = 1024, WINDOW = 2048, STEP = GRANULE + WINDOW, MAX_SHIFT = 20 };
 
 typedef struct {
     uint8_t size, is_float;
@@ -20,9 +26,8 @@ typedef struct {
     int8_t overlaps;      // the array that the first may overlap, or 0
 } Case;
 
-static _Alignas(GRANULE) uint8_t arena[ARRAYS * STEP + GRANULE];
 static uint32_t state, hash;
-int16_t haystack[96];
+static int16_t haystack[96];
 
 static uint32_t next_random(void) {
     state = state * 1664525 + 1013904223;
@@ -52,29 +57,43 @@ static void absorb(const volatile uint8_t *at, Shape shape, int count) {
     }
 }
 
+#ifdef ON_HEAP
+static void fence(void) {}
+static uint8_t *take(int index, int size, int at_end) { return malloc(size); }
+static void give_back(void *buffer) { free(buffer); }
+#else
+static _Alignas(GRANULE) uint8_t arena[ARRAYS * STEP + GRANULE];
+
+static uint8_t *take(int index, int size, int at_end) {
+    return arena + GRANULE + index * STEP + (at_end ? WINDOW - size : 0);
+}
+
+static void give_back(void *buffer) {}
+
 static void fence(void) {
     volatile uint32_t *mpu = (volatile uint32_t *)0xE000ED90;
+    mpu[1] = 0;
     mpu[12] = 0x44; // normal memory
     for (uint32_t region = 0; region < 2 * (ARRAYS + 1); region++) {
         uint32_t start = (uintptr_t)arena + region / 2 * STEP;
         mpu[2] = region;
         mpu[3] = start;
-        mpu[4] = start | 1;
+        mpu[4] = (start + GRANULE - 32) | 1;
     }
     mpu[1] = 5; // on, with the default map elsewhere
 }
+#endif
 
 // `shift` is how many elements the first output lies beyond the array that it overlaps.
 static void run_once(const Case *test, int n, int at_end, int overlap, int shift) {
-    void *arrays[ARRAYS];
+    void *arrays[ARRAYS], *buffers[ARRAYS];
     int counts[ARRAYS];
     for (int i = 0; i < ARRAYS; i++) {
         Shape shape = test->shapes[i];
-        uint8_t *window = arena + GRANULE + i * STEP;
         counts[i] = n > 0 || shape.per_round == 0 ? shape.per_round * n + shape.extra : 0;
-        arrays[i] = window + (at_end ? WINDOW - counts[i] * shape.size : 0);
-        if (overlap && i == overlap)
-            arrays[i] = window + 4 * MAX_SHIFT;
+        int is_shared = overlap && i == overlap;
+        buffers[i] = take(i, is_shared ? WINDOW : counts[i] * shape.size, at_end);
+        arrays[i] = (uint8_t *)buffers[i] + (is_shared ? 4 * MAX_SHIFT : 0);
     }
     if (overlap)
         arrays[0] = (uint8_t *)arrays[overlap] + shift * test->shapes[0].size;
@@ -85,6 +104,8 @@ static void run_once(const Case *test, int n, int at_end, int overlap, int shift
     absorb((uint8_t *)&result, (Shape){8}, 1);
     absorb(arrays[0], test->shapes[0], counts[0]);
     absorb(arrays[1], test->shapes[1], counts[1]);
+    for (int i = 0; i < ARRAYS; i++)
+        give_back(buffers[i]);
 }
 
 static void run_cases(const Case *cases, int count) {

@@ -1,16 +1,14 @@
-#!/usr/bin/env python3
-"""Writes a C program of random loops: loop_program.py SEED [COUNT].
-
-The loops mix element types, idioms, strides, conditions, reductions and spellings. The program
-prints a hash for each, which must not depend on the compiler.
+"""Writes a C program of random loops, which mix element types, idioms, strides, conditions, reductions
+and spellings. The program prints a hash for each, which must not depend on the compiler.
 """
 import random
-import sys
 
+from loop_unrolling import Unrolled
 from loop_values import FLOAT, I32, INTS, Expressions, Value, variable
 
 NAMES = "deab"  # two outputs, then two inputs
 INNER_MOST = 7
+COUNTERS = ["int"] * 3 + ["unsigned", "size_t", "uint16_t", "uint8_t", "int16_t", "int64_t", "uint64_t"]
 
 
 class Array:
@@ -23,18 +21,23 @@ class Array:
 
 
 class LoopWriter:
-    def __init__(self, rng, index):
-        self.rng, self.name = rng, f"loop_{index}"
+    def __init__(self, rng, name):
+        self.rng, self.name = rng, name
         self.is_float = rng.random() < 0.15
         self.group = rng.choice([1] * 8 + [2, 2, 3, 4])
         usual = rng.choice(INTS)
         self.arrays = [Array(rng, name, FLOAT if self.is_float else usual if rng.random() < 0.7 else rng.choice(INTS),
                              self.group) for name in NAMES]
+        if not self.is_float and rng.random() < 0.12:  # every output is wider than every input, or narrower
+            inputs, outputs = rng.sample([INTS[:2], INTS[2:4], INTS[4:]], 2)
+            for array in self.arrays:
+                array.type = rng.choice(inputs if array.name in "ab" else outputs)
         self.scalars = [rng.choice([usual, rng.choice(INTS)]) for _ in "pq"]
         self.restrict = rng.random() < 0.4
-        self.is_nest = self.group == 1 and rng.random() < 0.15
-        self.spelling = rng.choice(["index"] * 4 + ["pointers", "pointers", "end", "down", "struct"])
-        self.before, self.body, self.results = [], [], []
+        self.spelling = rng.choice(["index"] * 5 + ["pointers"] * 3 + ["end", "down", "struct", "rows"])
+        self.restrict = self.restrict and self.spelling != "struct"
+        self.overlaps = not self.restrict
+        self.before, self.body, self.results, self.sums = [], [], [], []
         self.member = 0
 
     def element(self, array, offset=0, inner=""):
@@ -92,6 +95,8 @@ class LoopWriter:
         if form < 4 or (self.is_float and form > 5):
             type_ = "float" if self.is_float else rng.choice(["uint32_t", "uint32_t", "uint64_t", "uint8_t", "int16_t"])
             self.keep(f"{type_} {name} = {rng.choice(['0', '0', 'p % 8'])};", name)
+            if (name, type_) not in self.sums:
+                self.sums.append((name, type_))
             self.body.append(f"{guard}{name} {rng.choice('++-')}= {'(uint32_t)' * (type_ == 'int16_t')}{value.text};")
         elif form < 6:
             type_ = FLOAT if self.is_float else next((t for t in INTS if value.fits(t) and rng.random() < 0.7), I32)
@@ -142,9 +147,53 @@ class LoopWriter:
                     self.store(maker, self.arrays[NAMES.index(step)])
                 else:
                     self.reduction(maker, f"{step}{rng.randrange(1000)}{self.member if seed < 0.2 else ''}")
+        if self.sums and not self.is_float and self.rng.random() < 0.1:  # a running total
+            self.body.append(f"{self.element(self.arrays[1])} = {self.sums[0][0]};")
+
+    def fields(self):
+        """Takes records apart, puts them together, or both, with different work for each field."""
+        rng, (d, e, a, b) = self.rng, self.arrays
+        width = rng.choice([2, 2, 3, 4, 4])
+        a.stride, d.stride = rng.choice([(width, 1), (1, width), (width, width)])
+        b.stride, e.stride = rng.choice([1, a.stride]), 1
+        inputs = [variable(self.element(x, k), x.type) for x in rng.choice([[a], [a, b]]) for k in range(x.stride)]
+        maker = Expressions(rng, [lambda: rng.choice(inputs)], self.body)
+        if not self.is_float and rng.random() < 0.6:
+            inputs = [maker.named(x) for x in inputs]
+        places = [(d, k) for k in range(d.stride) if rng.random() < 0.95] + [(e, 0)] * (d.stride == 1)
+        if rng.random() < 0.3:
+            rng.shuffle(places)
+        turn, mixes = rng.choice([0, 0, 1]), rng.random() < 0.6
+        for number, (array, k) in enumerate(places):
+            if not mixes:
+                text = inputs[(number + turn) % len(inputs)].text
+            elif rng.random() < 0.3:
+                text = " + ".join(f"{x.text} * {rng.randrange(1, 150)}{'' if self.is_float else 'U'}" for x in inputs)
+                text = f"({text}){'' if self.is_float else ' >> 8'}"
+            else:
+                text = self.expression(maker, array.type).text
+            self.body.append(f"{self.element(array, k)} = {text};")
+
+    def conversion(self):
+        """Between floats and integers."""
+        rng, (d, _, a, _) = self.rng, self.arrays
+        self.overlaps = False
+        if rng.random() < 0.25:
+            a.type, d.type = rng.choice(INTS[:4]), FLOAT
+            text = f"{self.element(a)} * {rng.choice(['0.25f', '(1.0f / 32768)', '3.0f'])}"
+        else:
+            a.type, d.type = FLOAT, rng.choice(INTS)
+            text = Expressions(rng, [lambda: variable(self.element(a), FLOAT)], self.body).from_real(d.type)
+        self.body.append(f"{self.element(d)} = {text};")
+
+    def round(self, write_body):
+        """The lines of one round."""
+        self.body = []
+        write_body()
         if any("last" in line for line in self.body):
             self.keep(f"{self.arrays[2].type.name} last = q;", "last")
             self.body.append(f"last = {self.element(self.arrays[2])};")
+        return self.body
 
     def search(self):
         rng = self.rng
@@ -155,34 +204,60 @@ class LoopWriter:
         return [f"for (int i = {rng.choice([0, 0, 3])}; i < {bound}; i++) {{", *self.body,
                 f"if ({test}) return {rng.choice(['i', 'i + 1', 'haystack[i]'])};", "}"]
 
-    def loop(self):
-        rng = self.rng
-        counter = rng.choice(["int", "int", "unsigned", "size_t", "uint16_t", "uint8_t", "int16_t"])
+    def start_pointers(self):
+        """Gives the arrays that are walked by pointer, and the lines that end a round."""
         moved = [x for x in self.arrays if x.reach >= 0 and not x.reversed]
+        self.before += [f"{'const ' * (x.name in 'ab')}{x.type.name} *{x.name * 2} = {x.name};" for x in moved]
+        self.keep("int i = 0;", "i")
+        return moved, [f"{x.name * 2} += {x.stride};" for x in moved] + ["i++;"]
+
+    def unrolled(self):
+        rng, counter = self.rng, self.rng.choice(COUNTERS)
+        rounds = [self.round(self.statements) for _ in range(2)]
+        if self.spelling == "pointers":
+            _, steps = self.start_pointers()
+            rounds = [lines + steps for lines in rounds]
+        loop = Unrolled(rng, *rounds)
+        before, after = loop.split_sums(self.sums) if rng.random() < 0.3 else ([], [])
+        by_count = self.spelling == "pointers"
+        lines = loop.by_count(counter) if by_count else loop.by_index(counter, self.arrays[2].type.name)
+        return ["if (n < 0) return 0;", *before, *lines, *after]
+
+    def loop(self, body):
+        rng, counter = self.rng, self.rng.choice(COUNTERS)
         if self.spelling in ("pointers", "end"):
-            self.before += [f"{'const ' * (x.name in 'ab')}{x.type.name} *{x.name * 2} = {x.name};" for x in moved]
-            self.body += [f"{x.name * 2} += {x.stride};" for x in moved] + ["i++;"]
-            self.keep("int i = 0;", "i")
+            moved, steps = self.start_pointers()
             if self.spelling == "end" and moved:
                 x = moved[0]
                 head = f"while ({x.name * 2} {rng.choice(['<', '!='])} {x.name} + {x.stride} * n)"
             else:
                 head = rng.choice(["while (left--)", "for (; left > 0; left--)"])
                 self.before.append(f"{counter} left = n;")
-            return ["if (n < 0) return 0;", f"{head} {{", *self.body, "}"]
+            return ["if (n < 0) return 0;", f"{head} {{", *body, *steps, "}"]
         if self.spelling == "down":
-            return ["for (int i = n - 1; i >= 0; i--) {", *self.body, "}"]
+            return [f"for ({rng.choice(['int', 'int', 'int64_t'])} i = n - 1; i >= 0; i--) {{", *body, "}"]
+        if self.spelling == "rows":
+            width = rng.choice(["2", "3", "4", "8", "16", "1 + (uint8_t)q % 20", "1 + (uint8_t)q % 20"])
+            return [f"int width = {width};", "for (int row = 0; row < n / width; row++)",
+                    f"for ({counter} column = 0; column < width; column++) {{", "int i = row * width + column;",
+                    *body, "}"]
         bound = "s->n" if self.spelling == "struct" else rng.choice(["n", f"({counter})n"])
         test = rng.choice([f"i < {bound}"] * 3 + [f"i != {bound}", f"i + 1 <= {bound}"])
         guard = "" if counter == "int" and "!=" not in test else "if (n < 0) return 0;"
-        return [guard, f"for ({counter} i = 0; {test}; i++) {{", *self.body, "}"]
+        again = "for (int pass = 0; pass < (p & 3); pass++)" if not self.is_float and rng.random() < 0.08 else ""
+        return [guard, again, f"for ({counter} i = 0; {test}; i++) {{", *body, "}"]
+
+    def lines(self):
+        rng = self.rng
+        if not self.is_float and rng.random() < 0.03:
+            return self.search()
+        if self.group == 1 and self.spelling in ("index", "pointers") and rng.random() < 0.35:
+            return self.unrolled()
+        bodies = [self.statements] * 14 + [self.fields] * 3 + [self.conversion] + [self.nest] * 4 * (self.group == 1)
+        return self.loop(self.round(rng.choice(bodies)))
 
     def write(self):
-        if not self.is_float and self.rng.random() < 0.04:
-            lines = self.search()
-        else:
-            (self.nest if self.is_nest else self.statements)()
-            lines = self.loop()
+        lines = self.lines()
         qualifier = "restrict " * self.restrict
         pointers = [f"{'const ' * (x.name in 'ab')}{x.type.name} *{qualifier}{x.name}" for x in self.arrays]
         fields = " ".join(f"{p.replace('restrict ', '')};" for p in pointers)
@@ -203,24 +278,16 @@ class LoopWriter:
             per_round, extra = (x.stride, x.reach + 1 - x.stride) if x.reach >= 0 else (0, 0)
             if x.fixed:
                 per_round, extra = 0, max(x.fixed, 50 * x.stride + x.reach + 1)
-            shapes.append(f"{{{x.type.bits // 8}, {int(self.is_float)}, {per_round}, {extra}}}")
+            shapes.append(f"{{{x.type.bits // 8}, {int(x.type is FLOAT)}, {per_round}, {extra}}}")
         d = self.arrays[0].type
         partners = [i for i in (1, 2, 2, 3) if self.arrays[i].type.bits in (d.bits, 8) or d.bits == 8]
-        overlaps = self.rng.choice(partners) if partners and not self.restrict else 0
+        overlaps = self.rng.choice(partners) if partners and self.overlaps else 0
         return f"{{run_{self.name}, {{{', '.join(shapes)}}}, {overlaps}}}"
 
 
-def main():
-    seed, count = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 40
-    writers = [LoopWriter(random.Random(f"{seed} {i}"), i) for i in range(count)]
-    for writer in writers:
-        if writer.spelling == "struct":
-            writer.restrict = False
-    print('#include "loop_harness.h"')
-    print("\n\n".join(writer.write() for writer in writers))
-    print("static const Case cases[] = {\n" + ",\n".join(writer.case() for writer in writers) + "};")
-    print(f"int main(void) {{ run_cases(cases, {count}); return 0; }}")
-
-
-if __name__ == "__main__":
-    main()
+def program(seed, numbers):
+    """Each loop depends only on the seed and its own number."""
+    writers = [LoopWriter(random.Random(f"{seed} {i}"), f"loop_{seed}_{i}") for i in numbers]
+    return "\n".join(['#include "loop_harness.h"', *(writer.write() + "\n" for writer in writers),
+                      "static const Case cases[] = {", *(writer.case() + "," for writer in writers), "};",
+                      f"int main(void) {{ run_cases(cases, {len(writers)}); return 0; }}\n"])
