@@ -98,6 +98,11 @@ static void add_implicit_effects(MEffects *effects, const MInst *inst) {
         effects->uses |= reg_units(REG_SP);
     if (flags & ROW_UPDATES_SP)
         effects->defs |= reg_units(REG_SP);
+    // A callee or an `asm` may read and write any global variable that lives in a register.
+    if ((flags & ROW_CALL) || inst->kind == PSEUDO_ASM) {
+        effects->uses |= inst->block->func->global_units;
+        effects->defs |= inst->block->func->global_units;
+    }
 }
 
 MEffects minst_effects(const MInst *inst) {

@@ -44,7 +44,9 @@ static bool only_sign_and_zero_are_read(const MInst *compare) {
 }
 
 static bool can_set_flags(const MInst *inst) {
-    if (!minst_has(inst, ROW_MAY_SET_FLAGS) || inst->cond != ARM_AL)
+    bool moves_sp = inst->kind == INST_MOV_REG &&
+                    (minst_reg(inst, 0) == REG_SP || minst_reg(inst, 1) == REG_SP);
+    if (!minst_has(inst, ROW_MAY_SET_FLAGS) || inst->cond != ARM_AL || moves_sp)
         return false;
     const MOperand *last = &inst->operands[inst->operand_count - 1];
     bool takes_constant =
