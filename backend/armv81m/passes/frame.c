@@ -115,8 +115,10 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
     frame->return_register = has_flag(func, SYMBOL_SECURE_ENTRY)
                                  ? REG_LR
                                  : return_register(ctx, func, &found, layout.core_saved);
-    if (frame->return_register != REG_LR)
+    if (frame->return_register != REG_LR) {
+        func->reserved_units |= reg_units(frame->return_register);
         layout.core_saved = 0;
+    }
     // Saving lr beside the others lets one pop do the return too.
     if (layout.core_saved)
         layout.core_saved |= reg_units(REG_LR);
