@@ -24,6 +24,11 @@ static int hidden(void) {
 
 int exposed(void) __attribute__((alias("hidden")));
 int renamed(void) __asm__("exposed");
+static int local_name(void) __attribute__((alias("hidden")));
+
+int padding = 1, count = 2;
+static int local_count __attribute__((alias("count")));
+static int *volatile count_address = &local_count;
 
 extern inline __attribute__((gnu_inline, always_inline)) int only_inline(int x) {
     return x + 1;
@@ -38,6 +43,7 @@ static const struct Node {
 int main(void) {
     EXPECT(order == 12 && !absent && !absent_too);
     EXPECT(exposed() == 1 && renamed() == 2 && only_inline(2) == 3);
+    EXPECT(local_name() == 3 && *count_address == 2);
     own_zero[2] += own++;
     EXPECT(own == 6 && own_zero[2] == 5);
     EXPECT(ring[1].next->next == ring + 1 && ring[0].text[0] == 'r' && ring[0].numbers[1] == 8);

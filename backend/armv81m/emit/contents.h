@@ -48,7 +48,7 @@ typedef struct {
     SymbolType type;
     SectionId section;    // 0 unless it is defined in one
     uint32_t value, size; // the value of a common symbol is its alignment
-    SymbolId alias_of;    // `value` is then the offset, until the object is finished
+    SymbolId alias_of;    // `value` is then the offset from that symbol
     bool is_common, is_used;
     bool is_from_assembly, is_announced; // by a label in it, and by `.global` or `.weak`
 } Symbol;
@@ -86,6 +86,11 @@ static inline Section *object_current(Object *object) {
 
 static inline bool symbol_is_temporary(const Symbol *symbol) {
     return symbol->name[0] == '.' && symbol->name[1] == 'L';
+}
+
+// Its place in its section, once the object's aliases are resolved.
+static inline uint32_t symbol_offset(const Object *object, const Symbol *symbol) {
+    return symbol->value + (symbol->alias_of ? object->symbols.items[symbol->alias_of].value : 0);
 }
 
 // object.c. These add to the current section, and write no text.

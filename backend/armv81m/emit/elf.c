@@ -69,8 +69,8 @@ static unsigned elf_binding(const Symbol *symbol) {
 
 static void add_named_symbol(ElfWriter *writer, SymbolId id) {
     static const uint8_t types[] = {STT_NOTYPE, STT_OBJECT, STT_FUNC, STT_TLS};
-    const Symbol *symbols = writer->object->symbols.items, *symbol = &symbols[id];
-    uint32_t value = symbol->value + (symbol->alias_of ? symbols[symbol->alias_of].value : 0);
+    const Symbol *symbol = &writer->object->symbols.items[id];
+    uint32_t value = symbol_offset(writer->object, symbol);
     writer->symbol_indices[id] = symbol_count(writer);
     add_symbol(writer,
                (ElfSymbol){add_string(writer, symbol->name), value | (symbol->type == HOLDS_CODE),

@@ -69,7 +69,7 @@ static Relocation apply_word(const Object *object, Section *section, const Fixup
         target.value += place->offset;
     } else if (section_will_do(object, &object->symbols.items[target.symbol], target.value)) {
         relocation.section = object->symbols.items[target.symbol].section;
-        target.value += object->symbols.items[target.symbol].value;
+        target.value += symbol_offset(object, &object->symbols.items[target.symbol]);
     } else {
         relocation.symbol = target.symbol;
     }
@@ -82,7 +82,7 @@ static Relocation apply_branch(const Object *object, Section *section, const Fix
     int64_t addend = fixup->target.value - 4;
     McInst inst = {fixup->inst, .cond = fixup->cond};
     if (symbol->binding == BIND_LOCAL && &object->sections.items[symbol->section] == section) {
-        inst.operands[0] = mc_offset(addend + symbol->value - fixup->offset);
+        inst.operands[0] = mc_offset(addend + symbol_offset(object, symbol) - fixup->offset);
         if (patch_inst(section, fixup->offset, &inst))
             return (Relocation){.type = R_ARM_NONE};
     }
