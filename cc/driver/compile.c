@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/armv81m/select/vector_forms.h"
 #include "cc/driver/depend.h"
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
@@ -138,6 +139,8 @@ static void read_ir(Compilation *c) {
         reopen_functions(c);
         if (!c->diag.error_count && c->job->goal <= GOAL_MIR)
             ir_check_fits(&c->ctx, c->unit);
+        if (!c->diag.error_count && c->job->goal <= GOAL_MIR)
+            check_vector_forms(&c->ctx, c->unit);
     }
     buffer_free(&text);
     end_stage(c, "parse");

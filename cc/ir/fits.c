@@ -33,11 +33,6 @@ static bool reads_lanes_as_numbers(Op op) {
     }
 }
 
-static bool is_scalar_only(Op op) {
-    return op == OP_SDIV || op == OP_UDIV || op == OP_SREM || op == OP_UREM || op == OP_FDIV ||
-           op == OP_FSQRT || op == OP_POPCOUNT;
-}
-
 // NULL if the target has all that the instruction needs.
 static const char *missing_unit(const Target *target, const Inst *inst) {
     if (!target->vector_bits && touches(inst, type_is_vector))
@@ -45,8 +40,6 @@ static const char *missing_unit(const Target *target, const Inst *inst) {
     if (!target->float_vectors && reads_lanes_as_numbers(inst->op) &&
         touches(inst, is_float_vector))
         return "floating-point vectors";
-    if (is_scalar_only(inst->op) && touches(inst, type_is_vector))
-        return "a vector form of it";
     bool shifts_pair =
         inst->op == OP_PAIR_SHL || inst->op == OP_PAIR_LSHR || inst->op == OP_PAIR_ASHR;
     return shifts_pair && !target->long_shifts ? "64-bit shifts" : NULL;

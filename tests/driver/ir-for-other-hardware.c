@@ -7,7 +7,7 @@
 // RUN:   | FileCheck %s --check-prefix=INTEGER --implicit-check-not=error:
 // INTEGER: error: 'fmul' in 'scale' needs floating-point vectors
 // RUN: sed s/fmul/fdiv/ %t.ir | not mcc -c -xir - -o %t.o 2>&1 | FileCheck %s --check-prefix=FDIV
-// FDIV: error: 'fdiv' in 'scale' needs a vector form of it
+// FDIV: error: no vector instruction does this 'fdiv' in 'scale'
 // RUN: not test -e %t.o
 void scale(float *x, float gain, int n) {
     for (int i = 0; i < n; i++)
