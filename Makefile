@@ -1,12 +1,14 @@
 # make          mcc and its run-time libraries, in build/, which is laid out like an installed tree
 # make demo     compile a filter to a Helium loop, show the loop and run it
 # make test     run the tests; TESTS=tests/ir runs a part
+# make fuzz     fuzz the readers of input; `make test-sanitized` tests under ASan and UBSan
 # make csmith   compare mcc with others on random programs, as `make random-loops` does on loops
 # make bench    race mcc against clang and GCC
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
 #
-# Only demo, test, csmith and bench install packages. CC, CFLAGS, BUILD and WERROR=1 may be set.
+# Only the demo, the tests of all kinds and bench install packages.
+# CC, CFLAGS, BUILD and WERROR=1 may be set.
 
 BUILD ?= build
 MCC := $(BUILD)/bin/mcc
@@ -22,7 +24,7 @@ IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 all: compiler runtime extras compile_commands.json
 
-include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/campaigns.mk mk/lint.mk
+include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/campaigns.mk mk/lint.mk
 
 demo:
 	@scripts/install-packages demo

@@ -55,7 +55,7 @@ $(BUILD)/lib/mcc/include/%.h: lib/include/%.h
 	@mkdir -p $(@D)
 	@cp $< $@
 
-HOST_SOURCES := $(SOURCES) $(wildcard tools/*.c tools/*/*.c tests/unit/*.c)
+HOST_SOURCES := $(SOURCES) $(wildcard tools/*.c tools/*/*.c tests/fuzz/*.c tests/unit/*.c)
 
 compile_commands.json: $(HOST_SOURCES) mk/compiler.mk
 	@scripts/compile-commands '$(CC) $(LANGUAGE_FLAGS) $(WARNINGS)' $(HOST_SOURCES) >$@

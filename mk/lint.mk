@@ -6,7 +6,7 @@ CLANG_TIDY ?= clang-tidy-14
 files_in = $(sort $(shell find $(wildcard $(1)) -name Inputs -prune -o -name '$(2)' -print))
 scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' $(wildcard .ci bench scripts tests tools)))
 
-FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/cases tests/qemu tests/unit,*.[ch])
+FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/cases tests/fuzz tests/qemu tests/unit,*.[ch])
 TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/cases tests/qemu,*.c)
 SHELL_SCRIPTS = $(call scripts_for,sh|bash)
 PYTHON_FILES = $(call scripts_for,python3) $(call files_in,bench scripts tests tools,*.py)

@@ -19,4 +19,3 @@ $(BUILD)/tests/unit/%: tests/unit/%.c $(CORE)
 
 -include $(UNIT_SOURCES:%.c=$(BUILD)/%.d)
 
-include mk/fuzz.mk

@@ -28,6 +28,13 @@ config.environment["PATH"] = os.pathsep.join(
 if "MCC_SYSROOT" in os.environ:
     config.environment["MCC_SYSROOT"] = os.environ["MCC_SYSROOT"]
 
+# A sanitizer's report must end in a signal: a test of an error would take its usual status for mcc's.
+config.environment["ASAN_OPTIONS"] = "abort_on_error=1:detect_stack_use_after_return=0"
+config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+with open(os.path.join(build, "bin", "mcc"), "rb") as program:
+    if b"__asan_init" in program.read():
+        config.available_features.add("sanitized")
+
 can_time_out, reason = lit_config.maxIndividualTestTimeIsSupported
 if not can_time_out:
     lit_config.warning(f"tests run with no time limit: {reason}")
