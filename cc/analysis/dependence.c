@@ -4,7 +4,9 @@
 // lies to one side of zero, so that in-place use passes.
 #include "cc/analysis/dependence.h"
 
-enum { MAX_TESTS = 8, MAX_SPREAD = 1 << 24 };
+#include <stdlib.h>
+
+enum { MAX_TESTS = 8, MAX_SPREAD = 1 << 24, MAX_EXTENT = 1 << 29, MIN_ROUND_LIMIT = 256 };
 
 // A bound on a distance: a constant, plus a number of bytes that is not negative.
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     Dependences result;
     unsigned interval_count;
     Interval intervals[MAX_TESTS];
+    uint64_t longest_rare_step;
 } Finder;
 
 // The rounds of `a` less those of `b` for which an overlap would come out in the wrong order.
@@ -237,6 +240,54 @@ OverlapTest overlap_test_in_one_step(PolyTable *table, OverlapTest test) {
                          NULL};
 }
 
+// A store may give memory a new type, so type classes count only if the other is a load that stays
+// ahead of it.
+static bool are_apart(Aliases *aliases, const DependenceQuery *query, const Footprint *a,
+                      const Footprint *b) {
+    const Footprint *first = a->position < b->position ? a : b;
+    bool trusts_types = !first->is_store && !query->members_drift && !query->separates_objects;
+    MemRef ref = trusts_types ? a->ref : mem_ref_untyped(a->ref);
+    return alias_never(aliases, &ref, &b->ref);
+}
+
+// What every round touches fits in memory, and so does whatever moves no faster.
+static bool stays_in_memory(const Finder *f, const Footprint *a) {
+    for (unsigned i = 0; i < f->query->count && a->is_conditional; i++) {
+        const Footprint *other = &f->query->footprints[i];
+        if (!other->is_conditional &&
+            (other->step == a->step ||
+             (poly_is_constant(a->step) && poly_is_constant(other->step) &&
+              llabs(poly_signed(a->step)) <= llabs(poly_signed(other->step)))))
+            return true;
+    }
+    return !a->is_conditional;
+}
+
+// The longest step of the two whose whole extent is compared, but may be more than all memory.
+static uint64_t rare_step(const Finder *f, const Footprint *a, const Footprint *b) {
+    uint64_t longest = 0;
+    bool is_local = a->step == b->step && is_regular(a) && is_regular(b);
+    for (unsigned i = 0; i < 2 && (!is_local || f->query->separates_objects); i++) {
+        const Footprint *one = i == 0 ? a : b;
+        Range range = range_before(f, one->step);
+        if (!stays_in_memory(f, one))
+            longest = MAX(longest, (uint64_t)MAX(range.smax, -range.smin));
+    }
+    return longest;
+}
+
+// Keeps those extents from wrapping in the other tests.
+static void limit_rounds(Finder *f) {
+    if (f->longest_rare_step == 0 || f->interval_count == 0)
+        return;
+    uint64_t most = MAX_EXTENT / f->longest_rare_step;
+    OverlapTest test = {poly_constant(f->table, 32, most), f->query->rounds, NULL};
+    if (most < MIN_ROUND_LIMIT)
+        f->result.kind = DEPENDENCE_UNKNOWN;
+    else if (range_before(f, f->query->rounds).umax > most)
+        vec_push(f->table->arena, &f->result.tests, test);
+}
+
 Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
                              const DependenceQuery *query) {
     Finder f = {.scev = scev, .table = &scev->table, .loop = loop, .query = query};
@@ -246,9 +297,9 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
             bool is_one_access = query->separates_objects
                                      ? alias_same_object(a->ref.object, b->ref.object)
                                      : a->position == b->position && !query->members_drift;
-            if ((!a->is_store && !b->is_store) || is_one_access ||
-                alias_never(aliases, &a->ref, &b->ref))
+            if ((!a->is_store && !b->is_store) || is_one_access || are_apart(aliases, query, a, b))
                 continue;
+            f.longest_rare_step = MAX(f.longest_rare_step, rare_step(&f, a, b));
             unsigned tests = f.interval_count;
             DependenceKind kind = check_pair(&f, a, b);
             // The pragma vouches for what can't be seen here, but not for what can.
@@ -269,5 +320,6 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
             f.result.kind = DEPENDENCE_UNKNOWN;
         vec_push(f.table->arena, &f.result.tests, test);
     }
+    limit_rounds(&f);
     return f.result;
 }

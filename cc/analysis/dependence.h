@@ -15,8 +15,9 @@ typedef struct {
     const Poly *inner_step, *inner_rounds; // if an inner loop moves it further; else NULL
     MemRef ref;
     bool is_store;
-    unsigned position; // in the new order; accesses with one position are apart or are all loads
-    unsigned member;   // see `members_drift`
+    bool is_conditional; // some rounds may not make it, so it may seem to leave its object
+    unsigned position;   // in the new order; accesses with one position are apart or are all loads
+    unsigned member;     // see `members_drift`
 } Footprint;
 
 typedef struct {

@@ -13,7 +13,7 @@ static const Reduction *reduction_giving(const Kernel *kernel, const Value *valu
 }
 
 static bool is_left_alone(const Kernel *kernel, const Inst *load) {
-    MemRef ref = mem_ref_of(load);
+    MemRef ref = mem_ref_untyped(mem_ref_of(load));
     for (uint32_t i = 0; i < kernel->footprints.count; i++)
         if (kernel->footprints.items[i].is_store &&
             !alias_never(kernel->aliases, &ref, &kernel->footprints.items[i].ref))

@@ -93,8 +93,14 @@ static Value *hoist(Kernel *kernel, const Inst *inst, bool follows_store) {
     } else {
         return NULL;
     }
+    if (earlier)
+        return earlier;
     Builder b = builder_at_end(kernel->loop->preheader);
-    return earlier ? earlier : inst_result(build_like(&b, inst, args));
+    Inst *copy = build_like(&b, inst, args);
+    // A promise not to overflow holds only where the original would have run.
+    if (!is_reached_in_first_round(kernel, inst->block))
+        copy->flags &= (uint16_t)~FLAGS_POISON;
+    return inst_result(copy);
 }
 
 void kernel_hoist_loads(Kernel *kernel) {

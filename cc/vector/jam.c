@@ -131,6 +131,8 @@ static Footprint footprint_of(const Jam *jam, const Inst *inst, unsigned positio
     MemRef ref = mem_ref_of(inst);
     Footprint footprint = {
         .size = ref.size, .ref = ref, .is_store = inst_may_write(inst), .position = position};
+    footprint.is_conditional = !dom_dominates(jam->scev->dom, inst->block, jam->loop->latch) &&
+                               inst->block != jam->inner->header;
     Recurrence within = {scev_at(jam->scev, inst_arg(inst, 0), inst->block), NULL}, across;
     bool is_known = ref.size != SIZE_UNKNOWN;
     if (inst->block == jam->inner->header) {

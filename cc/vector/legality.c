@@ -116,19 +116,6 @@ static bool check_fixed_loads(Kernel *kernel) {
     return true;
 }
 
-// The extent of an access that seldom happens could be beyond all memory, and wrap in a test.
-static bool check_extents(Kernel *kernel) {
-    bool is_bounded = kernel->max_count <= 1U << 24, stores = false, in_step = true;
-    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
-        const Access *access = kernel->accesses.items[i];
-        stores = stores || access->is_store;
-        in_step = in_step && access->step == kernel->accesses.items[0]->step;
-        is_bounded = is_bounded || (!access->condition && !poly_equals(access->step, 0));
-    }
-    return is_bounded || !stores || in_step ||
-           remark_refuse(kernel->remark, "all its accesses are conditional");
-}
-
 bool kernel_read(Kernel *kernel) {
     const Loop *loop = kernel->loop;
 
@@ -145,6 +132,6 @@ bool kernel_read(Kernel *kernel) {
         return remark_refuse(
             kernel->remark,
             "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
-    return kernel_find_reductions(kernel) && check_extents(kernel) && check_fixed_loads(kernel) &&
+    return kernel_find_reductions(kernel) && check_fixed_loads(kernel) &&
            (!kernel->early_exit || check_search(kernel));
 }

@@ -166,10 +166,11 @@ static bool same_address(const Access *a, const Access *b) {
            a->inner_step == b->inner_step && a->type == b->type;
 }
 
-// Whether they may touch the same byte within one round.
+// Whether a store and a later access may touch the same byte within one round.
 static bool may_meet(Reader *r, const Site *a, const Site *b) {
     const Access *x = a->access, *y = b->access;
-    if (!(a->when & b->when) || alias_never(r->kernel->aliases, &a->ref, &b->ref))
+    MemRef earlier = y->is_store ? mem_ref_untyped(a->ref) : a->ref;
+    if (!(a->when & b->when) || alias_never(r->kernel->aliases, &earlier, &b->ref))
         return false;
     const Poly *gap = poly_sub(&r->kernel->scev->table, y->start, x->start);
     if (!poly_is_constant(gap) || x->step != y->step || x->index != y->index || x->inner_step ||
@@ -441,7 +442,8 @@ static Footprint footprint_of(Reader *r, const Site *site) {
                            .step = access->step,
                            .ref = site->ref,
                            .size = (uint32_t)access_size(access),
-                           .is_store = access->is_store};
+                           .is_store = access->is_store,
+                           .is_conditional = access->condition != NULL};
     if (access->index && node_fits(access->index, 31, true)) {
         footprint.start =
             poly_offset(&r->kernel->scev->table, access->start, access->index->bounds.low);

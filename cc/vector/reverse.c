@@ -38,10 +38,11 @@ static bool order_is_free(const Kernel *kernel) {
             return false;
     for (uint32_t i = 0; i < kernel->footprints.count; i++) {
         const Footprint *store = &kernel->footprints.items[i];
+        MemRef stored = mem_ref_untyped(store->ref);
         for (uint32_t j = 0; j < kernel->footprints.count && store->is_store; j++) {
             const Footprint *other = &kernel->footprints.items[j];
             if (!keep_to_own_round(kernel, store, other) &&
-                (i == j || !alias_never(kernel->aliases, &store->ref, &other->ref)))
+                (i == j || !alias_never(kernel->aliases, &stored, &other->ref)))
                 return false;
         }
     }

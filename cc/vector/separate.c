@@ -32,6 +32,8 @@ static bool describe_access(Scev *scev, const Loop *loop, const Loop *inner, con
                             Footprint *footprint) {
     MemRef ref = mem_ref_of(inst);
     *footprint = (Footprint){.size = ref.size, .ref = ref, .is_store = inst->op == OP_STORE};
+    footprint->is_conditional =
+        !dom_dominates(scev->dom, inst->block, loop->latch) && inst->block != inner->header;
     Recurrence within = {scev_at(scev, inst_arg(inst, 0), inst->block), NULL}, across;
     if (inner != loop && inst->block == inner->header) {
         const TripCount *count = scev_latch_count(scev, inner);

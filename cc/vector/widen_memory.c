@@ -197,7 +197,7 @@ static bool widen_store(Widener *w, const Access *access) {
 // A load that comes before a store stays before it, if they might meet.
 static void load_before(Widener *w, uint32_t store) {
     const Kernel *kernel = w->kernel;
-    MemRef stored = mem_ref_of(kernel->accesses.items[store]->inst);
+    MemRef stored = mem_ref_untyped(mem_ref_of(kernel->accesses.items[store]->inst));
     for (uint32_t i = 0; i < store; i++) {
         const Access *access = kernel->accesses.items[i];
         MemRef loaded = mem_ref_of(access->inst);
