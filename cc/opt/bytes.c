@@ -178,6 +178,8 @@ static Value *from_memory(Builder *b, const Target *target, const Byte *bytes, u
 }
 
 static bool is_joining(const Inst *inst) {
+    if (inst->op == OP_ROTR)
+        return inst_result(inst)->type == TYPE_I32 && value_match(inst_arg(inst, 0), OP_OR);
     return (inst->op == OP_OR || inst->op == OP_ADD) && inst_result(inst)->type == TYPE_I32 &&
            (value_match(inst_arg(inst, 0), OP_SHL) || value_match(inst_arg(inst, 1), OP_SHL) ||
             (inst->op == OP_OR && !value_is_number(inst_arg(inst, 1))));

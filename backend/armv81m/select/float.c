@@ -129,6 +129,7 @@ static FloatRows plain_rows(Op op) {
     case OP_FCEIL: return ROWS(VRINTP);
     case OP_FCHOP: return ROWS(VRINTZ);
     case OP_FROUND: return ROWS(VRINTA);
+    case OP_FNEAREST: return ROWS(VRINTX);
     default: internal_error("no instruction for '%s'", op_table[op].text);
     }
 }

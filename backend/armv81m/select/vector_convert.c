@@ -143,8 +143,10 @@ static MInst *emit_to_integer(Selector *s, Reg result, Value *x) {
     static const struct {
         Op op;
         InstKind row;
-    } roundings[] = {
-        {OP_FROUND, INST_VCVTA_F}, {OP_FFLOOR, INST_VCVTM_F}, {OP_FCEIL, INST_VCVTP_F}};
+    } roundings[] = {{OP_FROUND, INST_VCVTA_F},
+                     {OP_FFLOOR, INST_VCVTM_F},
+                     {OP_FCEIL, INST_VCVTP_F},
+                     {OP_FNEAREST, INST_VCVTN_F}};
     for (size_t i = 0; i < COUNT_OF(roundings); i++)
         if (repeatable(s, x, roundings[i].op))
             return EMIT(s, roundings[i].row, result, inst_arg(x->inst, 0));

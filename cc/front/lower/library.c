@@ -17,7 +17,10 @@ static Op library_op(Builtin builtin) {
     case BUILTIN_FLOOR: return OP_FFLOOR;
     case BUILTIN_CEIL: return OP_FCEIL;
     case BUILTIN_TRUNC: return OP_FCHOP;
-    case BUILTIN_ROUND: return OP_FROUND;
+    case BUILTIN_ROUND:
+    case BUILTIN_LROUND: return OP_FROUND;
+    case BUILTIN_RINT:
+    case BUILTIN_LRINT: return OP_FNEAREST;
     default: return OP_NONE;
     }
 }
@@ -34,7 +37,7 @@ static bool can_replace(const Lowering *l, const Expr *expr, Op op) {
     if (op_has(op, OP_HAS_ACCESS))
         return !is_own_definition(l, expr->call->callee);
     return op == OP_ABS || op == OP_FABS ||
-           (ctype_size(expr->type) * 8 <= l->ctx->target->float_bits &&
+           (ctype_size(expr->call->args[0]->type) * 8 <= l->ctx->target->float_bits &&
             !(l->decl->attrs & ATTR_GENERAL_REGS_ONLY));
 }
 
@@ -97,5 +100,7 @@ Value *lower_library_call(Lowering *l, const Expr *expr) {
         return guard_square_root(l, expr, args[0]);
     Inst *inst = build_op(&l->b, op, args[0]->type, args, call->count);
     inst->flags = op == OP_ABS ? 0 : l->float_flags;
+    if (call->builtin == BUILTIN_LROUND || call->builtin == BUILTIN_LRINT)
+        return build_convert(&l->b, OP_FPTOSI, TYPE_I32, inst_result(inst));
     return inst_result(inst);
 }

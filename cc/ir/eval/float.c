@@ -121,6 +121,7 @@ static double calculate(Op op, double a, double b) {
     case OP_FCEIL: return ceil(a);
     case OP_FCHOP: return trunc(a);
     case OP_FROUND: return round(a);
+    case OP_FNEAREST: return fabs(a - trunc(a)) == 0.5 ? 2 * round(a / 2) : round(a);
     default: UNREACHABLE();
     }
 }

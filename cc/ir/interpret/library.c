@@ -39,7 +39,7 @@ typedef struct {
     SAME("fmin" suffix, FMIN, type), SAME("fmax" suffix, FMAX, type),                              \
     SAME("floor" suffix, FFLOOR, type), SAME("ceil" suffix, FCEIL, type),                          \
     SAME("trunc" suffix, FCHOP, type), SAME("round" suffix, FROUND, type),                         \
-    SAME("fabs" suffix, FABS, type)
+    SAME("rint" suffix, FNEAREST, type), SAME("fabs" suffix, FABS, type)
 
 static const Arithmetic arithmetic[] = {
     FLOAT_FUNCTIONS("f", "f", F32), FLOAT_FUNCTIONS("d", "", F64),

@@ -125,6 +125,7 @@ static const char *libm_name(Op op) {
     case OP_FCEIL: return "ceil";
     case OP_FCHOP: return "trunc";
     case OP_FROUND: return "round";
+    case OP_FNEAREST: return "rint";
     default: return NULL;
     }
 }
