@@ -4,15 +4,23 @@
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 
+static const Value *without_sign(const Value *value) {
+    return value_match(value, OP_FNEG) ? inst_arg(value->inst, 0) : value;
+}
+
+// A sum of the product and itself would still need the product.
+static bool can_absorb(const Inst *sum) {
+    return (sum->op == OP_FADD || sum->op == OP_FSUB) && (sum->flags & FLAG_CONTRACT) &&
+           without_sign(inst_arg(sum, 0)) != without_sign(inst_arg(sum, 1));
+}
+
 static bool all_uses_fuse(const Value *product) {
     for (const Use *use = product->uses; use; use = use->next) {
         const Inst *user = use->user;
         if (user->block != product->inst->block)
             return false;
-        if (user->op == OP_FNEG
-                ? product->inst->op == OP_FNEG || !all_uses_fuse(inst_result(user))
-                : (user->op != OP_FADD && user->op != OP_FSUB) || !(user->flags & FLAG_CONTRACT) ||
-                      value_inst(inst_arg(user, 0)) == value_inst(inst_arg(user, 1)))
+        if (user->op == OP_FNEG ? product->inst->op == OP_FNEG || !all_uses_fuse(inst_result(user))
+                                : !can_absorb(user))
             return false;
     }
     return product->uses != NULL;

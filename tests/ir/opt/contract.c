@@ -7,3 +7,10 @@
 float f(float a, float b, float c) {
     return c - a * b;
 }
+// CHECK-LABEL: @with_itself
+// CHECK: fmul
+// CHECK-NOT: fma
+float with_itself(float a, float b) {
+    float product = a * b;
+    return -product - product;
+}
