@@ -114,7 +114,7 @@ static bool spread_cases(Context *ctx, Block *block, Cases *c) {
         return false;
     // A few more entries cost less than a subtraction or a test.
     Range range = range_at(inst_arg(block->last, 0), block);
-    if (range.smax - range.smin <= high - low + 2) {
+    if (range.smax - range.smin <= high - low + 2 && range.smin <= high && range.smax >= low) {
         low = MIN(low, range.smin);
         high = MAX(high, range.smax);
     }
