@@ -57,6 +57,12 @@ static inline bool loop_is_invariant(const Loop *loop, const Value *value) {
     return !block || !loop_contains(loop, block);
 }
 
+// Whether C11 6.8.5p6 lets it be taken to end, if it has no effect. A loop with no place in the
+// source was made by `goto` or recursion.
+static inline bool loop_promises_end(const Loop *loop) {
+    return !loop->header->hints.may_be_endless && loop->header->hints.loc != 0;
+}
+
 // Gives every loop the shape that SIMPLE_LOOPS describes. Passes use `analyses_prepare`.
 void loops_make_simple(Context *ctx, Func *func);
 

@@ -252,8 +252,10 @@ static Range result_range(Query *q, const Value *value) {
     case OP_PTRTOINT:
     case OP_INTTOPTR:
     case OP_SPLAT:
-    case OP_EXTRACT:
         return type_bits(inst_arg(inst, 0)->type) == width ? evaluate(q, inst_arg(inst, 0))
+                                                           : range_full(width);
+    case OP_EXTRACT: // what a mask says of a vector is true only of the lane that it selects
+        return type_bits(inst_arg(inst, 0)->type) == width ? bound_of(q, inst_arg(inst, 0))
                                                            : range_full(width);
     case OP_PTR_ADD: {
         Range base = evaluate(q, inst_arg(inst, 0));

@@ -58,12 +58,29 @@ static bool keeps_range(const Inst *inst, bool is_signed) {
     return is_linear && (inst->flags & (is_signed ? FLAG_NSW : FLAG_NUW));
 }
 
+static uint64_t magnitude_of(const Value *number) {
+    int64_t x = value_signed(number);
+    return x < 0 ? 0 - (uint64_t)x : (uint64_t)x;
+}
+
+// By how much the operation multiplies the distance between two values of its varying operand.
+static uint64_t gain_of(const Inst *inst) {
+    if (inst->op != OP_MUL && inst->op != OP_SHL)
+        return 1;
+    const Value *by = inst_arg(inst, 1);
+    if (!value_is_number(by) || (inst->op == OP_SHL && by->bits >= 32))
+        return UINT32_MAX;
+    return inst->op == OP_SHL ? (uint64_t)1 << by->bits : MIN(magnitude_of(by), UINT32_MAX);
+}
+
 // Follows flagged operations with invariants back to a parameter of the header.
-static const Value *flagged_origin(const Value *value, const Loop *loop, bool is_signed) {
+static const Value *flagged_origin(const Value *value, const Loop *loop, bool is_signed,
+                                   uint64_t *gain) {
     for (unsigned steps = 0; steps < 8 && value->kind == VALUE_RESULT; steps++) {
         const Inst *inst = value->inst;
         if (!keeps_range(inst, is_signed))
             return NULL;
+        *gain = MIN(*gain * gain_of(inst), UINT32_MAX);
         if (loop_is_invariant(loop, inst_arg(inst, 1)))
             value = inst_arg(inst, 0);
         else if (inst->op != OP_PTR_ADD && loop_is_invariant(loop, inst_arg(inst, 0)))
@@ -75,9 +92,17 @@ static const Value *flagged_origin(const Value *value, const Loop *loop, bool is
 }
 
 bool scev_never_wraps(const Value *value, const Loop *loop, bool is_signed) {
-    const Value *param = flagged_origin(value, loop, is_signed);
-    return param &&
-           flagged_origin(edge_arg(loop->back_edge, param->position), loop, is_signed) == param;
+    uint64_t gain = 1;
+    const Value *param = flagged_origin(value, loop, is_signed, &gain);
+    const Value *next = param ? edge_arg(loop->back_edge, param->position) : NULL;
+    if (!param || flagged_origin(next, loop, is_signed, &gain) != param)
+        return false;
+    // A scaled step could span more than half the range, and would then seem to go the other way.
+    const Inst *step = value_match(next, OP_ADD);
+    return gain <= 1 ||
+           (gain < UINT32_MAX && step && inst_arg(step, 0) == param &&
+            value_is_number(inst_arg(step, 1)) &&
+            magnitude_of(inst_arg(step, 1)) <= low_bits(type_bits(value->type) - 1) / gain);
 }
 
 static const Poly *extend_by_range(Scev *scev, const Poly *poly, unsigned bits, bool is_signed,
@@ -249,6 +274,7 @@ static const Poly *analyse_recurrence(Scev *scev, Value *param, const Loop *loop
 // `added`. If that is a multiple of n, gives what is added on either path.
 static const Poly *added_by_guarded_loop(Scev *scev, const Edge *skip, const Poly *added) {
     PolyTable *table = &scev->table;
+    const Block *join = skip->to;
     if (skip->from->succs.count == 1 && skip->from->preds.count == 1)
         skip = skip->from->preds.items[0];
     const Inst *branch = skip->from->last;
@@ -266,7 +292,8 @@ static const Poly *added_by_guarded_loop(Scev *scev, const Edge *skip, const Pol
                         (cond == COND_SLT && value_equals(inst_arg(test, 1), 1));
     if (not_positive && n == factor && scev_range(scev, n, skip->from).smin >= 0)
         return added;
-    if (!not_positive || n != factor)
+    // Unless the other path has passed the same test, n may be negative there.
+    if (!not_positive || n != factor || !dom_dominates(scev->dom, skip->from, join))
         return NULL;
     const Poly *clamped = poly_operation(table, OP_SMAX, n->bits, n, poly_scale(table, n, 0));
     return poly_scale(table, clamped, (int64_t)added->terms[0].coefficient);

@@ -46,11 +46,9 @@ typedef struct {
 const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit);
 // The same for the exit from the latch. Other exits may end the loop sooner.
 const TripCount *scev_latch_count(Scev *scev, const Loop *loop);
-// The number of rounds of a loop whose only exit is from the latch; 0 if that is no constant.
-uint32_t scev_constant_rounds(Scev *scev, const Loop *loop);
 
 // Whether no-wrap flags show that `value` never passes the end of its signed or unsigned range from
-// one round to the next.
+// one round to the next, and that a constant step has the sign of the way that it moves.
 bool scev_never_wraps(const Value *value, const Loop *loop, bool is_signed);
 // The extension of `poly` to `bits`, distributed over its terms if it provably does not wrap.
 const Poly *scev_extend(Scev *scev, const Poly *poly, unsigned bits, bool is_signed,

@@ -1,6 +1,7 @@
 // Trip counts. An exit test is put in the form "go on while counter COND bound", with a constant
 // step, and solved for the first round in which it fails. A count is given only when the counter
 // can't jump over the bound by wrapping, or when that would be undefined or never end.
+#include "cc/analysis/effects.h"
 #include "cc/analysis/scev.h"
 
 typedef struct {
@@ -15,15 +16,24 @@ typedef struct {
     uint64_t max_rounds; // from the width of a narrow counter
 } ExitTest;
 
-// A loop with no place in the source was made by `goto` or recursion.
+// With another way out, a counter that would have wrapped may never get that far. A call or
+// assembly is one, since it need not come back.
+static bool has_one_way_out(const Loop *loop) {
+    if (loop->exits.count != 1)
+        return false;
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        FOR_INSTS(inst, loop->blocks.items[i])
+            if (inst_may_not_return(inst))
+                return false;
+    return true;
+}
+
 static bool must_end(const Loop *loop) {
-    LoopHints hints = loop->header->hints;
-    if (loop->exits.count != 1 || hints.may_be_endless || hints.loc == 0)
+    if (loop->exits.count != 1 || !loop_promises_end(loop))
         return false;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         FOR_INSTS(inst, loop->blocks.items[i]) {
-            bool is_observable = op_has(inst->op, OP_HAS_ACCESS) &&
-                                 (inst->access.is_volatile || inst->access.ordering != ORDER_NONE);
+            bool is_observable = op_has(inst->op, OP_HAS_ACCESS) && !access_is_plain(inst->access);
             if (is_observable || op_has(inst->op, OP_HAS_EFFECT))
                 return false;
         }
@@ -133,7 +143,7 @@ static bool set_closing_gap(ExitTest *test, const Inst *compare, const Poly *con
     const Poly *to = poly_sub(table, ends[1 - low].start, ends[1 - low].step);
     test->step = poly_signed(ends[low].step) - poly_signed(ends[1 - low].step);
     if ((less != COND_SLT && less != COND_ULT) || test->step <= 0 || test->step > INT16_MAX ||
-        test->loop->exits.count != 1 || !holds_before(test, less, from, to))
+        !has_one_way_out(test->loop) || !holds_before(test, less, from, to))
         return false;
     test->gap = poly_sub(table, to, from);
     return test->gap != NULL;
@@ -189,14 +199,15 @@ static const Poly *rounds_until_equal(const ExitTest *test) {
     bool divides = poly_is_constant(rest) ? rest->constant % stride == 0
                                           : is_power_of_two(stride) &&
                                                 poly_divide_exactly(table, rest, (int64_t)stride);
-    bool flagged = scev_never_wraps(test->compared, test->loop, true) ||
-                   scev_never_wraps(test->compared, test->loop, false);
-    if (!divides && !(flagged && test->loop->exits.count == 1) && !wrapping_never_ends(test))
+    bool flagged = (scev_never_wraps(test->compared, test->loop, true) ||
+                    scev_never_wraps(test->compared, test->loop, false)) &&
+                   has_one_way_out(test->loop);
+    if (!divides && !flagged && !wrapping_never_ends(test))
         return NULL;
     // A pointer can't come all the way round to where it began.
-    bool is_nonzero = (flagged && test->compared->type == TYPE_PTR &&
-                       test->compared->kind == VALUE_RESULT && test->loop->exits.count == 1) ||
-                      holds_before(test, COND_NE, before, test->bound);
+    bool is_nonzero =
+        (flagged && test->compared->type == TYPE_PTR && test->compared->kind == VALUE_RESULT) ||
+        holds_before(test, COND_NE, before, test->bound);
     if (is_nonzero && (is_power_of_two(stride) || test->compared->type == TYPE_PTR) &&
         !poly_is_constant(rest))
         return divide(test, whole);
@@ -213,10 +224,9 @@ static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
         return NULL;
     bool has_room = test->cannot_wrap || headroom(range_before(test, test->bound), bits, is_signed,
                                                   rising) >= overshoot(test);
-    // With another exit, a counter that would have wrapped may never get that far.
-    bool flagged =
-        test->loop->exits.count == 1 && scev_never_wraps(test->compared, test->loop, is_signed);
-    if (!has_room && !flagged && !wrapping_never_ends(test))
+    if (!has_room &&
+        !(scev_never_wraps(test->compared, test->loop, is_signed) && has_one_way_out(test->loop)) &&
+        !wrapping_never_ends(test))
         return NULL;
     const Poly *limit =
         test->cond & WHEN_EQUAL ? poly_offset(table, test->bound, rising ? 1 : -1) : test->bound;
@@ -284,7 +294,7 @@ static TripCount count_rounds(Scev *scev, const Loop *loop, const Edge *exit) {
 
 // No object is so large that a loop could step through it 2^32 times.
 static bool walks_through_memory(Scev *scev, const Loop *loop) {
-    if (loop->exits.count != 1 || !must_end(loop))
+    if (!must_end(loop))
         return false;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         Block *block = loop->blocks.items[i];
@@ -327,9 +337,4 @@ const TripCount *scev_latch_count(Scev *scev, const Loop *loop) {
         return NULL;
     const Edge *exit = succs->items[succs->items[0] == loop->back_edge ? 1 : 0];
     return loop_contains(loop, exit->to) ? NULL : scev_exit_count(scev, loop, exit);
-}
-
-uint32_t scev_constant_rounds(Scev *scev, const Loop *loop) {
-    const TripCount *count = loop->exits.count == 1 ? scev_latch_count(scev, loop) : NULL;
-    return count && poly_is_constant(count->rounds) ? (uint32_t)count->rounds->constant : 0;
 }

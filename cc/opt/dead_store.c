@@ -2,6 +2,7 @@
 // until every path has overwritten the bytes or ended their slot's life.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
+#include "cc/analysis/effects.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 static bool is_removable(const Inst *inst) {
     bool writes = inst->op == OP_STORE || inst->op == OP_MEMSET || inst->op == OP_MEMCPY ||
                   inst->op == OP_MEMMOVE;
-    return writes && !inst->access.is_volatile && !inst->access.ordering;
+    return writes && access_is_plain(inst->access);
 }
 
 static bool overwrites(const Search *s, const Inst *inst) {
@@ -35,8 +36,7 @@ static bool overwrites(const Search *s, const Inst *inst) {
 
 // A volatile access may start a device, or let in a handler, that reads what was stored.
 static bool may_observe(Search *s, const Inst *inst) {
-    bool signals = inst->op == OP_ASM || inst->op == OP_TRAP ||
-                   (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile);
+    bool signals = inst->op == OP_ASM || inst->op == OP_TRAP || inst_is_volatile_access(inst);
     if (signals &&
         (s->ref.object->kind != VALUE_SLOT || alias_slot_escapes(&s->aliases, s->ref.object->slot)))
         return true;

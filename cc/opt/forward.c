@@ -3,6 +3,7 @@
 // sure to reach the load, it is loaded on those alone.
 #include "cc/opt/forward.h"
 
+#include "cc/analysis/effects.h"
 #include "cc/ir/lanes.h"
 #include "cc/opt/ssa.h"
 
@@ -114,13 +115,9 @@ static Value *data_of(const Inst *access) {
     return access->op == OP_LOAD ? inst_result(access) : inst_arg(access, 1);
 }
 
-static bool is_ordinary(const Inst *access) {
-    return !access->access.is_volatile && !access->access.ordering;
-}
-
 // Whether the access holds all the bytes sought, in a form that they can be taken from.
 static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type type) {
-    if (!mem_ref_covers(held, &f->ref) || !is_ordinary(inst))
+    if (!mem_ref_covers(held, &f->ref) || !access_is_plain(inst->access))
         return false;
     const Value *data = data_of(inst);
     if (inst->op == OP_MEMSET)
@@ -139,7 +136,8 @@ static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type ty
 static bool writes_back_same(Forwarder *f, const Inst *store, Type type) {
     const Inst *load = store->op == OP_STORE ? value_match(data_of(store), OP_LOAD) : NULL;
     if (!load || load->block != store->block || data_of(store)->type != type ||
-        !is_ordinary(store) || MIN(load->access.align, store->access.align) < f->ref.size ||
+        !access_is_plain(store->access) ||
+        MIN(load->access.align, store->access.align) < f->ref.size ||
         !supplies(f, load, ref_of(f, load), type))
         return false;
     for (const Inst *inst = store->prev; inst != load; inst = inst->prev)
@@ -238,8 +236,7 @@ static bool search_paths(Forwarder *f, const Inst *load) {
 
 static bool may_stop_before(const Inst *inst) {
     for (inst = inst->prev; inst; inst = inst->prev)
-        if (op_has(inst->op, OP_HAS_EFFECT) ||
-            (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile))
+        if (op_has(inst->op, OP_HAS_EFFECT) || inst_is_volatile_access(inst))
             return true;
     return false;
 }
@@ -327,10 +324,15 @@ static bool forward_load(Forwarder *f, Inst *load) {
 }
 
 // A store of what the place already holds does nothing. But a store of any type since then may
-// have taken the memory over (C17 6.5p6).
+// have taken the memory over, and so may this one if its type is not the load's (C17 6.5p6).
 static bool is_idle_store(Forwarder *f, const Inst *store) {
     const Value *data = inst_arg(store, 1);
     if (!value_match(data, OP_LOAD) || data->inst->block != store->block)
+        return false;
+    bool may_retype = store->access.type_class == 0
+                          ? f->ctx->options.strict_aliasing && f->ref.size > 1
+                          : store->access.type_class != data->inst->access.type_class;
+    if (may_retype)
         return false;
     Inst *source;
     f->ref = mem_ref_untyped(f->ref);
@@ -339,7 +341,7 @@ static bool is_idle_store(Forwarder *f, const Inst *store) {
 }
 
 bool forward_access(Forwarder *f, Inst *access) {
-    if (!is_ordinary(access))
+    if (!access_is_plain(access->access))
         return false;
     f->ref = *ref_of(f, access);
     // Where the cases of an interpreter meet, it pays to look through them all.

@@ -3,6 +3,7 @@
 #include "cc/opt/globals.h"
 
 #include "cc/analysis/alias.h"
+#include "cc/analysis/effects.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/inline.h"
 #include "cc/opt/passes.h"
@@ -148,8 +149,7 @@ static uint32_t purity_of(const Inst *inst) {
         return both;
     if (inst->op == OP_RETURN_ADDRESS || inst->op == OP_FRAME_ADDRESS || inst->op == OP_VA_START)
         return 0;
-    bool is_simple = inst->op == OP_LOAD || inst->op == OP_STORE;
-    if (is_simple && !inst->access.is_volatile && !inst->access.ordering) {
+    if (inst_is_plain_load_or_store(inst)) {
         MemRef ref = mem_ref_of(inst);
         if (is_own_memory(ref.object) || (inst->op == OP_LOAD && mem_ref_is_constant(&ref)))
             return both;
@@ -157,8 +157,8 @@ static uint32_t purity_of(const Inst *inst) {
     return inst_has_effect(inst) ? 0 : inst_may_read(inst) ? SYMBOL_PURE : both;
 }
 
-// As C11 6.8.5p6 allows, a loop that can be left and has no effect is taken to end. A function
-// without a result is there for its loop, so that stays.
+// A loop that can be left and has no effect is taken to end where C allows that. A function without
+// a result is there for its loop, so that stays.
 void infer_purity(Context *ctx, Func *func) {
     uint32_t flags = symbol_is_final(func->symbol) ? SYMBOL_PURE | SYMBOL_CONST : 0;
     if (func->symbol->flags & SYMBOL_OPAQUE)
@@ -177,7 +177,7 @@ void infer_purity(Context *ctx, Func *func) {
         const Block *block = tree->order[i];
         const Loop *loop = loop_of(loop_forest(func), block);
         if (block_heads_cycle(tree, block) &&
-            (!loop || loop->header != block || loop->exits.count == 0 ||
+            (!loop || loop->header != block || loop->exits.count == 0 || !loop_promises_end(loop) ||
              func->signature->result_count == 0))
             return;
     }

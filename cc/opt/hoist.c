@@ -3,6 +3,7 @@
 // `promote_slots` then turns into SSA values.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
+#include "cc/analysis/effects.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/cost.h"
 #include "cc/opt/passes.h"
@@ -25,11 +26,6 @@ typedef struct {
     bool may_stop;      // it calls something that need not return
 } Hoister;
 
-static bool may_not_return(const Inst *inst) {
-    return (inst->op == OP_CALL || inst->op == OP_ASM || inst->op == OP_TRAP) &&
-           inst_has_effect(inst);
-}
-
 static void survey_loop(Hoister *h, const Loop *loop) {
     h->loop = loop;
     h->accesses.count = 0;
@@ -38,7 +34,7 @@ static void survey_loop(Hoister *h, const Loop *loop) {
         for (Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
             if (op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT)) {
                 vec_push(h->ctx->scratch, &h->accesses, inst);
-                h->may_stop |= may_not_return(inst);
+                h->may_stop |= inst_may_not_return(inst);
             }
         }
     }
@@ -138,9 +134,7 @@ static void hoist_invariants(Hoister *h) {
             if (is_worthwhile && can_hoist(h, inst, always_runs && !may_have_stopped))
                 move_to_preheader(loop, inst);
             else
-                may_have_stopped |= op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT) &&
-                                    (may_not_return(inst) ||
-                                     (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile));
+                may_have_stopped |= inst_may_not_return(inst) || inst_is_volatile_access(inst);
         }
     }
 }
@@ -157,32 +151,23 @@ typedef struct {
     bool is_taken_over;
 } Place;
 
-static Type accessed_type(const Inst *inst) {
-    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
-}
-
-static bool is_plain(const Inst *inst) {
-    return (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst->access.is_volatile &&
-           !inst->access.ordering;
-}
-
 static bool gather_place(Hoister *h, const Inst *store, Place *place) {
     MemRef ref = mem_ref_of(store);
-    *place = (Place){.access = store->access, .type = accessed_type(store)};
+    *place = (Place){.access = store->access, .type = inst_accessed_type(store)};
     MemRef untyped = mem_ref_untyped(ref);
     const Block *taken_in = NULL; // where the latest such store is, until one of ours follows it
     for (uint32_t i = 0; i < h->accesses.count; i++) {
         Inst *inst = h->accesses.items[i];
         if (!inst->block || !loop_contains(h->loop, inst->block))
             continue;
-        if (!is_plain(inst) || inst_arg(inst, 0) != inst_arg(store, 0) ||
-            accessed_type(inst) != place->type ||
+        if (!inst_is_plain_load_or_store(inst) || inst_arg(inst, 0) != inst_arg(store, 0) ||
+            inst_accessed_type(inst) != place->type ||
             inst->access.type_class != store->access.type_class) {
             if (alias_may_write(&h->aliases, inst, &ref))
                 return false;
             // A volatile access may start a device that reads the place.
-            place->others_read |= alias_may_read(&h->aliases, inst, &ref) ||
-                                  (op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile);
+            place->others_read |=
+                alias_may_read(&h->aliases, inst, &ref) || inst_is_volatile_access(inst);
             if (alias_may_write(&h->aliases, inst, &untyped)) {
                 place->is_taken_over |= taken_in && taken_in != inst->block;
                 taken_in = inst->block;
@@ -245,7 +230,7 @@ static void promote_places(Hoister *h) {
     for (uint32_t i = 0; count <= MAX_ACCESSES && i < count && promoted < MAX_PROMOTED; i++) {
         const Inst *store = h->accesses.items[i];
         const Value *address = store->op == OP_STORE ? inst_arg(store, 0) : NULL;
-        if (address && is_plain(store) && loop_is_invariant(h->loop, address) &&
+        if (address && inst_is_plain_load_or_store(store) && loop_is_invariant(h->loop, address) &&
             !(address->kind == VALUE_SLOT && slot_scalar_type(address->slot)))
             promoted += promote_place(h, store);
     }

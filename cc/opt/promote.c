@@ -3,6 +3,7 @@
 //
 // A `char` or `short` variable becomes an i32, extended as its users want it. One that accumulates
 // with wrap-around keeps whatever high bits the sum leaves, so that its loop needs no extension.
+#include "cc/analysis/effects.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/debug_bind.h"
 #include "cc/opt/forward.h"
@@ -51,7 +52,7 @@ Type slot_scalar_type(const Slot *slot) {
         if ((user->op != OP_LOAD && user->op != OP_STORE) || use != &user->args[0] ||
             user->access.is_volatile)
             return TYPE_VOID;
-        Type accessed = user->op == OP_LOAD ? inst_result(user)->type : inst_arg(user, 1)->type;
+        Type accessed = inst_accessed_type(user);
         if (type && accessed != type)
             return TYPE_VOID;
         type = accessed;

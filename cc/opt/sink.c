@@ -4,6 +4,7 @@
 // value numbering would undo it.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/analyses.h"
+#include "cc/analysis/effects.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -25,9 +26,7 @@ static bool folds_into(const Inst *inst, const Use *use) {
         const Value *offset = inst_arg(inst, 1);
         return (user->op == OP_LOAD || user->op == OP_STORE) && use == &user->args[0] &&
                value_is_number(offset) && value_signed(offset) >= LEAST_OFFSET &&
-               value_signed(offset) <= GREATEST_OFFSET &&
-               !type_is_vector(user->op == OP_LOAD ? inst_result(user)->type
-                                                   : inst_arg(user, 1)->type);
+               value_signed(offset) <= GREATEST_OFFSET && !type_is_vector(inst_accessed_type(user));
     }
     case OP_ICMP:
         return inst_result(inst)->type == TYPE_I1 && value_is_number(inst_arg(inst, 1)) &&

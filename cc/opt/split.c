@@ -2,6 +2,7 @@
 // piece gets a slot of its own. An access that spans pieces is taken apart, or put together with
 // shifts; a block copy becomes a load and a store for each piece. A vector is never cut: an
 // access to one of its lanes becomes a lane move.
+#include "cc/analysis/effects.h"
 #include "cc/ir/debug_point.h"
 #include "cc/ir/lanes.h"
 #include "cc/opt/forward.h"
@@ -38,10 +39,6 @@ static bool is_block_operation(const Inst *inst) {
     return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
 }
 
-static Type scalar_type(const Inst *inst) {
-    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
-}
-
 static bool note_access(Splitter *s, const Use *use, uint32_t offset) {
     Inst *inst = use->user;
     uint32_t arg = (uint32_t)(use - inst->args), size;
@@ -52,7 +49,7 @@ static bool note_access(Splitter *s, const Use *use, uint32_t offset) {
             return false;
         size = (uint32_t)inst_arg(inst, 2)->bits;
     } else if ((inst->op == OP_LOAD || inst->op == OP_STORE) && arg == 0) {
-        size = type_bytes(scalar_type(inst));
+        size = type_bytes(inst_accessed_type(inst));
     } else {
         return false;
     }
@@ -84,7 +81,7 @@ static bool has_cut_inside(const Splitter *s, const Access *access) {
 }
 
 static bool is_vector_access(const Access *access) {
-    return !is_block_operation(access->inst) && type_is_vector(scalar_type(access->inst));
+    return !is_block_operation(access->inst) && type_is_vector(inst_accessed_type(access->inst));
 }
 
 // False if a vector is narrow, or is reached in a way that no lane move can stand for.
@@ -101,7 +98,7 @@ static bool find_lanes(Splitter *s) {
         if (is_block_operation(access->inst) || is_vector_access(access))
             continue;
         access->vector_end = s->pieces[access->offset].vector_end;
-        if (access->vector_end && (scalar_type(access->inst) == TYPE_PTR ||
+        if (access->vector_end && (inst_accessed_type(access->inst) == TYPE_PTR ||
                                    (access->vector_end - access->offset) % access->size != 0))
             return false;
     }
@@ -124,7 +121,7 @@ static bool choose_pieces(Splitter *s) {
         const Access *access = &s->accesses.items[i];
         if (is_block_operation(access->inst) || access->vector_end)
             continue;
-        Type type = scalar_type(access->inst);
+        Type type = inst_accessed_type(access->inst);
         Piece *piece = &s->pieces[access->offset];
         bool fits = !has_cut_inside(s, access);
         if (type_is_vector(type) && !fits)
@@ -197,7 +194,8 @@ static void rewrite_lane_access(Splitter *s, Builder *b, const Access *access) {
     unsigned lane = (access->offset - start) / access->size;
     Value *vector = load_piece(s, b, &s->pieces[start]);
     if (inst->op == OP_LOAD)
-        value_replace_uses(inst_result(inst), build_get_lane(b, scalar_type(inst), vector, lane));
+        value_replace_uses(inst_result(inst),
+                           build_get_lane(b, inst_accessed_type(inst), vector, lane));
     else
         store_piece(s, b, &s->pieces[start], build_set_lane(b, vector, inst_arg(inst, 1), lane));
 }

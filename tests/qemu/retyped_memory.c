@@ -2,6 +2,7 @@
 // RUN: mcc run -O2 %s
 // RUN: mcc run -Os %s
 #include <stdlib.h>
+#include <string.h>
 
 #include "Inputs/expect.h"
 
@@ -29,6 +30,15 @@ NOINLINE float take_and_release(const float *item, void **link, void *head, int 
     return is_wanted ? value / is_wanted : 0;
 }
 
+NOINLINE int retype_in_place(int *whole, float *real, void *either) {
+    int bits;
+    *whole = 1;
+    *real = 2;
+    memcpy(&bits, either, sizeof bits);
+    *(int *)either = bits;
+    return *whole;
+}
+
 int main(void) {
     void *block = malloc(8);
     *(int *)block = 5;
@@ -39,6 +49,7 @@ int main(void) {
     in_turns(block, block, 3);
     EXPECT(*(float *)block == 2);
     EXPECT(take_and_release(block, block, NULL, 1) == 2);
+    EXPECT(retype_in_place(block, block, block) == 0x40000000);
     free(block);
     return 0;
 }

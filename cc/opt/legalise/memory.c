@@ -1,5 +1,6 @@
 // Block copies and fills become loads and stores, or calls. Accesses that are less aligned than the
 // target allows are done as integers, in pieces if need be.
+#include "cc/analysis/effects.h"
 #include "cc/opt/legalise/legaliser.h"
 
 // A move holds all its pieces in registers at once.
@@ -10,14 +11,10 @@ typedef struct {
     Type type;
 } Piece;
 
-static Type accessed_type(const Inst *inst) {
-    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
-}
-
 bool memory_is_illegal(const Target *target, const Inst *inst) {
     if (inst->op != OP_LOAD && inst->op != OP_STORE)
         return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
-    Type type = accessed_type(inst);
+    Type type = inst_accessed_type(inst);
     return !type_is_vector(type) && inst->access.align < MIN(type_bytes(type), WORD_BYTES) &&
            (type_is_float(type) || !target->unaligned_access);
 }
@@ -52,7 +49,7 @@ static void store_in_pieces(Legaliser *l, Value *address, Value *data, MemAccess
 }
 
 static void rewrite_misaligned(Legaliser *l, Inst *inst) {
-    Type type = accessed_type(inst), bits = type_int(type_bits(type));
+    Type type = inst_accessed_type(inst), bits = type_int(type_bits(type));
     Value *address = inst_arg(inst, 0);
     if (inst->op == OP_LOAD) {
         Value *loaded = load_in_pieces(l, bits, address, inst->access);

@@ -9,3 +9,14 @@ void wait_for(unsigned goal) {
         if (i == goal)
             break;
 }
+// Nor is a call of a function with such a loop.
+// CHECK-LABEL: @wait_in_call
+// CHECK: call {{.*}}@search
+__attribute__((noinline)) int search(int x) {
+    for (;; x *= 3)
+        if (x == 1)
+            return 0;
+}
+void wait_in_call(int x) {
+    search(x);
+}

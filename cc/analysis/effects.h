@@ -1,0 +1,28 @@
+// What a single instruction does, beyond the questions that ir.h answers.
+#pragma once
+
+#include "cc/ir/ir.h"
+
+// Neither volatile nor atomic, and so free to be merged, moved or dropped.
+static inline bool access_is_plain(MemAccess access) {
+    return !access.is_volatile && access.ordering == ORDER_NONE;
+}
+
+static inline bool inst_is_plain_load_or_store(const Inst *inst) {
+    return (inst->op == OP_LOAD || inst->op == OP_STORE) && access_is_plain(inst->access);
+}
+
+static inline bool inst_is_volatile_access(const Inst *inst) {
+    return op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile;
+}
+
+// What a `load` gives or a `store` is given.
+static inline Type inst_accessed_type(const Inst *inst) {
+    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
+}
+
+// Whether it may end the program, jump out with `longjmp`, or wait for ever.
+static inline bool inst_may_not_return(const Inst *inst) {
+    return (inst->op == OP_CALL || inst->op == OP_ASM || inst->op == OP_TRAP) &&
+           inst_has_effect(inst);
+}
