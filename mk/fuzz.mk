@@ -32,7 +32,7 @@ FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/fuzz/*.c))
 fuzzers: $(FUZZ:%=$(BUILD)/fuzz/%/fuzzer)
 
 COMPILING_FUZZERS := $(patsubst %,$(BUILD)/fuzz/%/fuzzer,ir assembler preprocessor parser)
-$(COMPILING_FUZZERS): $(BUILD)/obj/tests/fuzz/compilation.o
+$(COMPILING_FUZZERS): $(BUILD)/obj/tests/fuzz/compilation.o $(BUILD)/obj/tests/fuzz/mutate.o
 $(COMPILING_FUZZERS): private WRAP := -Wl,--wrap=fopen
 
 $(BUILD)/fuzz/%/fuzzer: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/fuzz.o $(CORE)

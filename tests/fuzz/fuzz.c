@@ -17,6 +17,7 @@ enum { HANG_SECONDS = 40 };
 
 static struct {
     bool shows;
+    const char *dictionary;
     long cpu_seconds; // 0 for no end
 } settings;
 
@@ -30,13 +31,18 @@ static void report_hang(int signal_number) {
     abort();
 }
 
+static const char *value_of(const char *word, const char *flag) {
+    return strncmp(word, flag, strlen(flag)) == 0 ? word + strlen(flag) : NULL;
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    static const char limit_flag[] = "--cpu-seconds=";
     for (int i = 1; i < *argc; i++) {
         const char *word = (*argv)[i];
         settings.shows |= strcmp(word, "--show") == 0;
-        if (strncmp(word, limit_flag, strlen(limit_flag)) == 0)
-            settings.cpu_seconds = strtol(word + strlen(limit_flag), NULL, 10);
+        if (value_of(word, "--cpu-seconds="))
+            settings.cpu_seconds = strtol(value_of(word, "--cpu-seconds="), NULL, 10);
+        if (value_of(word, "-dict="))
+            settings.dictionary = value_of(word, "-dict=");
     }
     signal(SIGPROF, report_hang);
     return 0;
@@ -56,6 +62,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 
 bool fuzz_shows(void) {
     return settings.shows;
+}
+
+const char *fuzz_dictionary(void) {
+    return settings.dictionary;
 }
 
 void fuzz_capture(Diagnostics *diag, Buffer *messages) {

@@ -16,6 +16,8 @@ void fuzz_one(FuzzInput input);
 
 // Whether --show was given.
 bool fuzz_shows(void);
+// The path after -dict=, or NULL.
+const char *fuzz_dictionary(void);
 // Diagnostics that are formatted into `messages`, unless they are to be shown.
 void fuzz_capture(Diagnostics *diag, Buffer *messages);
 // Takes the input's last byte off, to choose among `count` things. A line end chooses the first.
