@@ -304,7 +304,7 @@ bool vectorise_would_take(Context *ctx, const Loop *loop) {
     Func *func = loop->header->func;
     Aliases aliases = {.func = func, .arena = ctx->scratch};
     Graph graph = {.arena = ctx->scratch};
-    Candidate candidate = {.remark = {ctx, func}};
+    Candidate candidate = {.remark = {.ctx = ctx, .func = func}};
     if (!is_eligible(ctx, loop, &candidate.remark))
         return false;
     candidate.kernel =
