@@ -81,7 +81,7 @@ const Pass *const *backend_passes(OptLevel level) {
     static const Pass *const optimising[] = {
         &share_constants_pass, &vector_setup_pass, &reuse_flags_pass, &machine_dce_pass,
         &write_back_pass, &settle_loops_pass, &share_masks_pass,
-        &schedule_early_pass, &allocate_pass,
+        &schedule_early_pass, &spill_distant_pass, &allocate_pass,
         &expand_pass, &copies_pass, &expand_loops_pass, &frame_pass, &pair_accesses_pass,
         &tidy_branches_pass, &merge_tails_pass, &predicate_pass, &copy_tests_pass,
         &finish_branches_pass, &it_blocks_pass, &schedule_pass, &vpt_blocks_pass,

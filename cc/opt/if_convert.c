@@ -18,6 +18,7 @@ enum {
     LOOP_BUDGET = 8,
     HINTED_BUDGET = 1,
     MAX_ARM_INSTS = 24,
+    MAX_ABSORBED = 100,
     MAX_STATE_USES = 48,
     NEVER = 1000
 };
@@ -162,6 +163,16 @@ static Value *choose(Context *ctx, Builder *b, Value *condition, Value *yes, Val
     return yes == no ? yes : simplified(ctx, build_select(b, condition, yes, no));
 }
 
+// Blocks are visited last first, so moving a long one up at each step would take quadratic time.
+// It could be no arm anyway, and `simplify` merges it afterwards.
+static bool is_worth_absorbing(const Block *block) {
+    unsigned count = 0;
+    for (const Inst *inst = block->first; inst; inst = inst->next)
+        if (++count > MAX_ABSORBED)
+            return false;
+    return block->preds.count == 1 && !block->address_taken && block->succs.count <= 2;
+}
+
 static void flatten(Context *ctx, Block *block, Arm yes, Arm no) {
     Value *condition = inst_arg(block->last, 0);
     weaken_loads(yes.block, no.block);
@@ -182,8 +193,7 @@ static void flatten(Context *ctx, Block *block, Arm yes, Arm no) {
     block_keep_only_edge(block, block->succs.items[0]);
     if (no.block)
         block_remove(no.block);
-    while (block->last->op == OP_JUMP && block_succ(block, 0)->preds.count == 1 &&
-           !block_succ(block, 0)->address_taken && block_succ(block, 0)->succs.count <= 2)
+    while (block->last->op == OP_JUMP && is_worth_absorbing(block_succ(block, 0)))
         block_merge_successor(block);
 }
 
