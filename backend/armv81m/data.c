@@ -1,24 +1,11 @@
 #include "backend/armv81m/data.h"
 
 #include <stdlib.h>
-#include <string.h>
 
+#include "backend/armv81m/sections.h"
 #include "cc/support/diag.h"
 
 enum { LARGEST_ANCHORED = 512, ANCHOR_REACH = 4096 };
-
-typedef enum { HOME_DATA, HOME_BSS, HOME_RODATA, HOME_TDATA, HOME_TBSS, HOME_COUNT } Home;
-
-static const struct {
-    char name[8];
-    SectionSpec spec;
-} homes[HOME_COUNT] = {
-    {".data", {SECTION_PROGBITS, SECTION_ALLOC | SECTION_WRITE, 0}},
-    {".bss", {SECTION_NOBITS, SECTION_ALLOC | SECTION_WRITE, 0}},
-    {".rodata", {SECTION_PROGBITS, SECTION_ALLOC, 0}},
-    {".tdata", {SECTION_PROGBITS, SECTION_ALLOC | SECTION_WRITE | SECTION_TLS, 0}},
-    {".tbss", {SECTION_NOBITS, SECTION_ALLOC | SECTION_WRITE | SECTION_TLS, 0}},
-};
 
 typedef struct {
     SymbolId id;
@@ -29,11 +16,11 @@ struct DataPlan {
     Context *ctx;
     Unit *unit;
     Object *object;
+    Sections sections;
     VEC(SymbolState) states;        // by symbol id
     SymbolVec anchored[HOME_COUNT]; // in order of address, each group behind its anchor
     Map block_labels;               // by function and block
     Map address_labels;             // by variable and offset
-    Map retained_sections;          // by the id of the name that the program gave
 };
 
 static uint64_t pair_key(uint32_t high, uint32_t low) {
@@ -47,21 +34,6 @@ static SymbolState *state_of(DataPlan *plan, const Symbol *symbol) {
 
 static bool is_variable(const Symbol *symbol) {
     return symbol->kind == SYMBOL_DATA && (symbol->flags & SYMBOL_DEFINED) && !symbol->alias_of;
-}
-
-static bool is_all_zero(const Symbol *symbol) {
-    for (uint32_t i = 0; i < symbol->byte_count; i++)
-        if (symbol->bytes[i])
-            return false;
-    return symbol->addresses.count == 0;
-}
-
-static Home home_of(const Symbol *symbol) {
-    if (symbol->flags & SYMBOL_THREAD_LOCAL)
-        return is_all_zero(symbol) ? HOME_TBSS : HOME_TDATA;
-    if (symbol->flags & SYMBOL_READ_ONLY)
-        return HOME_RODATA;
-    return is_all_zero(symbol) && !(symbol->flags & SYMBOL_NOT_IN_BSS) ? HOME_BSS : HOME_DATA;
 }
 
 static uint32_t alignment_of(const Symbol *symbol) {
@@ -130,19 +102,12 @@ static void label_block_addresses(DataPlan *plan, const Symbol *symbol) {
     }
 }
 
-static uint64_t section_key(const DataPlan *plan, const Symbol *symbol) {
-    return name_of(plan->ctx->names, symbol->section)->id;
-}
-
 DataPlan *data_plan(Context *ctx, Unit *unit, Object *object) {
     DataPlan *plan = NEW(ctx->arena, DataPlan);
     *plan = (DataPlan){.ctx = ctx, .unit = unit, .object = object};
-    for (uint32_t i = 0; i < unit->symbols.count; i++) {
-        const Symbol *symbol = unit->symbols.items[i];
-        label_block_addresses(plan, symbol);
-        if (symbol->section && (symbol->flags & SYMBOL_RETAIN))
-            map_slot(ctx->arena, &plan->retained_sections, section_key(plan, symbol));
-    }
+    plan->sections = sections_new(ctx, unit, object);
+    for (uint32_t i = 0; i < unit->symbols.count; i++)
+        label_block_addresses(plan, unit->symbols.items[i]);
     if (ctx->options.level != LEVEL_O0 && !ctx->options.data_sections)
         plan_anchors(plan);
     return plan;
@@ -174,115 +139,8 @@ const char *data_symbol_name(DataPlan *plan, const Symbol *symbol) {
     return object_symbol_name(plan->object, data_symbol_id(plan, symbol));
 }
 
-static bool has_stem(const char *name, const char *stem) {
-    size_t length = strlen(stem);
-    return strncmp(name, stem, length) == 0 &&
-           (name[length] == '\0' || strchr(".,@ ", name[length]));
-}
-
-// A section that the program names takes its type from the name, as with GNU tools.
-static SectionSpec named_section_spec(const Symbol *symbol) {
-    static const struct {
-        char stem[16];
-        SectionType type;
-    } special[] = {{".bss", SECTION_NOBITS},
-                   {".tbss", SECTION_NOBITS},
-                   {".noinit", SECTION_NOBITS},
-                   {".init_array", SECTION_INIT_ARRAY},
-                   {".fini_array", SECTION_FINI_ARRAY},
-                   {".preinit_array", SECTION_PREINIT_ARRAY},
-                   {".note", SECTION_NOTE}};
-    SectionSpec spec = {SECTION_PROGBITS, homes[home_of(symbol)].spec.flags, 0};
-    for (size_t i = 0; i < COUNT_OF(special); i++)
-        if (has_stem(symbol->section, special[i].stem))
-            spec.type = special[i].type;
-    if (has_stem(symbol->section, ".text"))
-        spec.flags = SECTION_ALLOC | SECTION_EXECUTE;
-    return spec;
-}
-
-// Whether it is one terminated string of bytes, which the linker can merge with others.
-static bool is_plain_string(const Symbol *symbol) {
-    if (!(symbol->flags & SYMBOL_STRING) || symbol->align > 1 || symbol->size == 0 ||
-        symbol->byte_count + 1 < symbol->size)
-        return false;
-    bool ends = symbol->byte_count < symbol->size || symbol->bytes[symbol->size - 1] == 0;
-    return ends && (symbol->size == 1 || !memchr(symbol->bytes, 0, symbol->size - 1));
-}
-
-static SectionId own_section(DataPlan *plan, const char *stem, bool is_apart, const Symbol *symbol,
-                             SectionSpec spec) {
-    if (symbol->flags & SYMBOL_RETAIN) {
-        is_apart = true;
-        spec.flags |= SECTION_RETAIN;
-    }
-    const char *name =
-        is_apart ? arena_printf(plan->ctx->scratch, "%s.%s", stem, symbol->name->text) : stem;
-    return object_section(plan->object, name, spec);
-}
-
-// GCC pastes the name into a `.section` directive, so programs write the rest of one after it, and
-// then a comment sign: `.noinit,"aw",%nobits@`. False if `text`, that rest, is not understood.
-static bool read_section_spec(const char *text, SectionSpec *spec) {
-    text += strspn(text, ", \t");
-    if (*text == '"') {
-        size_t count = strspn(++text, "awx");
-        if (text[count] != '"')
-            return false;
-        spec->flags = (memchr(text, 'a', count) ? SECTION_ALLOC : 0U) |
-                      (memchr(text, 'w', count) ? SECTION_WRITE : 0U) |
-                      (memchr(text, 'x', count) ? SECTION_EXECUTE : 0U);
-        text += count + 1;
-        text += strspn(text, ", \t");
-    }
-    if (*text == '%') {
-        bool is_empty = strncmp(text, "%nobits", strlen("%nobits")) == 0;
-        if (!is_empty && strncmp(text, "%progbits", strlen("%progbits")) != 0)
-            return false;
-        spec->type = is_empty ? SECTION_NOBITS : SECTION_PROGBITS;
-        text += strlen(is_empty ? "%nobits" : "%progbits");
-    }
-    text += strspn(text, " \t\n");
-    return *text == '\0' || strchr("@/#", *text);
-}
-
-static SectionId named_section(DataPlan *plan, const Symbol *symbol, SectionSpec spec) {
-    size_t length = strcspn(symbol->section, ",@");
-    if (!read_section_spec(symbol->section + length, &spec) ||
-        (symbol->kind == SYMBOL_FUNCTION && spec.type == SECTION_NOBITS))
-        diag_error(plan->ctx->diag, symbol->loc,
-                   "the flags or type in section '%s' are not supported", symbol->section);
-    while (length > 0 && symbol->section[length - 1] == ' ')
-        length--;
-    const char *name = arena_text(plan->ctx->scratch, symbol->section, length);
-    if (map_find(&plan->retained_sections, section_key(plan, symbol)))
-        spec.flags |= SECTION_RETAIN;
-    SectionId section = object_section(plan->object, name, spec);
-    SectionSpec actual = object_section_spec(plan->object, section);
-    if (spec.flags & ~actual.flags)
-        diag_error(plan->ctx->diag, symbol->loc,
-                   "'%s' causes a section type conflict with what is already in '%s'",
-                   symbol->name->text, symbol->section);
-    return section;
-}
-
 SectionId data_code_section(DataPlan *plan, const Symbol *function) {
-    SectionSpec spec = {SECTION_PROGBITS, SECTION_ALLOC | SECTION_EXECUTE, 0};
-    if (function->section)
-        return named_section(plan, function, spec);
-    return own_section(plan, ".text", plan->ctx->options.function_sections, function, spec);
-}
-
-static SectionId variable_section(DataPlan *plan, const Symbol *symbol) {
-    if (symbol->section)
-        return named_section(plan, symbol, named_section_spec(symbol));
-    bool is_apart = plan->ctx->options.data_sections;
-    if (is_plain_string(symbol)) {
-        SectionSpec spec = {SECTION_PROGBITS, SECTION_ALLOC | SECTION_MERGE | SECTION_STRINGS, 1};
-        return own_section(plan, ".rodata.str1.1", is_apart, symbol, spec);
-    }
-    Home home = home_of(symbol);
-    return own_section(plan, homes[home].name, is_apart, symbol, homes[home].spec);
+    return code_section(&plan->sections, function);
 }
 
 static void emit_bytes(const DataPlan *plan, const Symbol *symbol, uint32_t from, uint32_t to) {
@@ -317,7 +175,7 @@ static void emit_variable(DataPlan *plan, const Symbol *symbol, SectionId sectio
     object_begin_data(plan->object, section, data_symbol_id(plan, symbol), alignment_of(symbol));
     if (object_section_spec(plan->object, section).type != SECTION_NOBITS)
         emit_contents(plan, symbol);
-    else if (is_all_zero(symbol))
+    else if (variable_is_zero(symbol))
         object_zeros(plan->object, symbol->size);
     else
         diag_error(plan->ctx->diag, symbol->loc,
@@ -344,7 +202,7 @@ static void emit_symbol(DataPlan *plan, Symbol *symbol) {
         object_common(plan->object, data_symbol_id(plan, symbol), symbol->size,
                       alignment_of(symbol));
     } else if (is_variable(symbol) && !state_of(plan, symbol)->anchor.symbol) {
-        emit_variable(plan, symbol, variable_section(plan, symbol));
+        emit_variable(plan, symbol, variable_section(&plan->sections, symbol));
     }
     if ((symbol->flags & SYMBOL_CONSTRUCTOR) && (symbol->flags & SYMBOL_DEFINED))
         emit_array_entry(plan, symbol, ".init_array", SECTION_INIT_ARRAY,
@@ -357,8 +215,7 @@ static void emit_symbol(DataPlan *plan, Symbol *symbol) {
 void data_emit(DataPlan *plan) {
     for (Home home = 0; home < HOME_COUNT; home++)
         for (uint32_t i = 0; i < plan->anchored[home].count; i++)
-            emit_variable(plan, plan->anchored[home].items[i],
-                          object_section(plan->object, homes[home].name, homes[home].spec));
+            emit_variable(plan, plan->anchored[home].items[i], home_section(&plan->sections, home));
     for (uint32_t i = 0; i < plan->unit->symbols.count; i++)
         emit_symbol(plan, plan->unit->symbols.items[i]);
 }

@@ -70,7 +70,7 @@ static void check_refusals(void) {
     REFUSES(INST_VADD, .cond = ARM_EQ, .operands = {Q(0), Q(0), Q(0)});
     REFUSES(INST_VABS_S, .cond = ARM_EQ, .size = 1, .operands = {mc_reg(REG_S0), mc_reg(REG_S0)});
     CHOOSES(4, "vmullb.s16 q0, q0, q1", INST_VMULLB, .size = 1, .operands = {Q(0), Q(0), Q(1)});
-    EXPECT(inst_is_early_clobber(INST_VMULLB, 2, 0) && !inst_is_early_clobber(INST_VMULLB, 1, 0));
+    EXPECT(inst_input_stays_apart(INST_VMULLB, 2, 1) && !inst_input_stays_apart(INST_VMULLB, 1, 1));
 }
 
 static void check_classes_are_closed(void) {

@@ -41,7 +41,7 @@ static Attributes attributes_for(const ObjectOptions *options) {
         [TAG_CPU_ARCH_PROFILE] = 'M',
         [TAG_THUMB_ISA_USE] = THUMB_AS_ARCH_ALLOWS,
         [TAG_FP_ARCH] = machine->fp != FP_NONE ? FP_ARCH_V5_D16 : 0,
-        [TAG_PCS_WCHAR_T] = options->short_wchar ? 2 : 4,
+        [TAG_PCS_WCHAR_T] = 4,
         [TAG_FP_DENORMAL] = !options->unsafe_math,
         [TAG_FP_EXCEPTIONS] = !options->unsafe_math,
         [TAG_FP_NUMBER_MODEL] = options->finite_math ? NUMBERS_FINITE : NUMBERS_IEEE,

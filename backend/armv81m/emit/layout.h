@@ -107,10 +107,6 @@ struct Code {
     bool is_huge;    // so that a B<cc> or a TBH may not reach
 };
 
-static inline McOperand *last_operand_of(McInst *inst) {
-    return &inst->operands[inst_info(inst->kind)->operand_count - 1];
-}
-
 static inline bool item_has_literal(const Item *item) {
     return item->kind == ITEM_RELATIVE && !item->label;
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *source_name; // may be NULL
     bool as_text;
     // These only go into the build attributes. False is the default for each.
-    bool int_enums, short_wchar, no_unaligned_access, finite_math, unsafe_math;
+    bool int_enums, no_unaligned_access, finite_math, unsafe_math;
     ObjectGoal goal;
 } ObjectOptions;
 

@@ -82,10 +82,6 @@ typedef struct {
     unsigned count;
 } Variants;
 
-static McOperand *last_operand(McInst *inst) {
-    return &inst->operands[inst_info(inst->kind)->operand_count - 1];
-}
-
 static McInst *add_variant(Variants *variants, const McInst *inst, InstKind kind) {
     CHECK(variants->count < MAX_VARIANTS);
     McInst *variant = &variants->items[variants->count++];
@@ -95,7 +91,7 @@ static McInst *add_variant(Variants *variants, const McInst *inst, InstKind kind
 }
 
 static void add_with_value(Variants *variants, const McInst *inst, InstKind kind, uint32_t value) {
-    last_operand(add_variant(variants, inst, kind))->value = value;
+    last_operand_of(add_variant(variants, inst, kind))->value = value;
 }
 
 static void add_swapped(Variants *variants, const McInst *inst, InstKind kind, unsigned first) {
@@ -179,7 +175,7 @@ static void add_single_transfer(Variants *variants, const McInst *inst) {
 static void generalise(McInst *inst) {
     if (inst->flags_dead && inst->cond == ARM_AL)
         inst->sets_flags = false;
-    if (unshifted_rows[inst->kind] && last_operand(inst)->value == 0 &&
+    if (unshifted_rows[inst->kind] && last_operand_of(inst)->value == 0 &&
         !(inst->kind == INST_LSL_IMM && inst->sets_flags)) {
         inst->kind = unshifted_rows[inst->kind];
     } else if (inst->kind == INST_ADDW || inst->kind == INST_SUBW) {
@@ -212,7 +208,7 @@ static void list_variants(Variants *variants, const McInst *original) {
     unsigned count = inst_info(inst->kind)->operand_count;
     if (count == 0)
         return;
-    const McOperand *last = last_operand(inst);
+    const McOperand *last = last_operand_of(inst);
     if (inst->kind == INST_RSB_REG)
         add_swapped(variants, inst, INST_SUB_REG, 1);
     else if (inst_has(inst->kind, ROW_COMMUTES) && narrow_rows[inst->kind][0])
@@ -269,18 +265,6 @@ unsigned inst_choose_encoding(McInst *inst, bool keep_wide, uint32_t *bits) {
 
 bool inst_has_narrow_form(InstKind kind) {
     return narrow_rows[kind][0] != INST_NONE;
-}
-
-unsigned inst_size(const McInst *inst) {
-    McInst chosen = *inst;
-    if (inst_info(inst->kind)->operand_count > 0) {
-        unsigned last = inst_info(inst->kind)->operand_count - 1U;
-        if (inst->operands[last].kind == MC_SYMBOL || inst->operands[last].kind == MC_LABEL ||
-            inst_operand(inst->kind, last).field >= FIELD_BRANCH_SHORT)
-            return 4;
-    }
-    uint32_t bits;
-    return inst_choose_encoding(&chosen, false, &bits);
 }
 
 bool inst_reaches_immediate(InstKind kind, int64_t value, bool sets_flags) {

@@ -18,9 +18,6 @@ unsigned inst_choose_encoding(McInst *inst, bool keep_wide, uint32_t *bits);
 bool inst_try_narrow(McInst *inst, uint32_t *bits);
 // Whether some 16-bit row can stand for this general one.
 bool inst_has_narrow_form(InstKind kind);
-// The size that layout will give it, or 0 if it can't be encoded. One that names a label, symbol or
-// literal counts as 4, though layout may find that it needs 2 or, for a far CBZ or B<cc>, more.
-unsigned inst_size(const McInst *inst);
 // Whether `kind` or a twin can encode `value` as its last operand, so that layout will accept it.
 // Twins that would set the flags differently, or can't set them, count only without `sets_flags`.
 bool inst_reaches_immediate(InstKind kind, int64_t value, bool sets_flags);

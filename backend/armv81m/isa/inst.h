@@ -158,13 +158,8 @@ const ElementTypes *inst_types(InstKind kind);
 // `size`, unless the row has only one.
 unsigned inst_element_size(InstKind kind, unsigned size);
 bool inst_accepts_size(InstKind kind, unsigned size);
-// Whether input `index` may overlap no result.
+// Whether input `index` may overlap no result. Results always differ from each other.
 bool inst_input_stays_apart(InstKind kind, unsigned size, unsigned index);
-// Whether operand `index` is a result that some input must stay apart from. Results always differ
-// from each other.
-bool inst_is_early_clobber(InstKind kind, unsigned size, unsigned index);
-// The index of the first of the two operands that a ROW_COMMUTES row may exchange.
-unsigned inst_commuting_operand(InstKind kind);
 // Whether this very row can encode `value`. See also `inst_reaches_immediate`.
 bool inst_accepts_immediate(InstKind kind, unsigned size, unsigned index, int64_t value);
 
@@ -276,6 +271,10 @@ typedef struct {
     bool flags_dead; // nothing reads the flags as they are after it, so it is free to set them
     McOperand operands[INST_MAX_OPERANDS];
 } McInst;
+
+static inline McOperand *last_operand_of(McInst *inst) {
+    return &inst->operands[inst_info(inst->kind)->operand_count - 1];
+}
 
 // Whether it is a branch or a call, or loads pc.
 bool inst_changes_flow(const McInst *inst);

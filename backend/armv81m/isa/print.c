@@ -186,11 +186,6 @@ void inst_print(Buffer *out, const McInst *inst, bool wide_suffix, SymbolNamer n
     print_until(&printer, rest, "");
 }
 
-void inst_print_mnemonic(Buffer *out, const McInst *inst) {
-    Printer printer = {.out = out, .inst = inst, .size = inst_element_size(inst->kind, inst->size)};
-    print_mnemonic(&printer);
-}
-
 bool inst_takes_wide_suffix(InstKind kind) {
     return kind != INST_ADDW && kind != INST_SUBW && kind != INST_MOVW;
 }

@@ -12,8 +12,6 @@ typedef struct {
 
 // Appends the mnemonic, a space and the operands. `wide_suffix` adds ".w".
 void inst_print(Buffer *out, const McInst *inst, bool wide_suffix, SymbolNamer namer);
-// Appends only the mnemonic and its suffixes. It reads no register operand.
-void inst_print_mnemonic(Buffer *out, const McInst *inst);
 // Appends an MC_SYMBOL or MC_LABEL with its addend.
 void inst_print_address(Buffer *out, const McOperand *address, SymbolNamer namer);
 

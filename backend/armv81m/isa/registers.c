@@ -141,15 +141,6 @@ ArmCond arm_cond_invert(ArmCond cond) {
     return (ArmCond)(((cond - 1) ^ 1) + 1);
 }
 
-ArmCond arm_cond_swap(ArmCond cond) {
-    static const ArmCond swapped[ARM_LE + 1] = {
-        [ARM_EQ] = ARM_EQ, [ARM_NE] = ARM_NE, [ARM_HS] = ARM_LS, [ARM_LO] = ARM_HI,
-        [ARM_HI] = ARM_LO, [ARM_LS] = ARM_HS, [ARM_GE] = ARM_LE, [ARM_LT] = ARM_GT,
-        [ARM_GT] = ARM_LT, [ARM_LE] = ARM_GE,
-    };
-    return swapped[cond];
-}
-
 const char *arm_cond_name(ArmCond cond) {
     static const char names[][3] = {"",   "eq", "ne", "hs", "lo", "mi", "pl", "vs",
                                     "vc", "hi", "ls", "ge", "lt", "gt", "le"};

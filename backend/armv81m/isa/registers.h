@@ -137,7 +137,5 @@ typedef enum ArmCond {
 
 // Holds exactly when `cond`, which is not ARM_AL, does not.
 ArmCond arm_cond_invert(ArmCond cond);
-// The same test once the operands of an integer compare are exchanged. ARM_AL if there is none.
-ArmCond arm_cond_swap(ArmCond cond);
 // Empty for ARM_AL.
 const char *arm_cond_name(ArmCond cond);

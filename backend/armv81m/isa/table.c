@@ -141,24 +141,6 @@ bool inst_input_stays_apart(InstKind kind, unsigned size, unsigned index) {
     return inst_operand(kind, index).apart_sizes >> inst_element_size(kind, size) & 1;
 }
 
-bool inst_is_early_clobber(InstKind kind, unsigned size, unsigned index) {
-    const InstInfo *info = inst_info(kind);
-    if (index >= info->result_count)
-        return false;
-    for (unsigned i = info->result_count; i < info->operand_count; i++)
-        if (inst_input_stays_apart(kind, size, i))
-            return true;
-    return false;
-}
-
-unsigned inst_commuting_operand(InstKind kind) {
-    CHECK(inst_has(kind, ROW_COMMUTES));
-    unsigned index = inst_info(kind)->result_count;
-    while (inst_operand(kind, index).tied_to != NOT_TIED)
-        index++;
-    return index;
-}
-
 bool inst_changes_flow(const McInst *inst) {
     const McOperand *first = &inst->operands[0];
     if (inst_has(inst->kind, ROW_BRANCH | ROW_CALL))

@@ -98,18 +98,6 @@ static MInst *find_guard(const MInst *start) {
     return enters == ARM_NE || (enters == ARM_GT && is_natural) ? branch : NULL;
 }
 
-// The comparison of `count` with zero that only `branch` depends on, or NULL.
-static MInst *find_zero_test(const MInst *branch, Reg count) {
-    MInst *inst = branch->prev;
-    for (; inst && !minst_writes_flags(inst); inst = inst->prev)
-        if (minst_reads_flags(inst) || (minst_effects(inst).defs & reg_units(count)))
-            return NULL;
-    return inst && inst->kind == INST_CMP_IMM && inst->cond == ARM_AL &&
-                   minst_reg(inst, 0) == count && inst->operands[1].imm == 0
-               ? inst
-               : NULL;
-}
-
 static bool can_run_early(const MInst *inst, const MBlock *skip_to) {
     return !minst_has_effect(inst) && !minst_has(inst, ROW_LOADS) && !minst_reads_flags(inst) &&
            !(minst_effects(inst).defs & skip_to->live_in);
@@ -136,8 +124,8 @@ static bool can_join_guard(const MInst *start, const MBlock *skip_to, MInst **st
 
 static bool try_while(const Expansion *e, MInst *start) {
     MInst *branch = minst_loop_retreat(start) == LOOPS_AS_PLANNED ? find_guard(start) : NULL;
-    MInst *test = branch ? find_zero_test(branch, minst_reg(start, START_COUNT)) : NULL;
-    if (!test)
+    MInst *test = branch ? minst_zero_test(branch) : NULL;
+    if (!test || minst_reg(test, 0) != minst_reg(start, START_COUNT))
         return false;
     MBlock *block = start->block, *guard = branch->block;
     MBlock *skip_to = guard->succs.items[guard->succs.items[0] == block];

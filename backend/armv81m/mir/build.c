@@ -77,6 +77,13 @@ void minst_add_operand(MInst *inst, MOperand operand) {
     complete_operand(func, inst, inst->operand_count - 1);
 }
 
+void minst_prepend_operand(MInst *inst, MOperand operand) {
+    minst_add_operand(inst, operand);
+    for (uint32_t i = inst->operand_count - 1; i > 0; i--)
+        inst->operands[i] = inst->operands[i - 1];
+    inst->operands[0] = operand;
+}
+
 void minst_remove(MInst *inst) {
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;

@@ -75,6 +75,8 @@ MInst *mir_build(MBuilder *b, MKind kind, const MOperand *operands, uint32_t cou
 // A copy of `model` at the cursor.
 MInst *mir_clone(MBuilder *b, const MInst *model);
 void minst_add_operand(MInst *inst, MOperand operand);
+// Only for an instruction that has no tied operand.
+void minst_prepend_operand(MInst *inst, MOperand operand);
 // Changes the row and operands, and keeps the rest.
 void minst_rewrite(MInst *inst, MKind kind, const MOperand *operands, uint32_t count);
 #define MIR_REWRITE(inst, kind, ...)                                                               \

@@ -39,3 +39,15 @@ MBlock *mdom_common(const MDomTree *tree, MBlock *a, const MBlock *b) {
         a = tree->nodes[a->id].parent;
     return a;
 }
+
+MBlock *mdom_coolest(const MDomTree *tree, MBlock *block, const MBlock *limit) {
+    enum { HIGHEST_CLIMB = 64 };
+    MBlock *best = block;
+    for (unsigned step = 0; step < HIGHEST_CLIMB && block != limit && best->loop_depth > 0;
+         step++) {
+        block = tree->nodes[block->id].parent;
+        if (block->loop_depth < best->loop_depth && block->frequency < best->frequency)
+            best = block;
+    }
+    return best;
+}

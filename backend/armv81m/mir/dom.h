@@ -27,3 +27,6 @@ static inline bool mdom_dominates(const MDomTree *tree, const MBlock *above, con
 }
 
 MBlock *mdom_common(const MDomTree *tree, MBlock *a, const MBlock *b);
+// The dominator of `block` that is outside as many loops as it pays to leave, and no higher than
+// `limit`, which dominates it too.
+MBlock *mdom_coolest(const MDomTree *tree, MBlock *block, const MBlock *limit);

@@ -125,6 +125,19 @@ MEffects minst_effects(const MInst *inst) {
     return effects;
 }
 
+MInst *minst_zero_test(const MInst *branch) {
+    uint64_t changed = 0;
+    MInst *inst = minst_bundle_start(branch->prev);
+    for (; inst && !minst_writes_flags(inst); inst = minst_bundle_start(inst->prev)) {
+        if (minst_reads_flags(inst))
+            return NULL;
+        changed |= minst_effects(inst).defs;
+    }
+    bool fits =
+        inst && inst->kind == INST_CMP_IMM && inst->cond == ARM_AL && inst->operands[1].imm == 0;
+    return fits && !(changed & reg_units(minst_reg(inst, 0))) ? inst : NULL;
+}
+
 MInst *mblock_first_terminator(const MBlock *block) {
     MInst *first = NULL;
     FOR_MINSTS_BACKWARDS(inst, block) {
@@ -164,7 +177,7 @@ void mir_scan_vregs(MFunc *func) {
     FOR_MBLOCKS(block, func) {
         FOR_EVERY_MINST(inst, block) {
             FOR_OPERANDS(operand, inst) {
-                if (operand->kind != MO_REG || !reg_is_virtual(operand->reg))
+                if (!operand_is_virtual(operand))
                     continue;
                 if (operand->is_def)
                     vreg_info(func, operand->reg)->def = inst;

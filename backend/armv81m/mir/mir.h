@@ -245,6 +245,10 @@ static inline bool operand_is_use(const MOperand *operand) {
     return operand->kind == MO_REG && !operand->is_def;
 }
 
+static inline bool operand_is_virtual(const MOperand *operand) {
+    return operand->kind == MO_REG && reg_is_virtual(operand->reg);
+}
+
 // The instruction after `inst` and all that is glued to it, and likewise the one before.
 static inline MInst *minst_next(MInst *inst) {
     while (inst->glued)
@@ -288,6 +292,9 @@ bool minst_reads_flags(const MInst *inst);
 bool minst_writes_flags(const MInst *inst);
 // Virtual registers are left out.
 MEffects minst_effects(const MInst *inst);
+// After allocation: the comparison with zero that sets the flags for `branch`, if nothing between
+// them reads the flags or changes its register.
+MInst *minst_zero_test(const MInst *branch);
 
 // The first of the block's terminators, and the first of those or of its `succ_args`.
 MInst *mblock_first_terminator(const MBlock *block);

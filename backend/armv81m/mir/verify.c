@@ -135,7 +135,7 @@ static void verify_inst(const Verifier *v, const MInst *inst, uint32_t position)
             inst, "can't be conditional");
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const MOperand *operand = &inst->operands[i];
-        if (operand->kind == MO_REG && reg_is_virtual(operand->reg))
+        if (operand_is_virtual(operand))
             verify_virtual(v, inst, operand, position);
         else if (operand->kind == MO_REG && v->func->is_allocated)
             verify_physical(inst, i);

@@ -130,26 +130,12 @@ static void invert_branch(MInst *branch, MInst *jump) {
     branch->cond = (uint8_t)arm_cond_invert((ArmCond)branch->cond);
 }
 
-// The comparison with zero that only `branch` depends on, if its register is still unchanged there.
-static MInst *find_zero_test(const MInst *branch) {
-    uint64_t changed = 0;
-    MInst *inst = minst_bundle_start(branch->prev);
-    for (; inst && !minst_writes_flags(inst); inst = minst_bundle_start(inst->prev)) {
-        if (minst_reads_flags(inst))
-            return NULL;
-        changed |= minst_effects(inst).defs;
-    }
-    bool fits = inst && inst->kind == INST_CMP_IMM && inst->cond == ARM_AL &&
-                inst->operands[1].imm == 0 && reg_is_low(minst_reg(inst, 0));
-    return fits && !(changed & reg_units(minst_reg(inst, 0))) ? inst : NULL;
-}
-
 static void try_compare_and_branch(MInst *branch) {
     if ((branch->cond != ARM_EQ && branch->cond != ARM_NE) ||
         (mblock_live_out(branch->block) & UNITS_FLAGS))
         return;
-    MInst *test = find_zero_test(branch);
-    if (!test)
+    MInst *test = minst_zero_test(branch);
+    if (!test || !reg_is_low(minst_reg(test, 0)))
         return;
     MIR_REWRITE(branch, branch->cond == ARM_EQ ? INST_CBZ : INST_CBNZ, mo_use(minst_reg(test, 0)),
                 branch->operands[0]);

@@ -5,8 +5,6 @@
 #include "backend/armv81m/passes/passes.h"
 #include "cc/ir/debug_point.h"
 
-enum { HIGHEST_CLIMB = 64 };
-
 typedef struct {
     Context *ctx;
     MFunc *func;
@@ -55,19 +53,6 @@ static bool is_cheap(const MInst *inst) {
             what->imm <= UINT8_MAX);
 }
 
-// The dominator outside as many loops as it pays to leave.
-static MBlock *coolest_home(const Sharing *sharing, MBlock *block) {
-    MBlock *best = block;
-    for (unsigned step = 0; step < HIGHEST_CLIMB && best->loop_depth > 0; step++) {
-        block = sharing->dom.nodes[block->id].parent;
-        if (!block)
-            break;
-        if (block->loop_depth < best->loop_depth && block->frequency < best->frequency)
-            best = block;
-    }
-    return best;
-}
-
 // Before the comparison, if there is one, so that a 16-bit move that sets the flags will do.
 static void move_to_end(MInst *inst, MBlock *block) {
     MInst *before = mblock_tail(block);
@@ -111,7 +96,8 @@ static void share(Sharing *sharing, MInst *inst, bool is_direct) {
         return;
     bool stays = optimising_for_size(sharing->ctx) &&
                  class_is_core(mir_reg_class(sharing->func, minst_reg(inst, 0)));
-    MBlock *home = stays ? inst->block : coolest_home(sharing, inst->block);
+    MBlock *home =
+        stays ? inst->block : mdom_coolest(&sharing->dom, inst->block, sharing->func->entry);
     MapValue *entry = map_slot(sharing->ctx->scratch, &sharing->latest, constant_key(inst));
     MInst *earlier = entry->pointer;
     if (earlier && same_constant(earlier, inst) && try_share(sharing, earlier, inst, home)) {

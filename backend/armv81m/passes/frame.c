@@ -1,11 +1,10 @@
 // Lays out the frame, and adds the prologue and epilogues.
 #include "backend/armv81m/passes/frame.h"
 
-#include <stdlib.h>
-
 #include "backend/armv81m/abi.h"
 #include "backend/armv81m/passes/passes.h"
 #include "cc/support/diag.h"
+#include "cc/support/sort.h"
 
 enum { LARGEST_FRAME = 1 << 30 };
 
@@ -37,11 +36,6 @@ static Survey survey(Context *ctx, const MFunc *func) {
     return found;
 }
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 // A buffer that is overrun then reaches the guard before the saved registers, and no spill at all.
 static uint32_t height_of(const FrameObject *object) {
     return object->kind == FRAME_SPILL   ? 0
@@ -58,7 +52,7 @@ static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, u
         if (is_used[i] && object->kind != FRAME_INCOMING)
             keys[count++] = (uint64_t)height_of(object) << 32 | i;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    sort_keys(keys, count);
     uint64_t end = frame->outgoing_bytes;
     for (uint32_t i = 0; i < count && end <= LARGEST_FRAME; i++) {
         FrameObject *object = &frame->objects.items[(uint32_t)keys[i]];
@@ -158,10 +152,7 @@ static void emit_prologue(MBuilder b, const FrameLayout *layout) {
 }
 
 static void return_by_popping(MInst *exit, uint64_t saved) {
-    minst_add_operand(exit, mo_imm(0));
-    for (uint32_t i = exit->operand_count - 1; i > 0; i--)
-        exit->operands[i] = exit->operands[i - 1];
-    exit->operands[0] = mo_list((saved & ~reg_units(REG_LR)) | reg_units(REG_PC));
+    minst_prepend_operand(exit, mo_list((saved & ~reg_units(REG_LR)) | reg_units(REG_PC)));
     exit->kind = PSEUDO_POP_RETURN;
 }
 

@@ -34,13 +34,6 @@ void secure_enter(MBuilder *b) {
     move_context(b, INST_VSTR_FPCXT_NS, -SECURE_ENTRY_BYTES);
 }
 
-static void prepend_operand(MInst *inst, MOperand operand) {
-    minst_add_operand(inst, operand);
-    for (uint32_t i = inst->operand_count - 1; i > 0; i--)
-        inst->operands[i] = inst->operands[i - 1];
-    inst->operands[0] = operand;
-}
-
 // The callee-saved registers hold the caller's own values again by now.
 void secure_return(MInst *exit) {
     MBuilder b = mbuilder_before(exit);
@@ -48,7 +41,7 @@ void secure_return(MInst *exit) {
     clear_fp(&b, secrets & UNITS_FP);
     move_context(&b, INST_VLDR_FPCXT_NS, SECURE_ENTRY_BYTES);
     clear_core(&b, secrets & UNITS_CLEARABLE);
-    prepend_operand(exit, mo_use(REG_LR));
+    minst_prepend_operand(exit, mo_use(REG_LR));
     exit->kind = INST_BXNS;
 }
 
@@ -88,7 +81,7 @@ static uint32_t expand_call(MInst *call) {
     MIR(&before, INST_PUSH, mo_list(kept));
     hide_fp(&before, arguments, is_lazy);
     clear_core(&before, UNITS_CLEARABLE & ~arguments);
-    prepend_operand(call, mo_use(REG_R12));
+    minst_prepend_operand(call, mo_use(REG_R12));
     call->kind = INST_BLXNS;
     restore_fp(&after, is_lazy);
     MIR(&after, INST_POP, mo_list(kept));

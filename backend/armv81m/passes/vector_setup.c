@@ -5,8 +5,6 @@
 #include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/passes/passes.h"
 
-enum { HIGHEST_CLIMB = 64 };
-
 typedef struct {
     Context *ctx;
     MFunc *func;
@@ -29,25 +27,13 @@ static bool is_set_up(const MFunc *func, const MInst *inst) {
     }
 }
 
-// The dominator that runs least often, no higher than `limit`.
-static MBlock *coolest_home(const Hoisting *h, MBlock *block, const MBlock *limit) {
-    MBlock *best = block;
-    for (unsigned step = 0; step < HIGHEST_CLIMB && block != limit && best->loop_depth > 0;
-         step++) {
-        block = h->dom.nodes[block->id].parent;
-        if (block->loop_depth < best->loop_depth && block->frequency < best->frequency)
-            best = block;
-    }
-    return best;
-}
-
 static void hoist(Hoisting *h, MInst *inst) {
     Reg result = minst_reg(inst, 0), *input = &inst->operands[1].reg;
     if (!reg_is_virtual(result) || !reg_is_virtual(*input))
         return;
     if (h->replacement[vreg_index(*input)])
         *input = h->replacement[vreg_index(*input)];
-    MBlock *home = coolest_home(h, inst->block, h->homes[vreg_index(*input)]);
+    MBlock *home = mdom_coolest(&h->dom, inst->block, h->homes[vreg_index(*input)]);
     uint64_t key = (uint64_t)*input << 32 | inst->kind << 2 | inst->size;
     MapValue *entry = map_slot(h->ctx->scratch, &h->made, key);
     const MInst *earlier = entry->pointer;

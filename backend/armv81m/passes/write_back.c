@@ -203,7 +203,7 @@ static void index_function(Folding *f, const bool *is_stepped) {
         FOR_EVERY_MINST(inst, block) {
             f->positions[inst->id] = position++;
             FOR_OPERANDS(operand, inst) {
-                if (operand->kind != MO_REG || !reg_is_virtual(operand->reg))
+                if (!operand_is_virtual(operand))
                     continue;
                 if (operand->is_def)
                     f->homes[vreg_index(operand->reg)] = block;

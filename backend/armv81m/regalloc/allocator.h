@@ -139,10 +139,6 @@ static inline RegClass bank_of(const MFunc *func, Reg reg) {
     return class_is_core(own) ? CLASS_GPR : own;
 }
 
-static inline bool operand_is_virtual(const MOperand *operand) {
-    return operand->kind == MO_REG && reg_is_virtual(operand->reg);
-}
-
 // liveness.c: numbers the instructions, and makes a piece of each value.
 void find_lives(Allocator *a);
 // The result whose register input `index` is moved into, or NOT_TIED.

@@ -184,7 +184,7 @@ static void check_constraints(Checker *c, const MInst *inst, uint32_t index, con
 static void run_original(Checker *c, const MInst *inst, const MInst *was, bool is_final) {
     for (uint32_t i = 0; is_final && i < was->operand_count; i++) {
         const MOperand *operand = &was->operands[i];
-        if (operand->kind != MO_REG || !reg_is_virtual(operand->reg))
+        if (!operand_is_virtual(operand))
             continue;
         check_constraints(c, inst, i, operand);
         require(c, operand->is_def || holds(c, minst_reg(inst, i), operand->reg), inst,

@@ -1,9 +1,8 @@
 // Finds each value's touches and, by walking back from its uses to its definition, its segments.
-#include <stdlib.h>
-
 #include "backend/armv81m/mir/short_forms.h"
 #include "backend/armv81m/regalloc/allocator.h"
 #include "cc/analysis/loops.h"
+#include "cc/support/sort.h"
 
 Piece *piece_new(Allocator *a, RegClass bank) {
     Piece *piece = NEW(a->arena, Piece);
@@ -254,11 +253,6 @@ static void reach(Allocator *a, Walk *walk, uint32_t value, MBlock *block, uint3
     walk->ends[block->id] = MAX(walk->ends[block->id], end);
 }
 
-static int compare_keys(const void *left, const void *right) {
-    uint64_t x = *(const uint64_t *)left, y = *(const uint64_t *)right;
-    return (x > y) - (x < y);
-}
-
 static void find_segments(Allocator *a, Walk *walk, uint32_t index) {
     const ValueInfo *value = &a->values[index];
     Piece *piece = value->piece;
@@ -280,8 +274,7 @@ static void find_segments(Allocator *a, Walk *walk, uint32_t index) {
         uint64_t from = block == value->def_block ? value->def_position : a->blocks[block->id].from;
         vec_push(a->arena, &walk->keys, from << 32 | walk->ends[block->id]);
     }
-    if (walk->keys.count > 1)
-        qsort(walk->keys.items, walk->keys.count, sizeof(uint64_t), compare_keys);
+    sort_keys(walk->keys.items, walk->keys.count);
     for (uint32_t i = 0; i < walk->keys.count; i++) {
         Segment next = {(uint32_t)(walk->keys.items[i] >> 32), (uint32_t)walk->keys.items[i],
                         index};

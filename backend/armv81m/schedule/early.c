@@ -32,10 +32,6 @@ static Local *local_of(const Scheduler *s, Reg reg) {
     return local;
 }
 
-static bool is_virtual(const MOperand *operand) {
-    return operand->kind == MO_REG && reg_is_virtual(operand->reg);
-}
-
 static DyingValue describe(const Scheduler *s, Reg reg) {
     RegClass reg_class = mir_reg_class(s->func, reg);
     const MInst *def = vreg_info(s->func, reg)->def;
@@ -49,7 +45,7 @@ static void add_node(const Scheduler *s, MInst *inst) {
     Node *node = region_add(s->region, inst);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const MOperand *operand = &inst->operands[i];
-        if (!is_virtual(operand))
+        if (!operand_is_virtual(operand))
             continue;
         Local *local = local_of(s, operand->reg);
         if (operand->is_def) {
@@ -166,7 +162,7 @@ static void weigh_registers(const Scheduler *s) {
     Region *region = s->region;
     for (uint32_t i = 0; i < region->count; i++) {
         FOR_OPERANDS(operand, region->nodes[i].inst) {
-            if (!is_virtual(operand))
+            if (!operand_is_virtual(operand))
                 continue;
             if (!local_of(s, operand->reg)->is_counted)
                 count_value(s, operand->reg);
@@ -188,7 +184,8 @@ static void bring_undefs_close(const Scheduler *s) {
     for (uint32_t i = 0; i < s->region->count; i++) {
         MInst *inst = s->region->nodes[i].inst;
         FOR_OPERANDS(operand, inst) {
-            const VirtualReg *info = is_virtual(operand) ? vreg_info(s->func, operand->reg) : NULL;
+            const VirtualReg *info =
+                operand_is_virtual(operand) ? vreg_info(s->func, operand->reg) : NULL;
             if (info && info->def && info->def->kind == PSEUDO_UNDEF && info->use_count == 1)
                 minst_place(info->def, inst->block, inst);
         }

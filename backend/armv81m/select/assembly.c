@@ -317,7 +317,7 @@ static uint32_t record_template(const Statement *st) {
 // The moves out of the results come first, and the rest is built in front of them.
 static void build_statement(Statement *st) {
     Selector *s = st->s;
-    const MInst *last_before = s->b.before ? s->b.before->prev : s->b.block->last;
+    const MInst *last_before = last_emitted(s);
     for (Written *w = st->written; w < st->written + st->count; w++)
         if (w->rule->role == ASM_OUTPUT)
             add_output(st, w, &s->b);

@@ -71,13 +71,6 @@ static void emit_bit_field(Selector *s, Reg result, BitField field) {
                  EXTRAS(mo_imm(field.lsb), mo_imm(field.width)));
 }
 
-static Value *match_not(const Selector *s, Value *value) {
-    const Inst *inst = repeatable(s, value, OP_XOR);
-    return inst && value->type == TYPE_I32 && value_equals(inst_arg(inst, 1), -1)
-               ? inst_arg(inst, 0)
-               : NULL;
-}
-
 // `inverted` is the operation with its second operand inverted, or NULL.
 static void emit_logic(Selector *s, const Forms *forms, const Forms *inverted, Reg result, Value *x,
                        Value *y) {

@@ -77,7 +77,7 @@ static ArmCond compare_with_number(Selector *s, Cond cond, Value *x, uint32_t bo
     return arm_cond_of(cond);
 }
 
-ArmCond emit_integer_compare(Selector *s, Cond cond, Value *x, Value *y) {
+static ArmCond emit_integer_compare(Selector *s, Cond cond, Value *x, Value *y) {
     static const Forms cmp = {INST_CMP_IMM, INST_CMP_REG, INST_CMP_SHIFT};
     if (!is_better_second(s, x, y))
         return emit_integer_compare(s, cond_swap(cond), y, x);

@@ -4,7 +4,7 @@
 #include "cc/analysis/loops.h"
 
 bool load_extends_sign(const Inst *load) {
-    if (load->op != OP_LOAD || load->access.ordering == ORDER_ACQUIRE_RELEASE)
+    if (load->op == OP_LOAD_EXCLUSIVE || load->access.ordering == ORDER_ACQUIRE_RELEASE)
         return false;
     enum { USES_SEEN = 8 };
     unsigned seen = 0, signed_uses = 0, unsigned_uses = 0;
@@ -54,6 +54,12 @@ Inst *foldable(const Selector *s, Value *value, Op op) {
     return value_has_one_use(value) ? repeatable(s, value, op) : NULL;
 }
 
+Value *match_not(const Selector *s, Value *value) {
+    const Inst *inst = repeatable(s, value, OP_XOR);
+    bool fills_register = value->type == TYPE_I32 || type_is_vector(value->type);
+    return inst && fills_register && value_equals(inst_arg(inst, 1), -1) ? inst_arg(inst, 0) : NULL;
+}
+
 Reg temp_reg(Selector *s, RegClass reg_class) {
     return mir_new_vreg(s->func, reg_class);
 }
@@ -77,6 +83,15 @@ Reg constant_reg(Selector *s, int64_t number) {
     return reg;
 }
 
+Reg offset_reg(Selector *s, Reg base, uint32_t offset) {
+    Reg sum = temp_reg(s, CLASS_GPR);
+    if (offset < 4096)
+        MIR(&s->b, INST_ADD_IMM, mo_def(sum), mo_use(base), mo_imm(offset));
+    else
+        MIR(&s->b, INST_ADD_REG, mo_def(sum), mo_use(base), mo_use(constant_reg(s, offset)));
+    return sum;
+}
+
 Reg select_reg(Selector *s, Value *value) {
     value = see_through(value);
     if (!value_is_constant(value))
@@ -97,7 +112,6 @@ Reg select_reg(Selector *s, Value *value) {
 
 // A slot that wants more alignment than the stack has gets room to be rounded up in.
 uint32_t slot_object(Selector *s, const Slot *slot) {
-    enum { STACK_ALIGN = 8 };
     if (!s->slots[slot->id]) {
         uint32_t align = MIN(MAX(slot->align, 4), STACK_ALIGN);
         uint32_t size = slot->size + MAX(slot->align, align) - align;

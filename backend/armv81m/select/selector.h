@@ -9,6 +9,7 @@
 // ask for two registers among its arguments: the helpers that take values do it in a fixed order.
 #pragma once
 
+#include "backend/armv81m/abi.h"
 #include "backend/armv81m/mir/build.h"
 #include "backend/armv81m/select/select.h"
 
@@ -33,18 +34,26 @@ Reg select_reg(Selector *s, Value *value);
 Reg result_reg(Selector *s, const Value *value);
 Reg temp_reg(Selector *s, RegClass reg_class);
 Reg constant_reg(Selector *s, int64_t number);
+// A register that holds `base` + `offset`.
+Reg offset_reg(Selector *s, Reg base, uint32_t offset);
 // The value that `value` is another name for: casts that change no bit are looked through.
 Value *see_through(Value *value);
 // The instruction of `value`, if that is `op`, has no other use, and would run no more often here.
 Inst *foldable(const Selector *s, Value *value, Op op);
 // Likewise whatever its uses, for a definition that costs nothing to repeat.
 Inst *repeatable(const Selector *s, Value *value, Op op);
+// What `value` is the bitwise inverse of, or NULL.
+Value *match_not(const Selector *s, Value *value);
 uint32_t slot_object(Selector *s, const Slot *slot);
-// Whether a narrow load is selected as one that extends the sign.
+// Whether a narrow load, of a scalar or a vector, is selected as one that extends the sign.
 bool load_extends_sign(const Inst *load);
 
 static inline MOperand use_of(Selector *s, Value *value) {
     return mo_use(select_reg(s, value));
+}
+
+static inline MInst *last_emitted(const Selector *s) {
+    return s->b.before ? s->b.before->prev : s->b.block->last;
 }
 
 // A real row: `result`, the registers of `inputs`, then `extras`.
@@ -84,7 +93,6 @@ ArmCond emit_pair_compare(Selector *s, const Inst *compare);
 // compare.c and choice.c
 // Sets the flags, and gives the condition under which the i1 is true.
 ArmCond emit_condition(Selector *s, Value *condition);
-ArmCond emit_integer_compare(Selector *s, Cond cond, Value *x, Value *y);
 ArmCond arm_cond_of(Cond cond);
 // Whether `emit_condition` does it with nothing but comparisons.
 bool is_direct_condition(const Selector *s, Value *condition);
@@ -116,13 +124,23 @@ InstKind plain_access_row(RegClass reg_class, bool is_store);
 void emit_address_constant(Selector *s, Reg result, const Value *constant);
 void select_memory(Selector *s, Inst *inst);
 
-// calls.c and assembly.c
+// stack.c
+
 // Before anything is selected: sizes the argument areas, and sees whether sp will move.
 void plan_frame(Selector *s);
+// Where the part of an argument that came in registers will be, once the prologue has pushed them.
+int32_t push_args_from(Frame *frame, uint32_t first_register);
+// What lies `offset` bytes above sp at the call.
+MOperand incoming_object(Selector *s, int32_t offset);
+void select_stack(Selector *s, Inst *inst);
+
+// calls.c and assembly.c
+
+Placement place_params(Selector *s, const Signature *signature);
+Symbol *runtime_function(Selector *s, const char *name);
 void select_entry(Selector *s);
 void select_call(Selector *s, Inst *call);
 void select_return(Selector *s, Inst *inst);
-void select_stack(Selector *s, Inst *inst);
 void select_assembly(Selector *s, Inst *inst);
 // After `plan_frame`.
 void reserve_global_registers(Selector *s);

@@ -30,7 +30,7 @@ bool vector_cast_is_free(const Inst *inst) {
     case OP_ZEXT:
     case OP_SEXT: {
         const Inst *load = value_inst(inst_arg(inst, 0));
-        return is_vector_load(load) && vector_load_extends_sign(load) == (inst->op == OP_SEXT);
+        return is_vector_load(load) && load_extends_sign(load) == (inst->op == OP_SEXT);
     }
     default: return false;
     }
@@ -105,7 +105,7 @@ void emit_vector_constant(Selector *s, Reg result, const Value *number) {
         emit_splat_constant(s, result, element_size(number->type), number->bits);
 }
 
-static Reg undefined_vector(Selector *s) {
+Reg undefined_vector(Selector *s) {
     Reg reg = temp_vector(s);
     MIR(&s->b, PSEUDO_UNDEF, mo_def(reg));
     return reg;

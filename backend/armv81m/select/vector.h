@@ -36,6 +36,7 @@ bool is_uniform(const Value *vector);
 Reg uniform_reg(Selector *s, Value *vector);
 // A vector with `bits` in each element of this size.
 Reg splat_constant(Selector *s, unsigned size, uint64_t bits);
+Reg undefined_vector(Selector *s);
 void emit_extract(Selector *s, Reg result, Reg vector, Type type, unsigned lane);
 
 // vector_lanewise.c and vector_convert.c. Each gives the instruction that defines `result`.
@@ -47,9 +48,7 @@ MInst *try_narrowing_insert(Selector *s, Reg result, const Inst *insert);
 MInst *try_fixed_to_float(Selector *s, Reg result, const Inst *product);
 
 // vector_masks.c
-// Emits the code for a mask. REG_NONE stands for all lanes.
-Reg emit_mask(Selector *s, Value *mask);
-// The same, but always a register.
+// Emits the code for a mask.
 Reg emit_mask_reg(Selector *s, Value *mask);
 // Puts `inst`, which was the last to be emitted, under `mask`.
 void mask_last(Selector *s, MInst *inst, Value *mask);
@@ -57,7 +56,6 @@ void select_mask(Selector *s, const Inst *inst);
 void select_vector_choice(Selector *s, const Inst *inst);
 
 // vector_memory.c
-bool vector_load_extends_sign(const Inst *load);
 void select_vector_memory(Selector *s, const Inst *inst);
 
 // vector_reduce.c

@@ -100,7 +100,7 @@ MInst *try_narrowing_insert(Selector *s, Reg result, const Inst *insert) {
     Reg bottom = select_reg(s, bottom_halves(s, inst_arg(insert, 0)));
     Value *top = bottom_halves(s, inst_arg(insert, 1));
     const Inst *maker = value_has_one_use(inst_arg(insert, 1)) ? value_inst(top) : NULL;
-    if (maker && is_saturating(maker->op) && foldable(s, top, maker->op))
+    if (maker && top->type != type && is_saturating(maker->op) && foldable(s, top, maker->op))
         return emit_saturation(s, result, bottom, maker, true);
     InstKind row = INST_VSLI;
     int64_t amount = half;
@@ -157,23 +157,17 @@ static MInst *emit_to_integer(Selector *s, Reg result, Value *x) {
     return EMIT(s, INST_VCVT_TO_INT_F, result, x);
 }
 
-static Reg undefined_halves(Selector *s) {
-    Reg reg = temp_vector(s);
-    MIR(&s->b, PSEUDO_UNDEF, mo_def(reg));
-    return reg;
-}
-
 MInst *emit_conversion(Selector *s, Reg result, const Inst *inst) {
     Value *x = inst_arg(inst, 0);
     unsigned from = type_bits(x->type), to = type_bits(inst_result(inst)->type);
     if (inst->op == OP_ZEXT || inst->op == OP_SEXT)
         return emit_extension(s, result, inst);
     if (is_saturating(inst->op))
-        return emit_saturation(s, result, undefined_halves(s), inst, false);
+        return emit_saturation(s, result, undefined_vector(s), inst, false);
     if (inst->op == OP_FPEXT && to == 32)
         return EMIT(s, INST_VCVTB_WIDEN_F, result, x);
     if (inst->op == OP_FPTRUNC && from == 32) {
-        Reg rest = undefined_halves(s);
+        Reg rest = undefined_vector(s);
         return MIR(&s->b, INST_VCVTB_NARROW_F, mo_def(result), mo_use(rest), use_of(s, x));
     }
     if ((inst->op == OP_SITOFP || inst->op == OP_UITOFP) && from == to)

@@ -124,11 +124,6 @@ static MInst *emit_fused(Selector *s, Reg result, const Inst *inst) {
                 : sized_as(EMIT(s, subtracts ? INST_VFMS_F : INST_VFMA_F, result, z, x, y), x);
 }
 
-static Value *match_not(const Selector *s, Value *value) {
-    const Inst *inst = repeatable(s, value, OP_XOR);
-    return inst && value_equals(inst_arg(inst, 1), -1) ? inst_arg(inst, 0) : NULL;
-}
-
 static MInst *try_logic(Selector *s, Reg result, const Inst *inst) {
     bool is_and = inst->op == OP_AND;
     for (uint32_t i = 2; i-- > 0;) {

@@ -224,10 +224,6 @@ static Reg emit_in_reg(Selector *s, Mask mask) {
     return reg ? reg : mask_from_bits(s, constant_reg(s, UINT16_MAX));
 }
 
-Reg emit_mask(Selector *s, Value *mask) {
-    return emit_within(s, (Mask){mask, false, 0}, REG_NONE);
-}
-
 Reg emit_mask_reg(Selector *s, Value *mask) {
     return emit_in_reg(s, (Mask){mask, false, 0});
 }

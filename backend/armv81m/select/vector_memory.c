@@ -1,16 +1,6 @@
 // Selection of vector loads and stores: contiguous, gathered and interleaved.
 #include "backend/armv81m/select/vector.h"
 
-bool vector_load_extends_sign(const Inst *load) {
-    enum { USES_SEEN = 8 };
-    unsigned seen = 0, signed_uses = 0, unsigned_uses = 0;
-    for (const Use *use = inst_result(load)->uses; use && seen++ < USES_SEEN; use = use->next) {
-        signed_uses += use->user->op == OP_SEXT;
-        unsigned_uses += use->user->op == OP_ZEXT;
-    }
-    return signed_uses > unsigned_uses;
-}
-
 static bool is_store(const Inst *inst) {
     return inst->result_count == 0;
 }
@@ -29,7 +19,7 @@ static unsigned width_class(Type type) {
 }
 
 static void finish_access(Selector *s, MInst *made, const Inst *inst, unsigned size) {
-    with_size(made, size, !is_store(inst) && !vector_load_extends_sign(inst));
+    with_size(made, size, !is_store(inst) && !load_extends_sign(inst));
     made->access = inst->access;
     if (inst->op != OP_LOAD && inst->op != OP_STORE)
         mask_last(s, made, inst_arg(inst, inst->arg_count - 1));
