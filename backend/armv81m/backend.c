@@ -19,6 +19,7 @@ struct Backend {
     Arena code_arena;     // holds one MFunc at a time
     const Func *retrying; // the function that `retreats` belongs to
     uint8_t *retreats;
+    uint32_t retry_count;
     Map known_clobbers;
 };
 
@@ -55,6 +56,7 @@ Backend *backend_new(Context *ctx, Unit *unit, bool as_text) {
 MFunc *backend_select(Backend *backend, Func *func) {
     if (backend->retrying != func) {
         backend->retrying = func;
+        backend->retry_count = 0;
         backend->retreats = NEW_ARRAY(func->arena, uint8_t, func->block_count);
     }
     arena_reset(&backend->code_arena);
@@ -99,8 +101,10 @@ void backend_verify(Context *ctx, MFunc *code) {
     mir_verify(ctx, code);
 }
 
-// Gives up what it takes for the loop of `unreached` to do without that instruction.
+// Gives up what it takes for the loop of `unreached` to do without that instruction. Each try
+// costs the whole function, so after a few, every loop gives up as much.
 static bool retreat(Backend *backend, const MInst *unreached) {
+    enum { PATIENCE = 6 };
     LoopRetreat needed;
     switch (unreached->kind) {
     case INST_WLS:
@@ -110,6 +114,9 @@ static bool retreat(Backend *backend, const MInst *unreached) {
     default: return false;
     }
     backend->retreats[minst_loop_number(unreached)] = (uint8_t)needed;
+    if (++backend->retry_count > PATIENCE)
+        for (uint32_t i = 0; i < backend->retrying->block_count; i++)
+            backend->retreats[i] = (uint8_t)MAX(backend->retreats[i], needed);
     return true;
 }
 

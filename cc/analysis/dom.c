@@ -66,6 +66,14 @@ static bool find_parents(DomTree *tree, uint32_t *stamp) {
     return changed;
 }
 
+// After Myers, "An Applicative Random-Access Stack": two equal skips make one.
+static Block *skip_for_children(const DomTree *tree, Block *block) {
+    const DomNode *node = &tree->nodes[block->id];
+    const DomNode *once = node->skip ? &tree->nodes[node->skip->id] : NULL;
+    const DomNode *twice = once && once->skip ? &tree->nodes[once->skip->id] : NULL;
+    return twice && node->depth - once->depth == once->depth - twice->depth ? once->skip : block;
+}
+
 static void number_tree(DomTree *tree) {
     for (uint32_t i = 0; i < tree->count; i++) {
         DomNode *node = &tree->nodes[tree->order[i]->id];
@@ -83,10 +91,12 @@ static void number_tree(DomTree *tree) {
         DomNode *node = &tree->nodes[tree->order[i]->id];
         uint32_t next = node->enter + 1;
         node->leave += node->enter;
+        Block *skip = skip_for_children(tree, tree->order[i]);
         for (Block *child = node->child; child; child = tree->nodes[child->id].sibling) {
             DomNode *below = &tree->nodes[child->id];
             below->enter = next;
             below->depth = node->depth + 1;
+            below->skip = skip;
             next += below->leave + 1;
         }
     }
@@ -135,7 +145,9 @@ const DomTree *dom_tree_if_current(const Func *func) {
 }
 
 Block *dom_common(const DomTree *tree, Block *a, const Block *b) {
-    while (!dom_dominates(tree, a, b))
-        a = dom_parent(tree, a);
+    while (!dom_dominates(tree, a, b)) {
+        const DomNode *node = &tree->nodes[a->id];
+        a = dom_dominates(tree, node->skip, b) ? node->parent : node->skip;
+    }
     return a;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     Block *parent;          // the immediate dominator; NULL for the entry
     Block *child, *sibling; // children are linked in reverse post-order
+    Block *skip;            // a further dominator, so spaced that a climb takes logarithmic time
     uint32_t rank;          // index in `order`
     uint32_t enter, leave;  // the subtree's span in a walk of the tree; 0 if unreachable
     uint32_t depth;

@@ -100,6 +100,22 @@ typedef struct {
     uint32_t index;
 } UsePlace;
 
+// A block that starts with the same copy of a value from `home` as `user` does. If `user` is far
+// away, that is the child of `home` that dominates it.
+static Block *nearest_alike(const DomTree *tree, const Block *home, Block *user) {
+    enum { FAR = 200 };
+    const Block *known = user;
+    if (tree && !dom_is_reachable(tree, user) && user->preds.count == 1)
+        known = block_pred(user, 0);
+    if (!tree || !dom_is_reachable(tree, known) ||
+        dom_rank(tree, known) < dom_rank(tree, home) + FAR)
+        return user;
+    Block *child = tree->nodes[home->id].child;
+    while (child && !dom_dominates(tree, child, known))
+        child = tree->nodes[child->id].sibling;
+    return child ? child : user;
+}
+
 static void repair_value(Cloner *cloner, Value *value, Block *home, Block *copy_home) {
     Value *copy = map_pointer(&cloner->values, value->id);
     VEC(UsePlace) outside = {0};
@@ -116,12 +132,14 @@ static void repair_value(Cloner *cloner, Value *value, Block *home, Block *copy_
     ssa_define(&variable, copy_home, copy);
     for (uint32_t i = 0; i < outside.count; i++) {
         UsePlace place = outside.items[i];
-        Value *reaching = ssa_value_at_start(&variable, place.user->block);
+        Value *reaching =
+            ssa_value_at_start(&variable, nearest_alike(cloner->tree, home, place.user->block));
         if (place.edge)
             edge_set_arg(place.edge, place.index, reaching);
         else
             inst_set_arg(place.user, place.index, reaching);
     }
+    cloner->blocks_searched += variable.at_start.count;
     for (uint32_t i = 0; cloner->into->debug && i < variable.visited.count; i++) {
         Block *block = variable.visited.items[i];
         if (block != home && block != copy_home)

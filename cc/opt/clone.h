@@ -2,6 +2,7 @@
 // what is copied. Of the original, only the debug points change.
 #pragma once
 
+#include "cc/analysis/dom.h"
 #include "cc/ir/build.h"
 
 // Set `into` and `arena`, and zero the rest. One Cloner makes one copy.
@@ -12,6 +13,10 @@ typedef struct {
     Map values, blocks;
     SourceLoc call; // with `from`: that of the call that is inlined
     struct DebugCopy *debug;
+    // Optional. It spares `clone_repair_uses` long searches, and may be stale only if each path
+    // since made runs through the same blocks as an old one, or through copies of loop headers.
+    const DomTree *tree;
+    uint32_t blocks_searched; // by `clone_repair_uses`
 } Cloner;
 
 // Says what stands for `original` in the copy.

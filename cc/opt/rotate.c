@@ -49,13 +49,13 @@ static bool should_rotate(const Context *ctx, const Loop *loop) {
     return cost_of_block(header) <= MAX_HEADER_SIZE;
 }
 
-static void rotate(Context *ctx, const Loop *loop) {
+static void rotate(Context *ctx, const DomTree *tree, const Loop *loop) {
     Block *header = loop->header;
     Edge *inward = header->succs.items[!loop_contains(loop, block_succ(header, 0))];
     Block *body = inward->to->preds.count > 1 ? edge_split(inward) : inward->to;
     body->hints = header->hints;
     header->hints = (LoopHints){0};
-    Cloner cloner = {.into = header->func, .arena = ctx->scratch};
+    Cloner cloner = {.into = header->func, .arena = ctx->scratch, .tree = tree};
     Block *guard = clone_blocks(&cloner, &header, 1, loop->preheader);
     edge_redirect(loop->entry_edge, guard);
     clone_repair_uses(&cloner, &header, 1);
@@ -70,12 +70,13 @@ static void rotate_run(Context *ctx, Func *func) {
         return;
     analyses_prepare(ctx, func, SIMPLE_LOOPS);
     forest = loop_forest(func);
+    const DomTree *tree = dom_tree(func);
     LoopVec chosen = {0};
     for (uint32_t i = 0; i < forest->loops.count; i++)
         if (should_rotate(ctx, forest->loops.items[i]))
             vec_push(ctx->scratch, &chosen, forest->loops.items[i]);
     for (uint32_t i = 0; i < chosen.count; i++)
-        rotate(ctx, chosen.items[i]);
+        rotate(ctx, tree, chosen.items[i]);
     simplify_function(ctx, func);
 }
 

@@ -14,7 +14,7 @@ enum {
     MAX_CHAIN_CASES = 64,
     MAX_TEST_SPAN = 10, // the values that one test of a range may add to a chain
     FEWEST_TABLE_CASES = 3,
-    MAX_TABLE_ENTRIES = 1024,
+    MAX_TABLE_ENTRIES = 1 << 16,
     MAX_TABLES = 3,
     MASK_BITS = 32,
 };
@@ -110,7 +110,8 @@ static bool spread_cases(Context *ctx, Block *block, Cases *c) {
         low = MIN(low, (int32_t)block->succs.items[i]->case_value);
         high = MAX(high, (int32_t)block->succs.items[i]->case_value);
     }
-    if (block->succs.count <= FEWEST_TABLE_CASES || high - low >= MAX_TABLE_ENTRIES)
+    if (block->succs.count <= FEWEST_TABLE_CASES || high - low >= MAX_TABLE_ENTRIES ||
+        high - low >= (int64_t)block->succs.count * MASK_BITS)
         return false;
     // A few more entries cost less than a subtraction or a test.
     Range range = range_at(inst_arg(block->last, 0), block);

@@ -11,6 +11,7 @@
 #include "cc/opt/cost.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
+#include "cc/support/bitset.h"
 
 enum {
     MAX_PATH = 6,
@@ -22,6 +23,10 @@ enum {
     MAX_GROWTH = 600,
     MAX_STATES = 64,
     MAX_ROUNDS = 3,
+    WIDEST_SWITCH = 512, // that every way in is tried for
+    // How many blocks the repair of uses may search in one run.
+    USUAL_SEARCH = 10000,
+    SEARCH_PER_BLOCK = 4,
 };
 
 // Blocks to copy, from the branch backwards. `links[i]` leads from block i + 1 into block i.
@@ -42,7 +47,9 @@ typedef struct {
     const DomTree *tree;
     bool threads_states;
     Path path;
+    BitSet heads_cycle; // by block id
     unsigned budget, tries, growth;
+    int64_t search_left;
     VEC(Plan) plans;
     uint32_t first_plan; // of the current branch
 } Threader;
@@ -142,7 +149,7 @@ static unsigned copy_cost(const Block *block, bool is_last, unsigned limit) {
                         ? limit + 1
                         : cost_of_inst(inst);
     }
-    for (uint32_t i = 0; i < block->succs.count; i++)
+    for (uint32_t i = 0; i < block->succs.count && cost <= limit; i++)
         if (block_succ(block, i) == block)
             return limit + 1;
     return cost;
@@ -175,7 +182,7 @@ static bool keeps_loops_whole(const Threader *t, const Edge *taken) {
     const LoopForest *forest = loop_forest(taken->from->func);
     for (uint32_t i = 0; i < t->path.length; i++) {
         const Block *block = t->path.blocks[i];
-        if (!block_heads_cycle(t->tree, block))
+        if (!bitset_has(t->heads_cycle, block->id))
             continue;
         const Loop *loop = loop_of(forest, block);
         if (!loop || loop->header != block)
@@ -196,7 +203,8 @@ static bool brings_comparison(const Threader *t, const Edge *entry) {
     if (value_match(tested, OP_ICMP) && value_is_number(inst_arg(tested->inst, 1)))
         tested = inst_arg(tested->inst, 0);
     if (t->path.length > 1 || block->preds.count < 2 || entry->from->last->op != OP_JUMP ||
-        tested->kind != VALUE_PARAM || tested->block != block || block_heads_cycle(t->tree, block))
+        tested->kind != VALUE_PARAM || tested->block != block ||
+        bitset_has(t->heads_cycle, block->id))
         return false;
     const Value *arg = edge_arg(entry, tested->position);
     if (value_match(arg, OP_ZEXT))
@@ -220,7 +228,7 @@ static void extend_path(Threader *t, Block *block, unsigned cost) {
     const Value *selector = inst_arg(t->path.blocks[0]->last, 0);
     for (uint32_t i = 0; i < block->preds.count && t->tries < MAX_EDGES_TRIED; i++) {
         Edge *entry = t->path.links[at] = block->preds.items[i];
-        t->tries += at > 0;
+        t->tries += at > 0 || block->succs.count > WIDEST_SWITCH;
         Operand known = block->preds.count > 1 ? resolve(t, selector, 0, MAX_DEPTH) : (Operand){0};
         Edge *taken = known.is_number ? edge_taken_for(t->path.blocks[0], known.bits) : NULL;
         if (taken ? keeps_loops_whole(t, taken) : brings_comparison(t, entry))
@@ -254,7 +262,7 @@ static uint32_t succ_index(const Edge *edge) {
 }
 
 // An earlier plan may have taken one of this path's edges elsewhere.
-static void carry_out(Context *ctx, const Plan *plan) {
+static void carry_out(Threader *t, const Plan *plan) {
     const Path *path = &plan->path;
     for (uint32_t i = 0; i + 1 < path->length; i++)
         if (path->links[i]->to != path->blocks[i])
@@ -262,7 +270,7 @@ static void carry_out(Context *ctx, const Plan *plan) {
     EdgeVec entries = plan->entries;
     for (uint32_t at = path->length; at-- > 0;) {
         Block *block = path->blocks[at];
-        Cloner cloner = {.into = block->func, .arena = ctx->scratch};
+        Cloner cloner = {.into = block->func, .arena = t->ctx->scratch};
         Block *copy = clone_blocks(&cloner, &block, 1, entries.items[0]->from);
         copy->hints = (LoopHints){0};
         for (uint32_t i = 0; i < entries.count; i++)
@@ -274,6 +282,7 @@ static void carry_out(Context *ctx, const Plan *plan) {
         if (at == 0 && onward)
             block_keep_only_edge(copy, entries.items[0]);
         clone_repair_uses(&cloner, &block, 1);
+        t->search_left -= cloner.blocks_searched;
     }
 }
 
@@ -281,6 +290,10 @@ static bool thread_round(Threader *t, Func *func) {
     analyses_prepare(t->ctx, func, DOMINATORS);
     t->tree = dom_tree(func);
     t->plans.count = 0;
+    t->heads_cycle = bitset_new(t->ctx->scratch, func->block_count);
+    for (uint32_t i = 0; i < t->tree->count; i++)
+        if (block_heads_cycle(t->tree, t->tree->order[i]))
+            bitset_add(t->heads_cycle, t->tree->order[i]->id);
     bool folded = false;
     for (uint32_t i = 1; i < t->tree->count; i++) {
         Block *block = t->tree->order[i];
@@ -294,16 +307,17 @@ static bool thread_round(Threader *t, Func *func) {
         t->tries = 0;
         if (fold_by_dominators(block))
             folded = true;
-        else
+        else if (t->search_left > 0)
             extend_path(t, block, 0);
     }
-    for (uint32_t i = 0; i < t->plans.count; i++)
-        carry_out(t->ctx, &t->plans.items[i]);
+    for (uint32_t i = 0; i < t->plans.count && t->search_left > 0; i++)
+        carry_out(t, &t->plans.items[i]);
     return folded || t->plans.count > 0;
 }
 
 static void thread_jumps(Context *ctx, Func *func, bool threads_states) {
     Threader t = {.ctx = ctx, .threads_states = threads_states};
+    t.search_left = USUAL_SEARCH + (int64_t)SEARCH_PER_BLOCK * func->block_count;
     for (unsigned round = 0;
          round < MAX_ROUNDS && !func->calls_returns_twice && thread_round(&t, func); round++)
         simplify_function(ctx, func);

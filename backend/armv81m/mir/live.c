@@ -9,7 +9,7 @@ uint64_t mblock_live_out(const MBlock *block) {
 }
 
 typedef struct {
-    uint64_t defs;
+    uint64_t defs, live_out;
     bool is_pending;
 } BlockSummary;
 
@@ -28,13 +28,17 @@ void mir_find_live_units(MFunc *func) {
         summaries[block->id].is_pending = true;
         pending[pending_count++] = block;
     }
+    FOR_MBLOCKS(block, func)
+        summaries[block->id].live_out = mblock_live_out(block);
     while (pending_count > 0) {
         MBlock *block = pending[--pending_count];
-        summaries[block->id].is_pending = false;
-        uint64_t added = mblock_live_out(block) & ~summaries[block->id].defs & ~block->live_in;
+        BlockSummary *summary = &summaries[block->id];
+        summary->is_pending = false;
+        uint64_t added = summary->live_out & ~summary->defs & ~block->live_in;
         block->live_in |= added;
         for (uint32_t i = 0; added && i < block->preds.count; i++) {
             MBlock *pred = block->preds.items[i];
+            summaries[pred->id].live_out |= added;
             if (!summaries[pred->id].is_pending) {
                 summaries[pred->id].is_pending = true;
                 pending[pending_count++] = pred;
