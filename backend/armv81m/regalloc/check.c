@@ -200,15 +200,57 @@ static void run_original(Checker *c, const MInst *inst, const MInst *was, bool i
     }
 }
 
+static bool is_added(const Checker *c, const MInst *inst) {
+    return inst && inst->id >= c->original->inst_count;
+}
+
+// With no register free, a move from slot to slot saves one, uses it and restores it. If `save`
+// starts such a loan, gives the reload that ends it.
+static const MInst *end_of_loan(const Checker *c, const MInst *save) {
+    const MInst *fill = save->next, *store = fill ? fill->next : NULL;
+    const MInst *restore = store ? store->next : NULL;
+    if (save->kind != PSEUDO_SPILL || !is_added(c, fill) || !is_added(c, store) ||
+        !is_added(c, restore) || store->kind != PSEUDO_SPILL || restore->kind != PSEUDO_RELOAD)
+        return NULL;
+    Reg reg = minst_reg(save, 0);
+    bool is_masked = save->block->is_tail_predicated && class_of_reg(reg) >= CLASS_Q &&
+                     !(save->whole && restore->whole);
+    bool fits = minst_effects(fill).defs == reg_units(reg) && minst_reg(restore, 0) == reg &&
+                moperand_equal(&save->operands[1], &restore->operands[1]) &&
+                !moperand_equal(&save->operands[1], &store->operands[1]);
+    return fits && !is_masked ? restore : NULL;
+}
+
+// Every register ends as it began, even one that the borrowed register is only a part of.
+static void run_loan(Checker *c, const MInst *save, const MInst *restore) {
+    Facts overlapping = {0};
+    Reg reg = minst_reg(save, 0);
+    for (uint32_t i = 0; i < c->facts.count; i++) {
+        Fact fact = c->facts.items[i];
+        if (fact.holder < HOLDER_SLOT && fact.holder != reg &&
+            (reg_units(fact.holder) & reg_units(reg)))
+            add_fact(c, &overlapping, fact.holder, fact.value);
+    }
+    for (const MInst *inst = save; inst != restore->next; inst = inst->next)
+        run_added(c, inst);
+    for (uint32_t i = 0; i < overlapping.count; i++)
+        add_fact(c, &c->facts, overlapping.items[i].holder, overlapping.items[i].value);
+}
+
 static void run_block(Checker *c, const MBlock *block, bool is_final) {
     c->facts.count = 0;
     for (uint32_t i = 0; i < c->at_entry[block->id].count; i++)
         vec_push(c->original->arena, &c->facts, c->at_entry[block->id].items[i]);
-    FOR_EVERY_MINST(inst, block) {
-        if (inst->id < c->original->inst_count)
+    for (const MInst *inst = block->first; inst; inst = inst->next) {
+        const MInst *restore = end_of_loan(c, inst);
+        if (!is_added(c, inst)) {
             run_original(c, inst, c->original->insts[inst->id], is_final);
-        else
+        } else if (restore) {
+            run_loan(c, inst, restore);
+            inst = restore;
+        } else {
             run_added(c, inst);
+        }
     }
 }
 
