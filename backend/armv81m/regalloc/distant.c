@@ -250,8 +250,8 @@ static Reg fetch(Spiller *s, Reg reg, Point use, MInst *step_start) {
     life->copied = at;
     life->copy = mir_new_vreg(s->func, mir_reg_class(s->func, reg));
     vreg_info(s->func, life->copy)->active_lanes_only = vreg_info(s->func, reg)->active_lanes_only;
-    MBuilder b = mbuilder_before(
-        at.block == use.block ? step_start : minst_bundle_start(mblock_tail(at.block)));
+    MBuilder b = mbuilder_before(at.block == use.block ? step_start
+                                                       : minst_bundle_start(mblock_tail(at.block)));
     MInst *made = life->is_remade
                       ? mir_clone(&b, life->maker)
                       : MIR(&b, PSEUDO_RELOAD, mo_def(life->copy), mo_frame(life->slot));

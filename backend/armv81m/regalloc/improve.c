@@ -7,6 +7,7 @@ enum { MOST_DISPLACED = 3, MOST_TRIES = 3, LONGEST_DISPLACED = 4000 };
 typedef struct {
     Allocator *a;
     PieceVec rivals;
+    PieceVec displaced; // by the changes so far
 } Improver;
 
 static int64_t cost_in(const Costs *costs, Reg reg) {
@@ -44,8 +45,11 @@ static bool try_register(Improver *im, Piece *piece, Reg reg, int64_t gain) {
         vacate(a, im->rivals.items[i]);
     }
     occupy(a, piece, reg);
-    if (rehouse(im, old) < gain)
+    if (rehouse(im, old) < gain) {
+        for (uint32_t i = 0; i < im->rivals.count; i++)
+            vec_push(a->arena, &im->displaced, im->rivals.items[i]);
         return true;
+    }
     vacate(a, piece);
     for (uint32_t i = 0; i < im->rivals.count; i++)
         if (im->rivals.items[i]->reg)
@@ -57,6 +61,8 @@ static bool try_register(Improver *im, Piece *piece, Reg reg, int64_t gain) {
 }
 
 static void improve_piece(Improver *im, Piece *piece) {
+    if (!piece->reg || piece->is_pinned || piece->length > LONGEST_DISPLACED)
+        return;
     Costs costs;
     price_registers(im->a, piece, &costs);
     Reg old = piece->reg;
@@ -78,11 +84,12 @@ static void improve_piece(Improver *im, Piece *piece) {
     occupy(im->a, piece, cheapest_register(&costs, taken));
 }
 
+// A piece that had to make way gets a second turn, since the one that it yielded to has now left
+// another register.
 void improve_assignment(Allocator *a) {
     Improver im = {.a = a};
-    for (uint32_t i = 0; i < a->pieces.count; i++) {
-        Piece *piece = a->pieces.items[i];
-        if (piece->reg && !piece->is_pinned && piece->length <= LONGEST_DISPLACED)
-            improve_piece(&im, piece);
-    }
+    for (uint32_t i = 0; i < a->pieces.count; i++)
+        improve_piece(&im, a->pieces.items[i]);
+    for (uint32_t i = 0, count = im.displaced.count; i < count; i++)
+        improve_piece(&im, im.displaced.items[i]);
 }
