@@ -101,7 +101,8 @@ MemRef mem_ref_of(const Inst *inst) {
     return ref;
 }
 
-MemRef mem_ref_of_source(const Inst *inst) {
+// What a `memcpy` or `memmove` reads.
+static MemRef mem_ref_of_source(const Inst *inst) {
     return mem_ref(inst_arg(inst, 1), size_touched(inst), inst->access);
 }
 

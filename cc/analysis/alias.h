@@ -43,9 +43,6 @@ bool alias_same_object(const Value *a, const Value *b);
 MemRef mem_ref(Value *address, uint32_t size, MemAccess access);
 // For an operation with OP_HAS_ACCESS: what its first argument points to.
 MemRef mem_ref_of(const Inst *inst);
-// What a `memcpy` or `memmove` reads.
-MemRef mem_ref_of_source(const Inst *inst);
-
 static inline MemRef mem_ref_untyped(MemRef ref) {
     ref.access.type_class = 0;
     return ref;

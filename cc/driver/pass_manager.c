@@ -8,8 +8,7 @@
 #include "cc/driver/pipeline.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
-#include "cc/opt/globals.h"
-#include "cc/opt/passes.h"
+#include "cc/opt/references.h"
 #include "cc/vector/masked_loops.h"
 
 // Steps that are not passes, but that can be dumped after.
@@ -220,43 +219,37 @@ static void run_stage(Manager *manager, const Pass *const *passes, uint32_t coun
 }
 
 // The last passes on functions, and the back end that follows them. Each function goes through them
-// all and is freed, so that only a few are ever large at once.
+// all and is freed.
 typedef struct {
     const Pass *const *passes;
     uint32_t count;
     Backend *backend;
-    Map wanted;        // by symbol id: those that a root has been seen to lead to
-    SymbolVec pending; // wanted, but not yet looked into
+    Map started; // by symbol id
 } LastStage;
+
+enum { DEEPEST_CALLEE = 32 };
 
 static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsigned depth);
 
 // Local callees go before their caller, so that the back end knows which registers they use.
 static void emit_references(Manager *manager, LastStage *stage, const Symbol *from,
                             unsigned depth) {
-    enum { DEEPEST_CALLEE = 32 };
     Arena list_arena = {0};
     SymbolVec references = {0};
     symbol_list_references(from, &references, &list_arena);
-    for (uint32_t i = 0; i < references.count; i++) {
-        Symbol *symbol = references.items[i];
-        if (!symbol_is_local(symbol) || map_find(&stage->wanted, symbol->id))
-            continue;
-        if (depth < DEEPEST_CALLEE)
-            emit_symbol(manager, stage, symbol, depth + 1);
-        else
-            vec_push(manager->ctx->arena, &stage->pending, symbol);
-    }
+    for (uint32_t i = 0; i < references.count; i++)
+        if (symbol_is_local(references.items[i]))
+            emit_symbol(manager, stage, references.items[i], depth + 1);
     arena_free(&list_arena);
 }
 
 static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsigned depth) {
-    if (map_find(&stage->wanted, symbol->id) || manager->ctx->diag->stopped)
+    if (map_find(&stage->started, symbol->id) || manager->ctx->diag->stopped)
         return;
-    map_slot(manager->ctx->arena, &stage->wanted, symbol->id);
+    map_slot(manager->ctx->arena, &stage->started, symbol->id);
     Func *func = symbol->linkage == LINKAGE_INLINE ? NULL : symbol->body;
     bool done = !func || !run_function_passes(manager, stage->passes, stage->count, func);
-    if (manager->ctx->options.level != LEVEL_O0)
+    if (manager->ctx->options.level != LEVEL_O0 && depth < DEEPEST_CALLEE)
         emit_references(manager, stage, symbol, depth);
     while (!done)
         done = try_back_end(manager, stage->backend, func);
@@ -264,27 +257,18 @@ static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsi
         func_free(func);
 }
 
-// What only dead code referred to is left out. The back end has already given variables their
-// places.
-static void emit_wanted(Manager *manager, LastStage *stage) {
-    SymbolVec *symbols = &manager->unit->symbols;
-    bool wants_all = manager->ctx->options.level == LEVEL_O0 || manager->options->has_only;
-    for (uint32_t i = 0; i < symbols->count; i++) {
+// When optimising, what is local waits for its first user.
+static void emit_all(Manager *manager, LastStage *stage) {
+    const SymbolVec *symbols = &manager->unit->symbols;
+    bool keeps_order = manager->ctx->options.level == LEVEL_O0 || manager->options->has_only;
+    for (uint32_t i = 0; i < symbols->count && !keeps_order; i++) {
         Symbol *symbol = symbols->items[i];
-        if (wants_all || symbol_is_root(symbol) ||
+        if (symbol_is_root(symbol) ||
             (symbol->kind == SYMBOL_DATA && !(symbol->flags & SYMBOL_READ_ONLY)))
             emit_symbol(manager, stage, symbol, 0);
-        while (stage->pending.count > 0)
-            emit_symbol(manager, stage, vec_pop(&stage->pending), 0);
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < symbols->count; i++) {
-        if (map_find(&stage->wanted, symbols->items[i]->id))
-            symbols->items[kept++] = symbols->items[i];
-        else if (symbols->items[i]->body)
-            func_free(symbols->items[i]->body);
-    }
-    symbols->count = kept;
+    for (uint32_t i = 0; i < symbols->count; i++)
+        emit_symbol(manager, stage, symbols->items[i], 0);
 }
 
 // After the passes that --passes names, code generation still needs the required ones.
@@ -307,7 +291,7 @@ static void generate_code(Manager *manager, const Pass *const *passes, uint32_t 
     Context *ctx = manager->ctx;
     ctx->target = manager->target;
     Backend *backend = backend_new(ctx, manager->unit, manager->goal == GOAL_ASSEMBLY);
-    emit_wanted(manager, &(LastStage){.passes = passes, .count = count, .backend = backend});
+    emit_all(manager, &(LastStage){.passes = passes, .count = count, .backend = backend});
     if (manager->goal == GOAL_MIR || ctx->diag->error_count) {
         backend_abandon(backend);
         return;
@@ -327,10 +311,6 @@ void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit
 
     PassVec passes = choose_passes(&manager, generates_code);
     vec_reserve(ctx->arena, &passes, 1); // so that `items` is never null
-    // Code generation drops unused symbols as it goes, without holding every function until the
-    // end.
-    if (generates_code && passes.count > 0 && vec_last(&passes) == &unused_pass)
-        passes.count--;
     uint32_t first = 0;
     for (uint32_t i = 0; i < passes.count; i++) {
         if (!passes.items[i]->run_on_unit)

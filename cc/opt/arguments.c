@@ -2,9 +2,9 @@
 // every call gives the same constant becomes that constant, and unused parameters and results are
 // dropped.
 #include "cc/ir/build.h"
-#include "cc/opt/globals.h"
 #include "cc/opt/inline.h"
 #include "cc/opt/passes.h"
+#include "cc/opt/references.h"
 #include "cc/opt/simplify.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include "cc/analysis/alias.h"
 #include "cc/opt/cfg.h"
-#include "cc/opt/globals.h"
 #include "cc/opt/passes.h"
+#include "cc/opt/references.h"
 #include "cc/opt/simplify.h"
 #include "cc/opt/slots.h"
 

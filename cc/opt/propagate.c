@@ -5,6 +5,7 @@
 #include "cc/analysis/loops.h"
 #include "cc/ir/edit.h"
 #include "cc/ir/eval.h"
+#include "cc/opt/cfg.h"
 #include "cc/opt/passes.h"
 
 enum { MOST_ARGS = 3 };
@@ -58,10 +59,7 @@ static void visit_terminator(Propagation *p, const Inst *inst) {
             take(p, edges->items[i]);
         return;
     }
-    uint32_t chosen = inst->op == OP_BRANCH && selector->bits == 0;
-    for (uint32_t i = 1; inst->op == OP_SWITCH && i < edges->count; i++)
-        chosen = edges->items[i]->case_value == selector->bits ? i : chosen;
-    take(p, edges->items[chosen]);
+    take(p, edge_taken_for(inst->block, selector->bits));
 }
 
 // What the one result of a scalar operation is, as far as is known.

@@ -1,7 +1,6 @@
 // Gives a function's accesses the scope of its `restrict` parameters. Each access is tagged with
 // the parameter that it derives from, or as deriving from none if that is certain.
 #include "cc/analysis/alias.h"
-#include "cc/opt/inline.h"
 #include "cc/opt/passes.h"
 
 enum { MAX_BASE = 255, MAX_SCOPE = 0xffffff, UNTRACED = -1 };
@@ -17,7 +16,7 @@ static int base_of(const Func *func, Value *address, bool any_escapes) {
     return !any_escapes && value_match(object, OP_LOAD) ? 0 : UNTRACED;
 }
 
-void assign_restrict_scope(Context *ctx, Func *func) {
+static void assign_restrict_scope(Context *ctx, Func *func) {
     bool any = false, any_escapes = false;
     for (uint32_t i = 0; i < func->signature->param_count; i++) {
         if (func->signature->params[i].is_restrict) {

@@ -96,10 +96,8 @@ static Value *try_rule(Rewriter *r, const RuleInfo *rule, Inst *inst, bool swapp
             continue;
         r->builder = builder_before(inst);
         Value *result = rule->apply(r, &m.match);
-        if (result) {
-            r->fired = rule;
+        if (result)
             return result;
-        }
     } while (next_choices(&m));
     return NULL;
 }

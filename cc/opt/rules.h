@@ -22,11 +22,9 @@
 //     x, add.nsw(a, b), icmp.slt(a, b)      as above; float operations get the root's flags
 //     add[flags](a, b), icmp[cond](a, b)    with flags or a condition from a C expression
 //     zext<type>(a)     a conversion: <x> is the type of x, and anything else a C expression. At
-//     the
-//                       top the type is the root's. If `a` has that type it is `a`, and if it is
-//                       wider, `zext` and `sext` truncate it.
-//     k + 1             anything else is a C expression: a number of the type that its place
-//     implies
+//                       the top the type is the root's. If `a` has that type it is `a`, and if it
+//                       is wider, `zext` and `sext` truncate it.
+//     k + 1             anything else is a C expression: a number of the type its place implies
 // In C expressions and the guard, a number's name gives its bits as a uint64_t, and `signed(k)` as
 // an int64_t. Any other name is a `Value *`, and so is `value(k)`. `width` is the width of the
 // root, or of what it compares; `all_ones` and `sign_bit` go with it. `r` is the Rewriter. See also
@@ -47,7 +45,6 @@ typedef struct {
     bool use_conditions;   // ranges take in the branches that lead to the root
     bool is_late;          // the loop passes are over
     const RuleInfo *only;  // if set, the one rule that may fire
-    const RuleInfo *fired; // the last that did
     Builder builder;       // before the root
 } Rewriter;
 
@@ -138,10 +135,6 @@ static inline bool rule_known_zero(const Rewriter *r, const Value *x, uint64_t m
     return (mask & low_bits(type_bits(x->type)) & ~rule_range(r, x).zeros) == 0;
 }
 
-static inline bool rule_for_size(const Rewriter *r) {
-    return optimising_for_size(r->ctx);
-}
-
 static inline unsigned rule_bits(const Value *x) {
     return type_bits(x->type);
 }
@@ -169,10 +162,6 @@ static inline Type rule_half(const Value *x) {
 
 static inline unsigned rule_flags(const Value *result) {
     return result->inst->flags;
-}
-
-static inline bool rule_one_use(const Value *x) {
-    return value_has_one_use(x);
 }
 
 static inline bool rule_is_pow2(uint64_t k) {

@@ -96,8 +96,3 @@ Value *ssa_value_at_start(SsaVariable *variable, Block *block) {
     }
     return ((SsaNode *)map_pointer(&variable->at_start, block->id))->value;
 }
-
-Value *ssa_value_at_end(SsaVariable *variable, Block *block) {
-    Value *defined = map_pointer(&variable->at_end, block->id);
-    return defined ? defined : ssa_value_at_start(variable, block);
-}

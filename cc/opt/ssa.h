@@ -16,6 +16,5 @@ typedef struct {
 
 // The variable holds `value` when `block` ends.
 void ssa_define(SsaVariable *variable, const Block *block, Value *value);
-// What it holds at a block's start or end; undefined where no definition reaches.
+// What it holds at a block's start; undefined where no definition reaches.
 Value *ssa_value_at_start(SsaVariable *variable, Block *block);
-Value *ssa_value_at_end(SsaVariable *variable, Block *block);

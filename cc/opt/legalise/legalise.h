@@ -3,8 +3,7 @@
 //
 // - Scalars are i1, i32, ptr, and the floats that `Target.float_bits` allows.
 // - An i8 or i16 comes only from a load, `load_exclusive`, `trunc` of an i32, `bitcast` of an f16
-// or
-//   a vector operation. It goes only to an extension to i32, a store, a `bitcast` to f16 or a
+//   or a vector operation. It goes only to an extension to i32, a store, a `bitcast` to f16 or a
 //   vector operation.
 // - An i1 comes from a comparison, or is used only by and, or, xor, select, freeze, an extension to
 //   i32, a branch or an edge.
