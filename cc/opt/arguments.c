@@ -3,6 +3,7 @@
 // dropped.
 #include "cc/ir/build.h"
 #include "cc/opt/inline.h"
+#include "cc/opt/legalise/legalise.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/references.h"
 #include "cc/opt/simplify.h"
@@ -121,7 +122,8 @@ static void arguments_run(Context *ctx, Unit *unit) {
         const Callers *own = &callers[symbol->id];
         if (symbol->body && symbol_is_local(symbol) && !symbol_is_root(symbol) &&
             !own->has_other_use && !(symbol->flags & SYMBOL_OPAQUE) &&
-            !symbol->body->signature->is_variadic && own->calls.count > 0)
+            !symbol->body->signature->is_variadic && own->calls.count > 0 &&
+            !legalise_may_call(symbol->name->text))
             trim(ctx, symbol->body, &own->calls);
     }
 }

@@ -115,7 +115,7 @@ static Value *compare(Legaliser *l, Cond cond, Value *x, Value *y) {
                              0);
 }
 
-static const char *libm_name(Op op) {
+const char *libm_name(Op op) {
     switch (op) {
     case OP_FMA: return "fma";
     case OP_FSQRT: return "sqrt";

@@ -1,6 +1,8 @@
 // Surveys the function, runs the stages that it needs, and sweeps up what they made in vain.
 #include "cc/opt/legalise/legalise.h"
 
+#include <string.h>
+
 #include "cc/opt/legalise/legaliser.h"
 #include "cc/support/bitset.h"
 
@@ -95,6 +97,21 @@ static void sweep(Legaliser *l, uint32_t first_new) {
                 inst_replace(inst, low);
         }
     }
+}
+
+bool legalise_may_call(const char *name) {
+    static const char *const stems[] = {"memcpy", "memmove", "memset", "__aeabi_", "__gnu_"};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (strncmp(name, stems[i], strlen(stems[i])) == 0)
+            return true;
+    for (Op op = 0; op < OP_COUNT; op++) {
+        const char *stem = libm_name(op);
+        size_t length = stem ? strlen(stem) : 0;
+        if (stem && strncmp(name, stem, length) == 0 &&
+            (!name[length] || strcmp(name + length, "f") == 0))
+            return true;
+    }
+    return false;
 }
 
 static void legalise_run(Context *ctx, Func *func) {

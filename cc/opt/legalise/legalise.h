@@ -19,3 +19,6 @@
 #include "cc/ir/pass.h"
 
 extern const Pass legalise_pass;
+
+// Whether it may add calls of a function with this name, whichever unit defines that.
+bool legalise_may_call(const char *name);

@@ -32,6 +32,9 @@ static inline bool is_narrow(Type type) {
     return type == TYPE_I8 || type == TYPE_I16;
 }
 
+// The function on doubles that does the operation, or NULL.
+const char *libm_name(Op op);
+
 // These build at `l->b`, and fold constants and identities as they go.
 Value *emit(Legaliser *l, Op op, Value *x, Value *y);
 Value *emit_with(Legaliser *l, Op op, Value *x, int64_t y);
