@@ -9,6 +9,7 @@
 
 // Initial data is held in memory, up to its last byte that is spelt out.
 enum { MAX_DATA_BYTES = 1 << 28 };
+enum { DEFAULT_DATA_ALIGN = 4 };
 
 typedef VEC(AbiValue) AbiValueVec;
 
@@ -193,7 +194,7 @@ static void read_data(Reader *r, Symbol *symbol) {
     if (symbol->size == 0)
         symbol->size = data.size;
     if (symbol->align == 0)
-        symbol->align = MAX(data.align, 4);
+        symbol->align = MAX(data.align, DEFAULT_DATA_ALIGN);
 }
 
 static void skip_body(Reader *r) {
@@ -220,6 +221,8 @@ static void read_definition(Reader *r, PendingBodyVec *bodies) {
         continue;
     if (is_data && reader_accept(r, '='))
         read_data(r, symbol);
+    if (is_data && (symbol->flags & SYMBOL_DEFINED) && !symbol->alias_of && symbol->align == 0)
+        symbol->align = DEFAULT_DATA_ALIGN;
     if (body.func) {
         reader_expect(r, '{', "an attribute or '{'");
         body.start = r->token;
