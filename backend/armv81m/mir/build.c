@@ -154,17 +154,25 @@ void mir_add_edge(MBlock *from, MBlock *to) {
     }
 }
 
-static void drop_block(MBlockVec *blocks, const MBlock *block) {
-    uint32_t at = find_block(blocks, block);
-    if (at < blocks->count) {
-        blocks->items[at] = vec_last(blocks);
-        blocks->count--;
+// A pass removes a block's edges in roughly their order, forwards or backwards. So the search
+// spreads out from the last removal, round both ends, which keeps a very wide join linear.
+static void drop_block(MBlockVec *blocks, const MBlock *block, uint32_t *last) {
+    uint32_t count = blocks->count, up = *last < count ? *last : 0, down = up;
+    for (uint32_t tried = 0; tried < count; tried += 2) {
+        down = (down ? down : count) - 1;
+        if (blocks->items[up] == block || blocks->items[down] == block) {
+            *last = blocks->items[up] == block ? up : down;
+            blocks->items[*last] = vec_last(blocks);
+            blocks->count--;
+            return;
+        }
+        up = up + 1 < count ? up + 1 : 0;
     }
 }
 
 void mir_remove_edge(MBlock *from, MBlock *to) {
-    drop_block(&from->succs, to);
-    drop_block(&to->preds, from);
+    drop_block(&from->succs, to, &from->last_dropped[1]);
+    drop_block(&to->preds, from, &to->last_dropped[0]);
 }
 
 void mir_redirect(MBlock *from, MBlock *old, MBlock *to) {

@@ -2,6 +2,14 @@
 
 #include "cc/ir/digraph.h"
 
+// After Myers, "An Applicative Random-Access Stack": two equal skips make one.
+static MBlock *skip_for_children(const MDomTree *tree, MBlock *block) {
+    const MDomNode *node = &tree->nodes[block->id];
+    const MDomNode *once = node->skip ? &tree->nodes[node->skip->id] : NULL;
+    const MDomNode *twice = once && once->skip ? &tree->nodes[once->skip->id] : NULL;
+    return twice && node->depth - once->depth == once->depth - twice->depth ? once->skip : block;
+}
+
 MDomTree mdom_build(Arena *arena, const MFunc *func) {
     MBlock **blocks = NEW_ARRAY(arena, MBlock *, func->block_count);
     ArcVec arcs = {0};
@@ -25,6 +33,8 @@ MDomTree mdom_build(Arena *arena, const MFunc *func) {
         MDomNode *node = &tree.nodes[id];
         if (i > 0) {
             node->parent = blocks[found.idom[id]];
+            node->skip = skip_for_children(&tree, node->parent);
+            node->depth = tree.nodes[found.idom[id]].depth + 1;
             node->enter = tree.nodes[found.idom[id]].leave;
             tree.nodes[found.idom[id]].leave += sizes[id];
         }
@@ -35,8 +45,10 @@ MDomTree mdom_build(Arena *arena, const MFunc *func) {
 }
 
 MBlock *mdom_common(const MDomTree *tree, MBlock *a, const MBlock *b) {
-    while (!mdom_dominates(tree, a, b))
-        a = tree->nodes[a->id].parent;
+    while (!mdom_dominates(tree, a, b)) {
+        const MDomNode *node = &tree->nodes[a->id];
+        a = mdom_dominates(tree, node->skip, b) ? node->parent : node->skip;
+    }
     return a;
 }
 

@@ -4,7 +4,9 @@
 #include "backend/armv81m/mir/mir.h"
 
 typedef struct {
-    MBlock *parent;        // NULL for the entry, and for a block that it does not lead to
+    MBlock *parent; // NULL for the entry, and for a block that it does not lead to
+    MBlock *skip;   // a further dominator, so spaced that a climb takes logarithmic time
+    uint32_t depth;
     uint32_t enter, leave; // the span of its subtree in `order`
 } MDomNode;
 

@@ -112,8 +112,9 @@ struct MBlock {
     MBlock *prev, *next; // in layout order
     MInst *first, *last;
     RegVec params;
-    MBlockVec preds, succs; // without repeats
-    uint32_t frequency;     // as `block_frequency` gives it
+    MBlockVec preds, succs;   // without repeats
+    uint32_t last_dropped[2]; // the indices at which each of those last lost a block
+    uint32_t frequency;       // as `block_frequency` gives it
     uint16_t loop_depth;
     bool is_loop_header;
     bool is_tail_predicated; // it is the body of a DLSTP or WLSTP loop

@@ -23,8 +23,26 @@ static bool has_plain_branches(const MBlock *block) {
     return true;
 }
 
+// One walk serves all the entries, of which there may be thousands.
+static void thread_table(MBlock *block) {
+    while (block->succs.count > 0)
+        mir_remove_edge(block, vec_last(&block->succs));
+    for (MInst *inst = mblock_first_terminator(block); inst; inst = inst->next) {
+        FOR_OPERANDS(operand, inst) {
+            if (operand->kind == MO_BLOCK) {
+                operand->block = final_target(operand->block);
+                mir_add_edge(block, operand->block);
+            }
+        }
+    }
+}
+
 static void thread_jumps(MBlock *block) {
     bool is_plain = has_plain_branches(block);
+    if (is_plain && block->last->kind == PSEUDO_JUMP_TABLE && block->succs.count > 1) {
+        thread_table(block);
+        return;
+    }
     if (!is_plain && (block->last->kind != INST_B || block->succs.count < 2))
         return;
     for (uint32_t i = block->succs.count; i-- > 0;) {

@@ -74,8 +74,9 @@ static void add_touch(Allocator *a, Reg reg, Touch touch) {
         value->piece = piece_new(a, bank_of(a->func, reg));
     TouchVec *touches = &value->piece->touches;
     vec_push(a->arena, touches, touch);
-    // An instruction's operands don't come in order of position.
-    for (Touch *at = &vec_last(touches); at > touches->items && at[-1].position > touch.position;
+    // An instruction's operands don't come in order of position. `sort_touches` sees to back edges.
+    for (Touch *at = &vec_last(touches); at > touches->items && at[-1].position > touch.position &&
+                                         at[-1].position - touch.position < POSITIONS_PER_INST;
          at--) {
         *at = at[-1];
         at[-1] = touch;
@@ -253,9 +254,26 @@ static void reach(Allocator *a, Walk *walk, uint32_t value, MBlock *block, uint3
     walk->ends[block->id] = MAX(walk->ends[block->id], end);
 }
 
+// Those at one position keep their order.
+static void sort_touches(Allocator *a, Walk *walk, TouchVec *touches) {
+    bool is_sorted = true;
+    for (uint32_t i = 1; i < touches->count; i++)
+        is_sorted &= touches->items[i - 1].position <= touches->items[i].position;
+    if (is_sorted)
+        return;
+    const Touch *old = arena_copy(a->arena, touches->items, touches->count * sizeof(Touch));
+    walk->keys.count = 0;
+    for (uint32_t i = 0; i < touches->count; i++)
+        vec_push(a->arena, &walk->keys, (uint64_t)old[i].position << 32 | i);
+    sort_keys(walk->keys.items, walk->keys.count);
+    for (uint32_t i = 0; i < touches->count; i++)
+        touches->items[i] = old[(uint32_t)walk->keys.items[i]];
+}
+
 static void find_segments(Allocator *a, Walk *walk, uint32_t index) {
     const ValueInfo *value = &a->values[index];
     Piece *piece = value->piece;
+    sort_touches(a, walk, &piece->touches);
     walk->blocks.count = walk->keys.count = 0;
     for (uint32_t i = 0; i < piece->touches.count; i++) {
         uint32_t position = piece->touches.items[i].position;
