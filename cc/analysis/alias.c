@@ -1,5 +1,6 @@
 #include "cc/analysis/alias.h"
 
+#include "cc/analysis/effects.h"
 #include "cc/analysis/range.h"
 
 enum { MAX_MERGES = 16, MAX_CHAIN = 64, MAX_MERGED_VALUES = 48 };
@@ -124,7 +125,7 @@ static unsigned classify_use(const Use *use, ValueVec *pending, Arena *arena) {
         return USE_ESCAPES;
     if (!op_has(user->op, OP_HAS_ACCESS))
         return 0;
-    unsigned uses = user->access.is_volatile || user->access.ordering ? USE_IS_VOLATILE : 0;
+    unsigned uses = access_is_plain(user->access) ? 0 : USE_IS_VOLATILE;
     if (user->op == OP_MEMCPY || user->op == OP_MEMMOVE)
         return uses | (use == &user->args[0] ? USE_WRITES : USE_READS);
     if (use != &user->args[0])
@@ -287,7 +288,7 @@ bool mem_ref_is_constant(const MemRef *ref) {
            !ref->access.is_volatile;
 }
 
-static bool is_plain_access(const Inst *inst) {
+static bool touches_only_its_own(const Inst *inst) {
     return op_has(inst->op, OP_HAS_ACCESS) && inst->access.ordering != ORDER_ACQUIRE_RELEASE;
 }
 
@@ -306,7 +307,7 @@ bool alias_may_write(Aliases *aliases, const Inst *inst, const MemRef *ref) {
         return touches(aliases, mem_ref(inst_arg(inst, 0), SIZE_UNKNOWN, (MemAccess){0}), ref);
     if (op_has(inst->op, OP_HAS_ACCESS) && touches(aliases, mem_ref_of(inst), ref))
         return true;
-    return !is_plain_access(inst) && !is_out_of_reach(aliases, ref);
+    return !touches_only_its_own(inst) && !is_out_of_reach(aliases, ref);
 }
 
 bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref) {
@@ -316,7 +317,7 @@ bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref) {
     if (op_has(inst->op, OP_HAS_ACCESS) &&
         touches(aliases, copies ? mem_ref_of_source(inst) : mem_ref_of(inst), ref))
         return true;
-    return !is_plain_access(inst) && !is_out_of_reach(aliases, ref);
+    return !touches_only_its_own(inst) && !is_out_of_reach(aliases, ref);
 }
 
 // The branches above an address say nothing here, since the access may be about to move past them.

@@ -2,6 +2,7 @@
 // in reverse, from one value or from neighbouring memory become one operation: a byte swap or a
 // wide load. Neighbouring narrow stores of such bytes, or of constants, likewise become one.
 #include "cc/analysis/alias.h"
+#include "cc/analysis/effects.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 
@@ -324,7 +325,7 @@ static void merge_stores_in(const Context *ctx, const Block *block) {
     for (Inst *inst = block->first; inst; inst = inst->next) {
         if (!op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT | OP_IS_TERMINATOR))
             continue;
-        bool is_plain = inst->op == OP_STORE && !inst->access.is_volatile && !inst->access.ordering;
+        bool is_plain = inst->op == OP_STORE && access_is_plain(inst->access);
         MemRef ref = is_plain ? mem_ref_of(inst) : (MemRef){0};
         if (!is_plain || !fits_run(&run, &ref))
             finish_run(ctx, &run);

@@ -1,9 +1,55 @@
-// Folds calls of the C library whose arguments are known, and small or empty block operations.
+// Folds what reads or writes memory: loads of constant data, calls of the C library whose arguments
+// are known, and small or empty block operations.
 #include <string.h>
 
 #include "cc/opt/fold.h"
 
 enum { MAX_TEXT = 4096 };
+
+// The first address in its data at or after `offset`, or NULL.
+static const DataAddress *symbol_address_from(const Symbol *symbol, uint32_t offset) {
+    uint32_t low = 0, high = symbol->addresses.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (symbol->addresses.items[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < symbol->addresses.count ? &symbol->addresses.items[low] : NULL;
+}
+
+// The number that `size` bytes of its initial data make. False if part of them is an address.
+static bool symbol_read_bytes(const Symbol *symbol, uint32_t offset, uint32_t size,
+                              uint64_t *bits) {
+    *bits = 0;
+    for (uint32_t i = 0; i < size && offset + i < symbol->byte_count; i++)
+        *bits |= (uint64_t)symbol->bytes[offset + i] << 8 * i;
+    const DataAddress *address = symbol_address_from(symbol, offset < 3 ? 0 : offset - 3);
+    return !address || address->offset >= offset + size;
+}
+
+// Whether its initial data is what the program will always see.
+static bool symbol_is_constant_data(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_DATA && (symbol->flags & SYMBOL_READ_ONLY) &&
+           symbol_is_final(symbol) && !symbol->alias_of;
+}
+
+Value *fold_load(Func *func, Type type, const Value *address) {
+    if (address->kind != VALUE_SYMBOL || type_is_vector(type) || address->offset < 0)
+        return NULL;
+    const Symbol *symbol = address->symbol;
+    uint32_t offset = (uint32_t)address->offset;
+    if (!symbol_is_constant_data(symbol) || offset + type_bytes(type) > symbol->size)
+        return NULL;
+    uint64_t bits;
+    if (symbol_read_bytes(symbol, offset, type_bytes(type), &bits))
+        return const_bits(func, type, bits);
+    const DataAddress *held = symbol_address_from(symbol, offset);
+    if (type != TYPE_PTR || !held || held->offset != offset || held->block)
+        return NULL;
+    return const_symbol(func, held->symbol, held->addend);
+}
 
 static Value *byte_pattern(Func *func, Type type, uint64_t byte) {
     return const_bits(func, type, (byte & 0xff) * 0x0101010101010101U);

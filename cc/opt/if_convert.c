@@ -2,11 +2,11 @@
 // are run, and a select picks each value passed on. Two tests with a common way out become one
 // where that lets them fold, or makes such a diamond. Inner branches go first.
 #include "cc/analysis/alias.h"
+#include "cc/analysis/effects.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/cost.h"
-#include "cc/opt/fold.h"
-#include "cc/opt/inline.h"
+#include "cc/opt/interval_test.h"
 #include "cc/opt/numbering.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
@@ -36,8 +36,7 @@ static Arm arm_of(Edge *edge) {
         block->address_taken)
         return (Arm){NULL, edge, NULL};
     Inst *last = block->last->prev;
-    bool stores =
-        last && last->op == OP_STORE && !last->access.is_volatile && !last->access.ordering;
+    bool stores = last && last->op == OP_STORE && access_is_plain(last->access);
     return (Arm){block, block->succs.items[0], stores ? last : NULL};
 }
 
@@ -263,7 +262,8 @@ static bool may_vectorise(const Loop *loop) {
     return steps_through_memory;
 }
 
-bool convert_branches(Context *ctx, Func *func) {
+// Says whether there were any.
+static bool convert_branches(Context *ctx, Func *func) {
     if (!func->entry->next)
         return false;
     analyses_prepare(ctx, func, LOOPS);

@@ -21,5 +21,3 @@ void inline_call(Context *ctx, Inst *call, Func *callee, bool may_repeat);
 
 // Marks the function SYMBOL_PURE or SYMBOL_CONST if its body shows that it is.
 void infer_purity(Context *ctx, Func *func);
-// Turns the choices that cost little into `select`. Says whether there were any.
-bool convert_branches(Context *ctx, Func *func);

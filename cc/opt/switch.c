@@ -3,7 +3,7 @@
 // bit mask if they go to few places. The back end lowers the rest.
 #include "cc/analysis/range.h"
 #include "cc/opt/cfg.h"
-#include "cc/opt/fold.h"
+#include "cc/opt/interval_test.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 
