@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cc/support/map.h"
 #include "cc/testing/results.h"
 
 #define DIGITS "0123456789"
@@ -15,6 +16,9 @@ typedef struct {
     TestResult *result;
     bool is_tap;
     long planned, tap_count; // the first is -1 until there is a plan
+    Map tap_numbers;         // those that have been seen
+    long highest_number;
+    long repeated_number; // or -1
     const char *flaw;
 } CaseReader;
 
@@ -75,6 +79,13 @@ static bool has_directive(const char *text, const char *lower_case) {
     return true;
 }
 
+static void note_number(CaseReader *reader, long number) {
+    MapValue *seen = map_slot(reader->arena, &reader->tap_numbers, (uint64_t)number);
+    if (seen->number++ > 0)
+        reader->repeated_number = number;
+    reader->highest_number = MAX(reader->highest_number, number);
+}
+
 // `rest` follows the "ok". Output that has not shown itself to be TAP must count from 1.
 static void read_tap_result(CaseReader *reader, const char *rest, bool is_ok) {
     char *name;
@@ -83,6 +94,8 @@ static void read_tap_result(CaseReader *reader, const char *rest, bool is_ok) {
         return;
     reader->is_tap = true;
     reader->tap_count++;
+    bool is_numbered = name != rest && number >= 0 && (!*name || *name == ' ');
+    note_number(reader, is_numbered ? number : reader->tap_count);
     name += strspn(name, " ");
     name += *name == '-';
     const char *end = strstr(name, " #"), *directive = "";
@@ -130,8 +143,22 @@ static size_t take_line(Buffer *line, const Buffer *output, size_t at) {
     return at + 1;
 }
 
+// Cases may come in any order, but a repeated or stray number could hide one that never ran.
+static const char *breach_of_plan(const CaseReader *reader) {
+    Arena *arena = reader->arena;
+    if (reader->planned != reader->tap_count)
+        return arena_printf(arena, "it planned %ld cases and ran %ld", reader->planned,
+                            reader->tap_count);
+    if (reader->repeated_number >= 0)
+        return arena_printf(arena, "it reported case %ld twice", reader->repeated_number);
+    if (reader->highest_number > reader->planned)
+        return arena_printf(arena, "it planned %ld cases and reported case %ld", reader->planned,
+                            reader->highest_number);
+    return NULL;
+}
+
 const char *cases_find(Arena *arena, const Buffer *output, TestResult *result) {
-    CaseReader reader = {arena, result, .planned = -1};
+    CaseReader reader = {arena, result, .planned = -1, .repeated_number = -1};
     Buffer line = {0};
     for (size_t at = 0; at < output->size;) {
         at = take_line(&line, output, at);
@@ -141,8 +168,5 @@ const char *cases_find(Arena *arena, const Buffer *output, TestResult *result) {
     buffer_free(&line);
     if (reader.planned == 0 && result->cases.count == 0)
         add_case(&reader, NULL, CASE_SKIPPED, "it planned no cases");
-    if (!reader.flaw && reader.planned >= 0 && reader.planned != reader.tap_count)
-        return arena_printf(arena, "it planned %ld cases and ran %ld", reader.planned,
-                            reader.tap_count);
-    return reader.flaw;
+    return reader.flaw || reader.planned < 0 ? reader.flaw : breach_of_plan(&reader);
 }
