@@ -107,8 +107,9 @@ static void handle(int number, void (*handler)(int), unsigned flags) {
 }
 
 void cleanup_install(void) {
-    static const int terminations[] = {SIGHUP,  SIGINT,    SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU,
-                                       SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2, SIGABRT};
+    static const int terminations[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGPIPE, SIGTERM,
+                                       SIGXCPU, SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2,
+                                       SIGABRT, SIGPROF, SIGTRAP,   SIGSYS};
     static const int crashes[] = {SIGSEGV, SIGFPE, SIGBUS, SIGILL};
     static char crash_stack[1 << 16];
     atexit(clean_up);

@@ -195,9 +195,7 @@ bool file_write(Arena *arena, Diagnostics *diag, const char *path, const Buffer 
     return file >= 0 && output_end(&output, diag, ok);
 }
 
-const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
-    const char *root = getenv("TMPDIR");
-    root = root && *root ? path_as_argument(arena, root) : "/tmp";
+const char *temporary_path_in(Arena *arena, Diagnostics *diag, const char *root, const char *name) {
     char *folder = arena_printf(arena, "%s/mcc-XXXXXX", root);
     const char *path = NULL;
     cleanup_hold();
@@ -210,4 +208,10 @@ const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
     }
     cleanup_release();
     return path;
+}
+
+const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
+    const char *root = getenv("TMPDIR");
+    root = root && *root ? path_as_argument(arena, root) : "/tmp";
+    return temporary_path_in(arena, diag, root, name);
 }

@@ -121,7 +121,11 @@ static void add_library(Link *link, const char *name) {
     add(link, arena_printf(link->driver->arena, "-l%s", library_name(link, name)));
 }
 
+// After one dash, whatever follows an `o` is a file's name.
 static const char *output_flag_value(const TextVec *words, uint32_t *index) {
+    const char *word = words->items[*index];
+    if (strncmp(word, "-o", 2) == 0 && word[2])
+        return word + 2;
     const char *value = tool_flag_value(words, index, "o");
     return value ? value : tool_flag_value(words, index, "output");
 }
@@ -158,6 +162,8 @@ static bool add_inputs(Link *link, const TextVec *words) {
         const char *value;
         if (strcmp(words->items[i], "-l") == 0 && i + 1 < words->count) {
             add_library(link, words->items[++i]);
+        } else if (output_flag_value(words, &i)) {
+            continue;
         } else if ((value = tool_flag_value(words, &i, "Map"))) {
             // The map of a link that has failed shows what overflowed.
             ok = !*value || add_byproduct(link, "-Map",
@@ -168,7 +174,7 @@ static bool add_inputs(Link *link, const TextVec *words) {
         } else if ((value = tool_flag_value(words, &i, "dependency-file"))) {
             ok = add_byproduct(link, "--dependency-file", (Byproduct){value, .is_text = true});
             link->rule = vec_last(&link->ld.words);
-        } else if (!output_flag_value(words, &i)) {
+        } else {
             add(link, words->items[i]);
         }
     }

@@ -52,9 +52,16 @@ static void add_system_paths(Driver *driver) {
 static void note_files(Driver *driver) {
     const Options *options = &driver->options;
     InputFiles *inputs = &driver->inputs;
-    for (uint32_t i = 0; i < options->inputs.count; i++)
-        if (options->inputs.items[i].kind != INPUT_LINKER_FLAG)
-            overwrite_note_input(inputs, options->inputs.items[i].text);
+    for (uint32_t i = 0; i < options->inputs.count; i++) {
+        const Input *input = &options->inputs.items[i];
+        if (input->kind != INPUT_LINKER_FLAG)
+            overwrite_note_input(inputs, input->text);
+        else if (input->text[0] == '@')
+            overwrite_note_input(inputs, input->text + 1);
+    }
+    for (uint32_t i = 0; i < options->assembler_flags.count; i++)
+        if (options->assembler_flags.items[i][0] == '@')
+            overwrite_note_input(inputs, options->assembler_flags.items[i] + 1);
     const TextVec *lists[] = {&options->response_files, &options->link.scripts,
                               &options->test.with_files};
     for (size_t i = 0; i < COUNT_OF(lists); i++)

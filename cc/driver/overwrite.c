@@ -51,8 +51,17 @@ static bool is_no_source(Arena *arena, Diagnostics *diag, const char *report) {
     return true;
 }
 
-static bool are_distinct(Diagnostics *diag, const char *a, const char *b) {
-    if (strcmp(a, b) != 0 && !file_is_same(a, b))
+// One spelling for a file that may not exist yet.
+static const char *full_name(Arena *arena, const char *path) {
+    const char *folder = path_resolve(arena, path_folder(arena, path));
+    return folder ? arena_printf(arena, "%s/%s", folder, path_name(path)) : path;
+}
+
+// A device or a pipe takes one report after another, and loses neither.
+static bool are_distinct(Arena *arena, Diagnostics *diag, const char *a, const char *b) {
+    uint64_t identity[2];
+    if (file_identify(a, identity) ? !file_is_same(a, b)
+                                   : strcmp(full_name(arena, a), full_name(arena, b)) != 0)
         return true;
     diag_error(diag, 0, "two reports would both be written to '%s'", a);
     return false;
@@ -64,7 +73,7 @@ bool overwrite_reports_are_safe(InputFiles *inputs, Diagnostics *diag) {
         const char *report = inputs->reports.items[i];
         ok &= overwrite_is_safe(inputs, diag, report) && is_no_source(inputs->arena, diag, report);
         for (uint32_t k = 0; k < i; k++)
-            ok &= are_distinct(diag, inputs->reports.items[k], report);
+            ok &= are_distinct(inputs->arena, diag, inputs->reports.items[k], report);
     }
     return ok;
 }

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t slot_count, started, ended, printed;
     Coverage coverage;
     bool shows_progress;
-    bool reads_a_report; // so none may be written
+    bool withholds_reports;
 } Suite;
 
 static int by_text(const void *left, const void *right) {
@@ -184,14 +184,20 @@ static RunEnding ending_from(const Buffer *record, int *status) {
         return RUN_NOT_BUILT;
     memcpy(&ending, record->data, sizeof ending);
     *status = ending.status;
-    return !ending.is_complete             ? RUN_BROKE_OFF
+    return !ending.is_built                ? RUN_NOT_BUILT
+           : !ending.is_complete           ? RUN_BROKE_OFF
            : ending.timed_out              ? RUN_TIMED_OUT
            : ending.status == ABORT_STATUS ? RUN_ABORTED
                                            : RUN_EXITED;
 }
 
-static void collect(Suite *suite, Slot *slot) {
+static void collect(Suite *suite, Slot *slot, int worker_status) {
     Driver *driver = suite->driver;
+    if (worker_status == WORKER_CANNOT_WRITE)
+        diag_error(driver->diag, 0, "cannot keep the results of '%s' in '%s'; is the disk full?",
+                   suite->tests.items[slot->test], path_folder(driver->arena, slot->files.output));
+    suite->withholds_reports |=
+        worker_status == WORKER_CANNOT_WRITE || worker_status == WORKER_READS_A_REPORT;
     Buffer record = take_file(slot->files.ending);
     Buffer coverage = take_file(slot->files.coverage);
     TestRun run = {.name = suite->tests.items[slot->test],
@@ -199,7 +205,8 @@ static void collect(Suite *suite, Slot *slot) {
                    .timeout_seconds = driver->options.timeout_seconds,
                    .output = take_file(slot->files.output),
                    .messages = take_file(slot->files.messages)};
-    run.ending = ending_from(&record, &run.status);
+    run.ending =
+        worker_status == WORKER_CANNOT_WRITE ? RUN_BROKE_OFF : ending_from(&record, &run.status);
     const char *expected = expected_path(driver, run.name);
     if (file_exists(expected)) {
         run.expected_path = expected;
@@ -256,10 +263,10 @@ static void run_tests(Suite *suite) {
                        suite->tests.items[suite->printed]);
             return;
         }
-        suite->reads_a_report |= WIFEXITED(status) && WEXITSTATUS(status) == WORKER_READS_A_REPORT;
         for (uint32_t i = 0; i < suite->slot_count; i++)
             if (suite->slots[i].worker == worker)
-                collect(suite, &suite->slots[i]);
+                collect(suite, &suite->slots[i],
+                        WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
     }
     print_news(suite);
 }
@@ -288,7 +295,7 @@ int test_command(Driver *driver) {
                    .shows_progress = isatty(STDERR_FILENO)};
     if (prepare(&suite)) {
         run_tests(&suite);
-        if (!suite.reads_a_report)
+        if (!suite.withholds_reports)
             write_files(&suite);
     }
     CaseCounts counts = results_count(suite.results, suite.printed);

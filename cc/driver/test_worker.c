@@ -14,7 +14,7 @@
 static void redirect(int stream, const char *path, int flags) {
     int file = open(path, flags, 0600);
     if (file < 0 || dup2(file, stream) < 0)
-        exit(EXIT_FAILURE);
+        exit(WORKER_CANNOT_WRITE);
     if (file != stream)
         close(file);
 }
@@ -33,6 +33,13 @@ static void choose_inputs(Driver *driver, const char *test) {
     for (uint32_t i = 0; is_source && i < given_count; i++)
         if (given[i].kind == INPUT_LINKER_FLAG)
             vec_push(driver->arena, &options->inputs, given[i]);
+}
+
+static void write_or_exit(Driver *driver, const char *path, Buffer *contents) {
+    bool ok = file_write(driver->arena, driver->diag, path, contents);
+    buffer_free(contents);
+    if (!ok)
+        exit(WORKER_CANNOT_WRITE);
 }
 
 static bool has_source(ListedLine line) {
@@ -77,15 +84,13 @@ static void write_coverage(Driver *driver, const Profile *profile, const char *i
     }
     Buffer text = {0};
     coverage_write(&text, &coverage, MERGE_BY_MAXIMUM);
-    file_write(driver->arena, driver->diag, path, &text);
-    buffer_free(&text);
+    write_or_exit(driver, path, &text);
 }
 
 static void record(Driver *driver, const char *path, const WorkerEnding *ending) {
     Buffer bytes = {0};
     buffer_append(&bytes, ending, sizeof *ending);
-    file_write(driver->arena, driver->diag, path, &bytes);
-    buffer_free(&bytes);
+    write_or_exit(driver, path, &bytes);
 }
 
 void worker_run(Driver *driver, const char *test, const WorkerFiles *files) {
@@ -96,15 +101,15 @@ void worker_run(Driver *driver, const char *test, const WorkerFiles *files) {
     driver->diag->colour = false;
     choose_inputs(driver, test);
     Program program;
-    bool is_built = program_prepare(driver, &program);
-    if (!overwrite_reports_are_safe(&driver->inputs, driver->diag))
-        exit(WORKER_READS_A_REPORT);
-    if (!is_built)
-        exit(EXIT_FAILURE);
-
     WorkerEnding ending;
     memset(&ending, 0, sizeof ending);
+    ending.is_built = program_prepare(driver, &program);
+    if (!overwrite_reports_are_safe(&driver->inputs, driver->diag))
+        exit(WORKER_READS_A_REPORT);
     record(driver, files->ending, &ending);
+    if (!ending.is_built)
+        exit(EXIT_FAILURE);
+
     uint32_t errors_before = driver->diag->error_count;
     Profile profile = {0};
     if (!files->coverage)

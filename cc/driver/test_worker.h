@@ -6,19 +6,21 @@
 
 typedef struct {
     const char *output, *messages; // standard output; and standard error, the compiler's too
-    const char *ending;            // a WorkerEnding, once the test is built
+    const char *ending;            // a WorkerEnding
     const char *coverage;          // a Coverage in lcov's format, or NULL if none is wanted
 } WorkerFiles;
 
 typedef struct {
     int status;
-    bool timed_out;
+    bool is_built, timed_out;
     bool is_complete; // or else mcc itself failed while the test ran
 } WorkerEnding;
 
-// The worker's exit status if a report would overwrite one of the files that its test is built
-// from.
-enum { WORKER_READS_A_REPORT = 3 };
+// Exit statuses, after either of which no report may be written.
+enum {
+    WORKER_READS_A_REPORT = 3, // it would overwrite a file that the test is built from
+    WORKER_CANNOT_WRITE = 5,   // its files don't tell what happened
+};
 
 // To be called in the new process.
 _Noreturn void worker_run(Driver *driver, const char *test, const WorkerFiles *files);

@@ -15,6 +15,9 @@ bool tool_outputs_begin(ToolOutputs *outputs, Driver *driver, const char *path) 
 const char *tool_outputs_divert(ToolOutputs *outputs, Byproduct byproduct) {
     Driver *driver = outputs->driver;
     byproduct.draft = temporary_path(driver->arena, driver->diag, "byproduct");
+    // In the name of a map, the linker takes `%` for the image's name, and has no escape for it.
+    if (byproduct.draft && strchr(byproduct.draft, '%'))
+        byproduct.draft = temporary_path_in(driver->arena, driver->diag, "/tmp", "byproduct");
     if (byproduct.draft)
         vec_push(driver->arena, &outputs->byproducts, byproduct);
     return byproduct.draft;
