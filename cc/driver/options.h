@@ -64,7 +64,7 @@ typedef struct {
     const char *dump_function;
     bool has_limit;
     uint32_t limit;
-    bool time;
+    bool time, check;
 } PassOptions;
 
 typedef struct {

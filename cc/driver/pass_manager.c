@@ -5,6 +5,7 @@
 
 #include "backend/armv81m/backend.h"
 #include "cc/analysis/analyses.h"
+#include "cc/driver/pass_check.h"
 #include "cc/driver/pipeline.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
@@ -218,6 +219,22 @@ static void run_stage(Manager *manager, const Pass *const *passes, uint32_t coun
             run_function_passes(manager, passes, count, unit->symbols.items[s]->body);
 }
 
+// Each pass goes through the whole unit before the next starts, so that the unit can be run.
+static void run_checked(Manager *manager, PassVec passes) {
+    const Diagnostics *diag = manager->ctx->diag;
+    PassCheck *check = pass_check_start(manager->ctx, manager->unit);
+    for (uint32_t i = 0; i < passes.count && !diag->error_count; i++) {
+        if (passes.items[i]->run_on_unit)
+            run_unit_pass(manager, passes.items[i]);
+        else
+            run_stage(manager, &passes.items[i], 1);
+        if (!diag->error_count)
+            pass_check_after(check, passes.items[i]->name);
+    }
+    if (!diag->error_count)
+        pass_check_finish(check);
+}
+
 // The last passes on functions, and the back end that follows them. Each function goes through them
 // all and is freed.
 typedef struct {
@@ -311,6 +328,12 @@ void passes_run(Context *ctx, const PassOptions *options, Stopwatch *watch, Unit
 
     PassVec passes = choose_passes(&manager, generates_code);
     vec_reserve(ctx->arena, &passes, 1); // so that `items` is never null
+    if (options->check) {
+        run_checked(&manager, passes);
+        if (generates_code && !ctx->diag->error_count)
+            generate_code(&manager, passes.items, 0);
+        return;
+    }
     uint32_t first = 0;
     for (uint32_t i = 0; i < passes.count; i++) {
         if (!passes.items[i]->run_on_unit)

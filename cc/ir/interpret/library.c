@@ -195,6 +195,12 @@ static void run_other_function(Call *call, const char *name) {
         call->results[0] = to;
     } else if (!strcmp(name, "memcmp") || !strcmp(name, "strcmp")) {
         call->results[0] = (uint32_t)compare_bytes(call, !strcmp(name, "strcmp"));
+    } else if (!strcmp(name, "malloc")) {
+        call->results[0] = memory_take_from_heap(in, word(call));
+    } else if (!strcmp(name, "free")) {
+        uint32_t address = word(call);
+        if (address)
+            memory_give_to_heap(in, address);
     } else if (!strcmp(name, "abort")) {
         interpreter_stop(in, RUN_ABORTED, "the program called 'abort'");
     } else if (!strcmp(name, "exit")) {

@@ -21,7 +21,10 @@ static uint32_t allocate(Interpreter *in, Region *region, Object object, uint32_
 }
 
 uint32_t memory_push(Interpreter *in, uint32_t size, uint32_t align) {
-    return allocate(in, &in->stack, (Object){.size = size}, align);
+    uint32_t address = allocate(in, &in->stack, (Object){.size = size}, align);
+    if (address)
+        memory_fill(in, address, in->filler, size);
+    return address;
 }
 
 void memory_pop_to(Interpreter *in, uint32_t address) {
@@ -30,7 +33,8 @@ void memory_pop_to(Interpreter *in, uint32_t address) {
     in->stack.next = MIN(in->stack.next, MAX(address, STACK_BASE));
 }
 
-const Object *memory_object(const Interpreter *in, uint32_t address) {
+// The last object that starts at or before `address`, or NULL.
+static Object *object_before(const Interpreter *in, uint32_t address) {
     const Region *region = address >= STACK_BASE ? &in->stack : &in->fixed;
     uint32_t low = 0, high = region->objects.count;
     while (low < high) {
@@ -40,13 +44,43 @@ const Object *memory_object(const Interpreter *in, uint32_t address) {
         else
             high = middle;
     }
-    const Object *object = low > 0 ? &region->objects.items[low - 1] : NULL;
+    return low > 0 ? &region->objects.items[low - 1] : NULL;
+}
+
+const Object *memory_object(const Interpreter *in, uint32_t address) {
+    const Object *object = object_before(in, address);
     return object && address - object->address < MAX(object->size, 1) ? object : NULL;
+}
+
+bool memory_stays_in_bounds(const Interpreter *in, uint32_t from, int32_t offset) {
+    const Object *object = object_before(in, from);
+    if (!object || object->size == 0 || from - object->address > object->size)
+        return true;
+    int64_t place = (int64_t)(from - object->address) + offset;
+    return place >= 0 && place <= object->size;
+}
+
+uint32_t memory_take_from_heap(Interpreter *in, uint32_t size) {
+    uint32_t address = allocate(in, &in->fixed, (Object){.size = size, .is_on_heap = true}, 8);
+    if (address)
+        memory_fill(in, address, in->filler, size);
+    return address;
+}
+
+// Its addresses are not used again, so any later access is out of bounds.
+void memory_give_to_heap(Interpreter *in, uint32_t address) {
+    Object *object = object_before(in, address);
+    if (!object || object->address != address || !object->is_on_heap) {
+        interpreter_stop(in, RUN_UNDEFINED, "'free' is given what is not on the heap");
+        return;
+    }
+    free(object->bytes);
+    *object = (Object){.address = address};
 }
 
 uint8_t *interpreter_memory(Interpreter *in, uint32_t address, uint32_t size) {
     const Object *object = memory_object(in, address);
-    if (!object || size > object->size - (address - object->address))
+    if (!object || !object->bytes || size > object->size - (address - object->address))
         return NULL;
     return object->bytes + (address - object->address);
 }
@@ -65,6 +99,11 @@ static uint32_t address_for(Interpreter *in, uint64_t key, Object object, uint32
     return (uint32_t)entry->number;
 }
 
+// The C library's word for the stack protector, which is all of that library's data that is known.
+static bool is_stack_guard(const Symbol *symbol) {
+    return strcmp(symbol->name->text, "__stack_chk_guard") == 0;
+}
+
 uint32_t interpreter_address_of(Interpreter *in, const Symbol *symbol) {
     while (symbol->alias_of)
         symbol = symbol->alias_of;
@@ -72,6 +111,8 @@ uint32_t interpreter_address_of(Interpreter *in, const Symbol *symbol) {
     if (!is_defined && symbol->linkage == LINKAGE_WEAK)
         return 0;
     Object object = {.size = is_defined ? symbol->size : 0, .symbol = symbol};
+    if (!is_defined && is_stack_guard(symbol))
+        object = (Object){.size = POINTER_BITS / 8};
     return address_for(in, symbol->id, object, symbol->align);
 }
 
@@ -96,6 +137,9 @@ static void initialise(Interpreter *in, const Symbol *symbol) {
 void memory_start(Interpreter *in) {
     in->fixed = (Region){.next = FIXED_BASE, .limit = STACK_BASE};
     in->stack = (Region){.next = STACK_BASE, .limit = STACK_BASE + STACK_SIZE};
+}
+
+void memory_lay_out_data(Interpreter *in) {
     for (uint32_t i = 0; i < in->unit->symbols.count; i++)
         if (in->unit->symbols.items[i]->kind == SYMBOL_DATA)
             initialise(in, in->unit->symbols.items[i]);
@@ -163,16 +207,17 @@ void memory_fill(Interpreter *in, uint32_t to, uint8_t byte, uint32_t size) {
     }
 }
 
-static void check_alignment(Interpreter *in, const Inst *inst, uint32_t address) {
-    if (address % inst->access.align != 0)
+void memory_check_alignment(Interpreter *in, uint32_t address, unsigned align) {
+    if (address % align != 0)
         interpreter_stop(in, RUN_UNDEFINED, "an address is not aligned to %u bytes, as promised",
-                         inst->access.align);
+                         align);
 }
 
 static void run_block_access(Interpreter *in, const Inst *inst, uint32_t to) {
     uint32_t source = defined_word(in, &in->operands.items[1], "an argument");
     uint32_t size = defined_word(in, &in->operands.items[2], "a size");
-    check_alignment(in, inst, size ? to | (inst->op == OP_MEMSET ? 0 : source) : 0);
+    memory_check_alignment(in, size ? to | (inst->op == OP_MEMSET ? 0 : source) : 0,
+                           inst->access.align);
     if (inst->op == OP_MEMSET)
         memory_fill(in, to, (uint8_t)source, size);
     else
@@ -201,7 +246,7 @@ static void move_lanes(Interpreter *in, const Inst *inst, uint32_t index, uint32
             interpreter_stop(in, RUN_UNDEFINED, "poison is used as an offset");
         if (has_offsets)
             address += (uint32_t)mask[-1].lanes[lane] * (is_scaled ? size : 1);
-        check_alignment(in, inst, address);
+        memory_check_alignment(in, address, inst->access.align);
         if (!has_offsets)
             address += (lane * count + index) * size;
         if (stores)

@@ -1,6 +1,9 @@
 // The instructions whose results depend on their arguments alone.
+#include <math.h>
+
 #include "cc/ir/eval.h"
 #include "cc/ir/interpret/state.h"
+#include "cc/support/floats.h"
 
 static bool is_poison(const RunValue *value, unsigned lane) {
     return value->poison >> lane & 1;
@@ -22,6 +25,14 @@ static uint64_t apply(Op op, Type type, uint64_t a, uint64_t b, uint64_t c) {
     return result;
 }
 
+// Whether another result would have been as right. Only a product can be fused away.
+static bool has_latitude(const Inst *inst, uint64_t result) {
+    Type type = inst_result(inst)->type;
+    if (inst->flags & FLAGS_FAST_MATH & ~(inst->op == OP_FMUL ? 0 : FLAG_CONTRACT))
+        return true;
+    return type_is_float(type) && isnan(float_from_bits(result, type_bits(type)));
+}
+
 static void run_lanewise(Interpreter *in, const Inst *inst) {
     const RunValue *args = in->operands.items;
     EvalOp op = eval_op_of(inst);
@@ -32,13 +43,14 @@ static void run_lanewise(Interpreter *in, const Inst *inst) {
             in->results->poison |= (uint64_t)is_poison(&args[0], at) << lane;
             continue;
         }
-        uint64_t bits[3] = {0}, result;
+        uint64_t bits[3] = {0}, result = 0;
         bool poison = false;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             bits[i] = args[i].lanes[lane];
             poison |= is_poison(&args[i], lane);
         }
         EvalStatus status = eval_lane(op, bits, &result);
+        in->has_latitude |= has_latitude(inst, result);
         if (op_has(op.op, OP_MAY_TRAP) && is_poison(&args[1], lane))
             interpreter_stop(in, RUN_UNDEFINED, "poison is used as a divisor");
         else if (status == EVAL_UNDEFINED)
@@ -89,6 +101,7 @@ static Reduction reduction_of(Op op) {
 static void run_reduction(Interpreter *in, const Inst *inst, Reduction how) {
     const RunValue *args = in->operands.items, *mask = &args[inst->arg_count - 1];
     uint32_t words = inst->result_count;
+    in->has_latitude |= inst->op == OP_REDUCE_FADD;
     Type type = words == 2 ? TYPE_I64 : inst_result(inst)->type;
     Type vector = inst_arg(inst, words)->type;
     uint64_t total = args[0].lanes[0] | (words == 2 ? args[1].lanes[0] << 32 : 0);
@@ -155,7 +168,11 @@ static void run_other_lane(Interpreter *in, const Inst *inst, unsigned lane) {
     uint64_t ones = low_bits(type_bits(inst_result(inst)->type));
     bool any_poison = args[0].poison || last->poison;
     switch (inst->op) {
-    case OP_PTR_ADD: set_lane(out, 0, (uint32_t)(a + b), any_poison); break;
+    case OP_PTR_ADD:
+        if (in->checks_inbounds && (inst->flags & FLAG_INBOUNDS))
+            any_poison |= !memory_stays_in_bounds(in, (uint32_t)a, (int32_t)sign_extend(b, 32));
+        set_lane(out, 0, (uint32_t)(a + b), any_poison);
+        break;
     case OP_THREAD_ADDRESS:
     case OP_SPLAT: copy_lane(out, lane, args, 0); break;
     case OP_IOTA: set_lane(out, lane, (a + lane * b) & ones, any_poison); break;

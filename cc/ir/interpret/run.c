@@ -50,7 +50,7 @@ static uint64_t constant_bits(Interpreter *in, const Frame *frame, const Value *
     case VALUE_SYMBOL: return interpreter_address_of(in, value->symbol) + (uint32_t)value->offset;
     case VALUE_SLOT: return frame->slots[value->slot->id];
     case VALUE_BLOCK: return memory_block_address(in, value->block);
-    default: return 0;
+    default: return in->filler * (UINT64_MAX / 0xff) & low_bits(type_bits(value->type));
     }
 }
 
@@ -134,10 +134,17 @@ static bool values_agree(const AbiValue *given, uint32_t given_count, const AbiV
 static void run_func(Interpreter *in, const Func *func, const Signature *passed,
                      const RunValue *args, RunValue *results);
 
+static void check_copies(Interpreter *in, const Signature *passed, const RunValue *args) {
+    for (uint32_t i = 0; i < passed->param_count; i++)
+        if (passed->params[i].copy_size)
+            memory_check_alignment(in, (uint32_t)args[i].lanes[0], passed->params[i].copy_align);
+}
+
 static void call_symbol(Interpreter *in, const Symbol *callee, const Signature *passed,
                         RunValue *results) {
     const RunValue *args = in->operands.items + 1;
     const Signature *own = callee->body ? callee->body->signature : NULL;
+    check_copies(in, passed, args);
     if (!own) {
         uint32_t top = in->stack.next;
         run_library_call(in, callee, passed, push_arguments(in, passed, args), results);
@@ -173,8 +180,11 @@ static void run_simple(Interpreter *in, Frame *frame, const Inst *inst) {
     for (size_t i = 0; i < COUNT_OF(in->results); i++)
         in->results[i].poison = 0;
     switch (inst->op) {
-    case OP_FENCE:
-    case OP_SLOT_END: break;
+    case OP_FENCE: break;
+    case OP_SLOT_END:
+        if (inst_arg(inst, 0)->kind == VALUE_SLOT)
+            memory_fill(in, (uint32_t)args->lanes[0], in->filler, inst_arg(inst, 0)->slot->size);
+        break;
     case OP_ALLOCA: *word = memory_push(in, defined_word(in, args, "a size"), 8); break;
     case OP_STACK_SAVE: *word = in->stack.next; break;
     case OP_STACK_RESTORE: {
@@ -182,7 +192,10 @@ static void run_simple(Interpreter *in, Frame *frame, const Inst *inst) {
         memory_pop_to(in, MAX(address, frame->floor));
         break;
     }
-    case OP_IS_CONSTANT: *word = value_is_number(inst_arg(inst, 0)); break;
+    case OP_IS_CONSTANT:
+        *word = value_is_number(inst_arg(inst, 0));
+        in->has_latitude = true;
+        break;
     case OP_VA_START: *word = frame->unnamed; break;
     case OP_FRAME_ADDRESS: *word = frame->floor; break;
     case OP_RETURN_ADDRESS: *word = interpreter_address_of(in, frame->func->symbol); break;
@@ -262,7 +275,7 @@ static void run_func(Interpreter *in, const Func *func, const Signature *passed,
     in->depth--;
 }
 
-Interpreter *interpreter_new(const Unit *unit, Buffer *output, uint64_t step_limit) {
+Interpreter *interpreter_without_data(const Unit *unit, Buffer *output, uint64_t step_limit) {
     Interpreter *in = calloc(1, sizeof *in);
     if (!in)
         out_of_memory();
@@ -270,6 +283,12 @@ Interpreter *interpreter_new(const Unit *unit, Buffer *output, uint64_t step_lim
     in->output = output;
     in->step_limit = step_limit;
     memory_start(in);
+    return in;
+}
+
+Interpreter *interpreter_new(const Unit *unit, Buffer *output, uint64_t step_limit) {
+    Interpreter *in = interpreter_without_data(unit, output, step_limit);
+    memory_lay_out_data(in);
     return in;
 }
 
@@ -284,6 +303,7 @@ RunOutcome interpreter_call(Interpreter *in, const Func *func, const RunValue *a
                             RunValue *results) {
     in->steps = 0;
     run_func(in, func, func->signature, args, results);
+    in->most_steps = MAX(in->most_steps, in->steps);
     RunOutcome outcome = in->outcome;
     in->outcome = (RunOutcome){0};
     in->inst = NULL;

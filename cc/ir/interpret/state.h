@@ -9,6 +9,7 @@ typedef struct {
     uint8_t *bytes;       // `size` of them, then as many flags that say which are poison
     const Symbol *symbol; // or NULL
     const Block *block;   // for the address of a block
+    bool is_on_heap;      // and not yet freed
 } Object;
 
 // Objects in order of address, with gaps between them.
@@ -21,7 +22,7 @@ struct Interpreter {
     Arena arena;
     const Unit *unit;
     Buffer *output;
-    uint64_t step_limit, steps;
+    uint64_t step_limit, steps, most_steps; // of this call, and of the longest so far
     uint32_t depth;
     Region fixed, stack;
     Map addresses;    // of symbols and blocks
@@ -29,24 +30,38 @@ struct Interpreter {
     RunOutcome outcome;
     VEC(RunValue) operands; // its arguments, or those of an edge
     RunValue results[4];
+
+    // For trials.
+    uint8_t filler;       // each byte of `undef` and of uninitialised memory
+    bool checks_inbounds; // a `ptr_add` that breaks that promise gives poison
+    bool has_latitude;    // see Observation
 };
 
 static inline bool is_running(const Interpreter *in) {
     return in->outcome.status == RUN_RETURNED;
 }
 
+// `memory_lay_out_data` must follow.
+Interpreter *interpreter_without_data(const Unit *unit, Buffer *output, uint64_t step_limit);
 void interpreter_stop(Interpreter *in, RunStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
 // A scalar that must not be poison, being used as `role`.
 uint32_t defined_word(Interpreter *in, const RunValue *value, const char *role);
 
 // memory.c
 void memory_start(Interpreter *in);
+void memory_lay_out_data(Interpreter *in);
 uint32_t memory_push(Interpreter *in, uint32_t size, uint32_t align);
 // Frees the objects of the stack from `address` on.
 void memory_pop_to(Interpreter *in, uint32_t address);
+uint32_t memory_take_from_heap(Interpreter *in, uint32_t size);
+void memory_give_to_heap(Interpreter *in, uint32_t address);
+// Whether `from + offset` lies in, or just past, the object that `from` does. True if that is not
+// known.
+bool memory_stays_in_bounds(const Interpreter *in, uint32_t from, int32_t offset);
 uint32_t memory_block_address(Interpreter *in, const Block *block);
 // The object that starts at or holds `address`, or NULL.
 const Object *memory_object(const Interpreter *in, uint32_t address);
+void memory_check_alignment(Interpreter *in, uint32_t address, unsigned align);
 void memory_load(Interpreter *in, uint32_t address, Type type, RunValue *value, unsigned lane);
 void memory_store(Interpreter *in, uint32_t address, Type type, const RunValue *value,
                   unsigned lane);
