@@ -72,11 +72,20 @@ static void drop_results(Func *func) {
     }
 }
 
-static void remake_call(Context *ctx, Inst *call, const Signature *signature, const bool *dead) {
+// The call takes the callee's signature, but for the alignment of the objects that it copies.
+static void remake_call(Context *ctx, Inst *call, const Func *callee, const bool *dead) {
+    Arena *arena = callee->unit->arena;
+    Signature *signature = arena_copy(arena, callee->signature, sizeof *signature);
+    AbiValue *params = NEW_ARRAY(arena, AbiValue, signature->param_count);
     Value **args = NEW_ARRAY(ctx->scratch, Value *, call->arg_count);
-    for (uint32_t i = 1, kept = 0; i < call->arg_count; i++)
-        if (!dead[i - 1])
-            args[kept++] = inst_arg(call, i);
+    for (uint32_t i = 1, kept = 0; i < call->arg_count; i++) {
+        if (dead[i - 1])
+            continue;
+        params[kept] = signature->params[kept];
+        params[kept].copy_align = call->signature->params[i - 1].copy_align;
+        args[kept++] = inst_arg(call, i);
+    }
+    signature->params = params;
     Builder b = builder_before(call);
     Inst *fresh = build_call(&b, signature, inst_arg(call, 0), args);
     for (uint32_t i = 0; i < fresh->result_count; i++)
@@ -111,7 +120,7 @@ static void trim(Context *ctx, Func *func, const InstVec *calls) {
     func->restrict_scope = 0; // its bases were positions
     block_remove_params(func->entry, dead);
     for (uint32_t i = 0; i < calls->count; i++)
-        remake_call(ctx, calls->items[i], func->signature, dead);
+        remake_call(ctx, calls->items[i], func, dead);
 }
 
 // Callers mostly follow their callees in the source, so going backwards lets constants flow down.

@@ -107,6 +107,7 @@ uint32_t inline_estimate(Context *ctx, const Inst *call, Func *callee, uint32_t 
     return size;
 }
 
+// `abi` is the call's, since only the caller knows how its object is aligned.
 static Value *pass_argument(Builder *b, const AbiValue *abi, Value *arg) {
     if (abi->copy_size == 0)
         return arg;
@@ -165,7 +166,7 @@ void inline_call(Context *ctx, Inst *call, Func *callee, bool may_repeat) {
     Builder b = builder_before(call), after = builder_before(rest->first);
     for (uint32_t i = 0; i < callee->signature->param_count; i++)
         inst_set_arg(call, i + 1,
-                     pass_argument(&b, &callee->signature->params[i], inst_arg(call, i + 1)));
+                     pass_argument(&b, &call->signature->params[i], inst_arg(call, i + 1)));
     if (allocates)
         BUILD(&after, OP_STACK_RESTORE, TYPE_VOID,
               inst_result(build_op(&b, OP_STACK_SAVE, TYPE_PTR, NULL, 0)));
