@@ -17,7 +17,8 @@ HOST_SECONDS, BOARD_SECONDS = 2, 60
 
 
 def for_host(text):
-    """A constant such as 1L has 32 bits on the target."""
+    """A constant such as 1L has 32 bits on the target, and TinyCC's `push` needs a number."""
+    text = text.replace("#pragma pack(push)", "#pragma pack(push, 1)")
     return re.sub(r"\b((?:0x[0-9A-F]+|\d+)U?)L\b", r"\1", text)
 
 
