@@ -7,7 +7,8 @@ are of 8 bits, and of wider ones those at which carries, rounding and saturation
 import random
 import sys
 
-from loop_values import INTS, Expressions, variable
+from loop_idioms import Idioms
+from loop_values import INTS, variable
 
 
 def inputs(rng, type_):
@@ -23,7 +24,7 @@ def write_idiom(rng, name):
     b, scalar, result = (a if rng.random() < 0.75 else rng.choice(INTS) for _ in range(3))
     leaves = [lambda: variable("a[i]", a), lambda: variable("b[i]", b)] * 2 + [lambda: variable("p", scalar)]
     lines = []
-    maker = Expressions(rng, leaves, lines)
+    maker = Idioms(rng, leaves, lines)
     value = maker.value(rng.choice([1, 1, 2, 2, 3]))
     value = maker.clamp(value, result) if rng.random() < 0.5 else value
     body = " ".join(lines) + (f" d[i] = {value.text};" if rng.random() < 0.85 else f" sum += {value.text};")

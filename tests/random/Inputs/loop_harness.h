@@ -15,8 +15,12 @@
 // A fence is one of QEMU's pages wide, since a page that a region only partly covers is very slow.
 enum { ARRAYS = 4, GRANULE = 1024, WINDOW = 2048, STEP = GRANULE + WINDOW, MAX_SHIFT = 20 };
 
+// Wild floats have fractions and infinities. The last two kinds also have NaNs, for a loop that
+// treats those like a very low or a very high number.
+enum { INTEGERS, WHOLE_FLOATS, WILD_FLOATS, NAN_AS_LOW, NAN_AS_HIGH };
+
 typedef struct {
-    uint8_t size, is_float;
+    uint8_t size, contents;
     int16_t per_round, extra; // the loop uses per_round * n + extra elements
 } Shape;
 
@@ -41,26 +45,47 @@ static uint32_t next_value(unsigned size) {
     return choice % 16 < 6 ? special[choice % 16] : next_random();
 }
 
+static uint32_t float_bits(uint32_t random, int contents) {
+    float number = contents == WHOLE_FLOATS ? (float)((int)(random >> 4 & 31) - 15)
+                                            : (float)((int)(random >> 4 & 2047) - 1024) / 8;
+    uint32_t bits, sign = 1U << 31;
+    memcpy(&bits, &number, sizeof bits);
+    if (contents == WHOLE_FLOATS || random % 16 > 3)
+        return bits;
+#ifdef __FAST_MATH__
+    const uint32_t far = 0x50000000, not_a_number = contents == NAN_AS_LOW ? far | sign : far;
+#else
+    const uint32_t far = 0x7f800000, not_a_number = contents == WILD_FLOATS ? far : 0x7fc00000;
+#endif
+    const uint32_t special[] = {sign, far, far | sign, not_a_number};
+    return special[random % 4];
+}
+
 static void fill(uint8_t *at, Shape shape, int count) {
     for (volatile int i = 0; i < count; i++) {
         uint32_t bits = next_value(shape.size);
-        float number = (float)((int)(bits >> 4 & 31) - 15);
-        memcpy(at + i * shape.size, shape.is_float ? (void *)&number : &bits, shape.size);
+        if (shape.contents != INTEGERS)
+            bits = float_bits(bits, shape.contents);
+        memcpy(at + i * shape.size, &bits, shape.size);
     }
 }
 
 static void absorb(const volatile uint8_t *at, Shape shape, int count) {
     for (int i = 0; i < count * shape.size; i++) {
         // The sign of a zero is free under -ffast-math.
-        int is_sign = shape.is_float && i % 4 == 3 && (at[i] & 127) == 0;
+        int is_sign = shape.contents != INTEGERS && i % 4 == 3 && (at[i] & 127) == 0;
         hash = (hash ^ (is_sign ? 0 : at[i])) * 16777619;
     }
 }
 
 #ifdef ON_HEAP
 static void fence(void) {}
-static uint8_t *take(int index, int size, int at_end) { return malloc(size); }
-static void give_back(void *buffer) { free(buffer); }
+static uint8_t *take(int index, int size, int at_end) {
+    return malloc(size);
+}
+static void give_back(void *buffer) {
+    free(buffer);
+}
 #else
 static _Alignas(GRANULE) uint8_t arena[ARRAYS * STEP + GRANULE];
 
@@ -84,16 +109,21 @@ static void fence(void) {
 }
 #endif
 
+// A skewed layout starts some arrays a few elements late, so that they may not be aligned to a
+// word.
+typedef enum { AT_START, AT_END, SKEWED } Layout;
+
 // `shift` is how many elements the first output lies beyond the array that it overlaps.
-static void run_once(const Case *test, int n, int at_end, int overlap, int shift) {
+static void run_once(const Case *test, int n, Layout layout, int overlap, int shift) {
     void *arrays[ARRAYS], *buffers[ARRAYS];
     int counts[ARRAYS];
     for (int i = 0; i < ARRAYS; i++) {
         Shape shape = test->shapes[i];
         counts[i] = n > 0 || shape.per_round == 0 ? shape.per_round * n + shape.extra : 0;
         int is_shared = overlap && i == overlap;
-        buffers[i] = take(i, is_shared ? WINDOW : counts[i] * shape.size, at_end);
-        arrays[i] = (uint8_t *)buffers[i] + (is_shared ? 4 * MAX_SHIFT : 0);
+        int skew = layout == SKEWED && next_random() >> 8 & 1 ? (1 + n % 3) * shape.size : 0;
+        buffers[i] = take(i, is_shared ? WINDOW : skew + counts[i] * shape.size, layout == AT_END);
+        arrays[i] = (uint8_t *)buffers[i] + (is_shared ? 4 * MAX_SHIFT : skew);
     }
     if (overlap)
         arrays[0] = (uint8_t *)arrays[overlap] + shift * test->shapes[0].size;
@@ -109,18 +139,21 @@ static void run_once(const Case *test, int n, int at_end, int overlap, int shift
 }
 
 static void run_cases(const Case *cases, int count) {
-    static const int8_t counts[] = {-1, 0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 23, 32, 33, 50};
+    static const int8_t counts[] = {-1, 0,  1,  2,  3,  4,  5,  7,  8, 9,
+                                    15, 16, 17, 23, 32, 33, 50, 64, 99};
     static const int8_t shifts[] = {0, 1, -1, 2, 3, -3, 4, 5, 7, 8, 15, 16, -16, 17, MAX_SHIFT};
     fence();
     fill((uint8_t *)haystack, (Shape){2}, 96);
     for (int i = 0; i < count; i++) {
         state = hash = 1;
         for (volatile unsigned j = 0; j < 2 * sizeof counts; j++)
-            run_once(&cases[i], counts[j / 2], j % 2, 0, 0);
+            run_once(&cases[i], counts[j / 2], j % 2 ? AT_END : AT_START, 0, 0);
+        for (volatile int n = 34; n < 37; n++)
+            run_once(&cases[i], n, SKEWED, 0, 0);
         // Floats that feed themselves would grow until their rounding showed.
         for (volatile unsigned j = 0; cases[i].overlaps && j < sizeof shifts; j++)
-            if (!cases[i].shapes[0].is_float)
-                run_once(&cases[i], j % 2 ? 21 : 37, 0, cases[i].overlaps, shifts[j]);
+            if (cases[i].shapes[0].contents == INTEGERS)
+                run_once(&cases[i], j % 2 ? 21 : 37, AT_START, cases[i].overlaps, shifts[j]);
         printf("loop_%d %08lx\n", i, (unsigned long)hash);
     }
 }

@@ -3,11 +3,13 @@ and spellings. The program prints a hash for each, which must not depend on the 
 """
 import random
 
+from loop_idioms import Idioms
+from loop_reals import INTEGERS, WHOLE_FLOATS, real, to_integer
 from loop_unrolling import Unrolled
-from loop_values import FLOAT, I32, INTS, Expressions, Value, variable
+from loop_values import FLOAT, I32, INTS, Value, variable
 
 NAMES = "deab"  # two outputs, then two inputs
-INNER_MOST = 7
+MOST_ROUNDS, INNER_MOST = 99, 7
 COUNTERS = ["int"] * 3 + ["unsigned", "size_t", "uint16_t", "uint8_t", "int16_t", "int64_t", "uint64_t"]
 
 
@@ -18,6 +20,7 @@ class Array:
         self.reversed = rng.random() < 0.06
         self.reach = -1  # the greatest offset used
         self.fixed = 0  # elements, if it is a table
+        self.contents = None  # if they are not the usual ones for the type
 
 
 class LoopWriter:
@@ -34,7 +37,7 @@ class LoopWriter:
                 array.type = rng.choice(inputs if array.name in "ab" else outputs)
         self.scalars = [rng.choice([usual, rng.choice(INTS)]) for _ in "pq"]
         self.restrict = rng.random() < 0.4
-        self.spelling = rng.choice(["index"] * 5 + ["pointers"] * 3 + ["end", "down", "struct", "rows"])
+        self.spelling = rng.choice(["index"] * 5 + ["pointers"] * 3 + ["end", "down", "back", "struct", "rows"])
         self.restrict = self.restrict and self.spelling != "struct"
         self.overlaps = not self.restrict
         self.before, self.body, self.results, self.sums = [], [], [], []
@@ -42,7 +45,7 @@ class LoopWriter:
 
     def element(self, array, offset=0, inner=""):
         array.reach = max(array.reach, offset)
-        if self.spelling in ("pointers", "end") and not array.reversed and not inner:
+        if self.spelling in ("pointers", "end", "back") and not array.reversed and not inner:
             return f"{array.name}{array.name}[{offset}]"
         name = f"s->{array.name}" if self.spelling == "struct" else array.name
         return f"{name}[{array.stride} * {'(n - 1 - i)' if array.reversed else 'i'} + {offset}{inner}]"
@@ -62,18 +65,18 @@ class LoopWriter:
         if self.is_float:
             return loads + [lambda: Value("(float)(p % 8)", 0, 0)]
         others = [lambda: variable("p", self.scalars[0]), lambda: variable("q", self.scalars[1])]
-        rare = [lambda: Value("(int)i", 0, 100), look_up, lambda: variable("last", self.arrays[2].type)]
+        rare = [lambda: Value("(int)i", 0, MOST_ROUNDS), look_up, lambda: variable("last", self.arrays[2].type)]
         return loads * 2 + others * 2 + [leaf for leaf in rare if rng.random() < 0.4]
 
     def expression(self, maker, type_=None):
         depth = maker.rng.choice([0, 1, 1, 2, 2, 3])
         if self.is_float:
-            return Value(maker.real(min(depth, 2)), 0, 0)
+            return Value(real(maker, min(depth, 2)), 0, 0)
         value = maker.value(depth)
         return maker.clamp(value, type_) if type_ and maker.rng.random() < 0.4 else value
 
     def test(self, maker):
-        return f"{maker.real(0)} > {maker.real(1)}" if self.is_float else maker.condition()
+        return f"{real(maker, 0)} > {real(maker, 1)}" if self.is_float else maker.condition()
 
     def store(self, maker, array):
         place, form = self.element(array, self.member), maker.rng.randrange(8)
@@ -120,10 +123,10 @@ class LoopWriter:
         step = rng.choice([1, 1, 3])
         moving = self.element(a, 0, f" + {step} * k")
         shared = self.element(b, 0, " + k") if rng.random() < 0.3 else "b[k]"
-        a.fixed = b.fixed = 50 * 4 + 3 * INNER_MOST
+        a.fixed = b.fixed = MOST_ROUNDS * 4 + 3 * INNER_MOST
         type_ = "float" if self.is_float else rng.choice(["uint32_t", "uint32_t", "uint64_t"])
         inner = []
-        maker = Expressions(rng, [lambda: variable(moving, a.type), lambda: variable(shared, b.type)], inner)
+        maker = Idioms(rng, [lambda: variable(moving, a.type), lambda: variable(shared, b.type)], inner)
         product = maker.arithmetic("*", variable(moving, a.type), variable(shared, b.type))
         term = f"{moving} * {shared}" if self.is_float else (product if rng.random() < 0.6 else maker.value(2)).text
         output = self.element(self.arrays[0])
@@ -141,7 +144,7 @@ class LoopWriter:
         for self.member in range(self.group):
             # The same choices for each member, but for a rare slip.
             rng = random.Random(seed if self.rng.random() < 0.95 else seed + self.member)
-            maker = Expressions(rng, self.leaves(rng), self.body)
+            maker = Idioms(rng, self.leaves(rng), self.body)
             for step in rng.choice(["d", "d", "d", "d", "de", "r", "r", "r", "rs", "dr"]):
                 if step in "de":
                     self.store(maker, self.arrays[NAMES.index(step)])
@@ -157,7 +160,7 @@ class LoopWriter:
         a.stride, d.stride = rng.choice([(width, 1), (1, width), (width, width)])
         b.stride, e.stride = rng.choice([1, a.stride]), 1
         inputs = [variable(self.element(x, k), x.type) for x in rng.choice([[a], [a, b]]) for k in range(x.stride)]
-        maker = Expressions(rng, [lambda: rng.choice(inputs)], self.body)
+        maker = Idioms(rng, [lambda: rng.choice(inputs)], self.body)
         if not self.is_float and rng.random() < 0.6:
             inputs = [maker.named(x) for x in inputs]
         places = [(d, k) for k in range(d.stride) if rng.random() < 0.95] + [(e, 0)] * (d.stride == 1)
@@ -183,7 +186,7 @@ class LoopWriter:
             text = f"{self.element(a)} * {rng.choice(['0.25f', '(1.0f / 32768)', '3.0f'])}"
         else:
             a.type, d.type = FLOAT, rng.choice(INTS)
-            text = Expressions(rng, [lambda: variable(self.element(a), FLOAT)], self.body).from_real(d.type)
+            text, a.contents = to_integer(Idioms(rng, [lambda: variable(self.element(a), FLOAT)], self.body), d.type)
         self.body.append(f"{self.element(d)} = {text};")
 
     def round(self, write_body):
@@ -199,7 +202,7 @@ class LoopWriter:
         rng = self.rng
         item = variable("haystack[i]", INTS[2])
         leaves = [lambda: item, lambda: item, lambda: variable("p", self.scalars[0])]
-        test = Expressions(rng, leaves, self.body).condition()
+        test = Idioms(rng, leaves, self.body).condition()
         bound = rng.choice(["96", "91", "(n < 96 ? n : 96)"])
         return [f"for (int i = {rng.choice([0, 0, 3])}; i < {bound}; i++) {{", *self.body,
                 f"if ({test}) return {rng.choice(['i', 'i + 1', 'haystack[i]'])};", "}"]
@@ -234,6 +237,11 @@ class LoopWriter:
                 head = rng.choice(["while (left--)", "for (; left > 0; left--)"])
                 self.before.append(f"{counter} left = n;")
             return ["if (n < 0) return 0;", f"{head} {{", *body, *steps, "}"]
+        if self.spelling == "back":
+            moved, _ = self.start_pointers()
+            return ["if (n <= 0) return 0;", *(f"{x.name * 2} += {x.stride} * (n - 1);" for x in moved),
+                    "for (i = n - 1;; i--) {", *body, "if (i == 0) break;",
+                    *(f"{x.name * 2} -= {x.stride};" for x in moved), "}"]
         if self.spelling == "down":
             return [f"for ({rng.choice(['int', 'int', 'int64_t'])} i = n - 1; i >= 0; i--) {{", *body, "}"]
         if self.spelling == "rows":
@@ -253,7 +261,8 @@ class LoopWriter:
             return self.search()
         if self.group == 1 and self.spelling in ("index", "pointers") and rng.random() < 0.35:
             return self.unrolled()
-        bodies = [self.statements] * 14 + [self.fields] * 3 + [self.conversion] + [self.nest] * 4 * (self.group == 1)
+        bodies = [self.statements] * 14 + [self.fields] * 4 + [self.conversion] * 2
+        bodies += [self.nest] * 4 * (self.group == 1)
         return self.loop(self.round(rng.choice(bodies)))
 
     def write(self):
@@ -277,8 +286,9 @@ class LoopWriter:
         for x in self.arrays:
             per_round, extra = (x.stride, x.reach + 1 - x.stride) if x.reach >= 0 else (0, 0)
             if x.fixed:
-                per_round, extra = 0, max(x.fixed, 50 * x.stride + x.reach + 1)
-            shapes.append(f"{{{x.type.bits // 8}, {int(x.type is FLOAT)}, {per_round}, {extra}}}")
+                per_round, extra = 0, max(x.fixed, MOST_ROUNDS * x.stride + x.reach + 1)
+            contents = x.contents or (WHOLE_FLOATS if x.type is FLOAT else INTEGERS)
+            shapes.append(f"{{{x.type.bits // 8}, {contents}, {per_round}, {extra}}}")
         d = self.arrays[0].type
         partners = [i for i in (1, 2, 2, 3) if self.arrays[i].type.bits in (d.bits, 8) or d.bits == 8]
         overlaps = self.rng.choice(partners) if partners and self.overlaps else 0

@@ -9,7 +9,7 @@ class Unrolled:
     """`body` is the lines of one round. `other` is those of a different loop over the same arrays."""
 
     def __init__(self, rng, body, other):
-        self.rng, self.factor = rng, rng.choice([2, 2, 3, 4, 4, 4])
+        self.rng, self.factor = rng, rng.choice([2, 2, 2, 3, 4, 4, 4, 4, 8])
         self.slip = rng.choice([None] * 12 + ["copy", "remainder", "order", "repeat", "short", "step"])
         self.copies = [body] * self.factor
         self.remainder = other if self.slip == "remainder" else body
@@ -56,7 +56,7 @@ class Unrolled:
     def by_count(self, counter):
         """For a body that steps its own pointers."""
         rng, k = self.rng, self.factor
-        blocks = rng.choice([f"n / {k}", f"n >> {k // 2}" if k != 3 else "(unsigned)n / 3"])
+        blocks = rng.choice([f"n / {k}", f"n >> {k.bit_length() - 1}" if k != 3 else "(unsigned)n / 3"])
         odd = f"n % {k - 1}" if self.slip == "short" and k == 2 else f"n % {k}" if k == 3 else f"n & {k - 1}"
         if self.slip == "short" and k > 2:
             odd = f"({odd}) >> 1"

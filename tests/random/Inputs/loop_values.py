@@ -1,4 +1,4 @@
-"""Random C expressions without undefined behaviour, biased to the idioms of signal processing.
+"""Random C expressions without undefined behaviour.
 
 Each expression carries the least and greatest value that it can have, which decides whether signed
 arithmetic on it is safe or must be done unsigned, or in 64 bits.
@@ -130,47 +130,8 @@ class Expressions:
         low = max(-(1 << bits) if min(a.low, b.low) < 0 else 0, a.type.low)
         return Value(f"({a.text} {op} {b.text})", low, min((1 << bits) - 1, a.type.high), a.type)
 
-    def blend(self, a, b):
-        weight = self.named(cast(self.value(0), INTS[1]))
-        if self.rng.random() < 0.5:  # by the difference
-            a, b = (self.named(x if self.rng.random() < 0.5 else cast(x, INTS[1])) for x in (a, b))
-            part = self.arithmetic("*", self.arithmetic("-", a, b), weight)
-            return self.arithmetic("+", b, self.shift(part, 8 + self.near_miss(), self.rng.random() < 0.3))
-        rest = self.arithmetic("-", number(self.rng.choice([255, 256])), weight)
-        return self.arithmetic("+", self.arithmetic("*", a, weight), self.arithmetic("*", b, rest))
-
-    def widening(self, a, b):
-        """Bytes are combined in 16 bits, and then in 32."""
-        rng = self.rng
-        first = self.arithmetic(rng.choice("**+-"), *(cast(x, rng.choice(INTS[:2])) for x in (a, b)))
-        halves = (cast(x, rng.choice(INTS[2:4])) for x in (first, self.value(0)))
-        return self.arithmetic(rng.choice("**+-"), *halves)
-
-    def doubled_product(self, a, b):
-        """A Q15 or Q31 product that looks for the one case that overflows."""
-        type_ = self.rng.choice([INTS[2], I32])
-        a, b = (self.named(cast(x, type_)) for x in (a, b))
-        least = number(type_.low + abs(self.near_miss())).text
-        rounding = self.rng.choice([0, 1 << type_.bits - 2])
-        product = f"({type_.name})(((int64_t){a.text} * {b.text} + {rounding}) >> {type_.bits - 1})"
-        return variable(f"({a.text} == {least} && {b.text} == {least} ? {type_.high} : {product})", type_)
-
-    def byte_swap(self, x):
-        t, form = self.named(cast(x, U32)).text, self.rng.randrange(4)
-        mask = 0x00ff00ff + self.near_miss()
-        if form == 0:
-            return cast(variable(f"((uint16_t){t} >> 8 | {t} << {8 + self.near_miss()})", U32), INTS[3])
-        if form == 1:
-            return variable(f"({t} >> 24 | ({t} >> 8 & 0xff00) | ({t} << 8 & {mask & 0xffffff01}U) | {t} << 24)", U32)
-        steps = [f"((X & {mask}U) << 8 | (X >> 8 & 0x00ff00ffU))", f"(X << 16 | X >> {16 + self.near_miss()})"]
-        self.rng.shuffle(steps)
-        halfway = self.named(variable(steps[0].replace("X", t), U32))
-        return variable(steps[1].replace("X", halfway.text), U32)
-
     def unary(self, x):
         rng = self.rng
-        if rng.random() < 0.06:
-            return self.byte_swap(x)
         form = rng.randrange(8)
         if form == 0:
             return cast(x, rng.choice(INTS))
@@ -197,7 +158,7 @@ class Expressions:
         rng = self.rng
         if depth <= 0:
             return rng.choice(self.leaves)()
-        a, form = self.value(depth - 1), rng.randrange(13)
+        a, form = self.value(depth - 1), rng.randrange(12)
         if form < 4:
             return self.unary(a)
         b = self.value(rng.randrange(depth))
@@ -208,31 +169,7 @@ class Expressions:
             count = min(bits, 32) + rng.choice([-1, -1, 0, -4, 2])
             return self.shift(self.arithmetic("*", a, b), count, rng.random() < 0.5)
         if form == 8:
-            return self.bitwise(a, b) if rng.random() < 0.5 else self.blend(a, b)
+            return self.bitwise(a, b)
         if form < 11:
             return self.choice(a, b)
-        if form == 11:
-            return self.widening(a, b) if rng.random() < 0.7 else self.doubled_product(a, b)
         return self.shift(self.arithmetic(rng.choice("+-"), a, b), 1, rng.random() < 0.5)
-
-    def from_real(self, type_):
-        """A float that is scaled, clamped to about the range of `type_`, and converted. Nothing rounds."""
-        rng, t = self.rng, f"t{len(self.lines)}"
-        low, high = f"{max(type_.low, -1 << 20)}.0f", f"{min(type_.high, 1 << 20) - abs(self.near_miss())}.0f"
-        scale = rng.choice([0.75, 20.25, 3000.5, 32768.0])
-        self.lines.append(f"float {t} = {self.real(0)} * {scale}f{rng.choice(['', '', ' + 0.5f'])};")
-        form = rng.randrange(4)
-        if form == 0:
-            joint = rng.choice(["", "else "])
-            self.lines.append(f"if ({t} > {high}) {t} = {high}; {joint}if ({t} < {low}) {t} = {low};")
-        clamped = [t, f"fminf(fmaxf({t}, {low}), {high})", f"({t} < {low} ? {low} : {t} > {high} ? {high} : {t})",
-                   f"({t} >= {high} ? {high} : {t} > {low} ? {t} : {low})"][form]
-        return f"({rng.choice([type_, I32]).name}){clamped}"
-
-    def real(self, depth):
-        """Small whole numbers as floats, so that no order of operations rounds."""
-        if depth <= 0:
-            return self.rng.choice(self.leaves)().text
-        a, b = self.real(depth - 1), self.real(0)
-        return self.rng.choice([f"({a} + {b})", f"({b} - {a})", f"({a} * {b})", f"fabsf({a})", f"({a} * 2.0f - {b})",
-                                f"({a} < {b} ? {a} : {b})", f"({a} >= 3.0f ? -{b} : {a})", f"(float)(int)({a} * 0.5f)"])

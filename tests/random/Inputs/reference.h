@@ -10,7 +10,7 @@ static unsigned rounds_left = MOST_ROUNDS;
 #define goto SPEND_ROUND goto
 #endif
 
-// The built-in functions that Csmith calls, with the target's sizes.
+// The built-in functions that the programs call, with the target's sizes.
 #ifdef __TINYC__
 typedef unsigned long long Bits;
 static int count_ones(Bits x) { return x ? (int)(x & 1) + count_ones(x >> 1) : 0; }
