@@ -3,6 +3,7 @@
 # make test     run the tests; TESTS=tests/ir runs a part
 # make fuzz     fuzz the readers of input; `make test-sanitized` tests under ASan and UBSan
 # make csmith   compare mcc with others on random programs, as `make random-loops` does on loops
+# make self-host  compare the output of mcc as built by itself, by GCC and by clang
 # make bench    race mcc against clang and GCC
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
@@ -24,7 +25,8 @@ IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 all: compiler runtime extras compile_commands.json
 
-include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/campaigns.mk mk/lint.mk
+include mk/compiler.mk mk/runtime.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/campaigns.mk \
+    mk/self-host.mk mk/lint.mk
 
 demo:
 	@scripts/install-packages demo

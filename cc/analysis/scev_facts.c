@@ -23,8 +23,8 @@ static void add_facts(Scev *scev, Facts *facts, const Value *condition, bool hol
         add_facts(scev, facts, inst_arg(inst, 0), holds, where, depth + 1);
         add_facts(scev, facts, inst_arg(inst, 1), holds, where, depth + 1);
     } else if (inst->op == OP_ICMP) {
-        Fact fact = {holds ? inst->cond : cond_invert(inst->cond),
-                     scev_at(scev, inst_arg(inst, 0), where),
+        const Poly *left = scev_at(scev, inst_arg(inst, 0), where);
+        Fact fact = {holds ? inst->cond : cond_invert(inst->cond), left,
                      scev_at(scev, inst_arg(inst, 1), where)};
         if (facts->count < MAX_FACTS)
             facts->items[facts->count++] = fact;
@@ -105,8 +105,8 @@ static Range range_of_terms(Scev *scev, const Poly *poly, const Block *where) {
 static bool fact_at_width(Scev *scev, Fact *fact, unsigned bits, const Block *where) {
     if (fact->a->bits <= bits)
         return fact->a->bits == bits;
-    Range both =
-        range_union(range_of_terms(scev, fact->a, where), range_of_terms(scev, fact->b, where));
+    Range left = range_of_terms(scev, fact->a, where);
+    Range both = range_union(left, range_of_terms(scev, fact->b, where));
     if (range_fits_unsigned(both, bits))
         fact->cond = (Cond)(fact->cond & ~(unsigned)COND_IS_SIGNED);
     else if (!range_fits_signed(both, bits))
@@ -127,8 +127,8 @@ static Range apply_fact(Scev *scev, Range range, const Poly *poly, Fact fact, co
     const Poly *offset = poly_sub(&scev->table, poly, fact.a);
     if (!poly_is_constant(offset))
         return range;
-    Range known = range_assume(range_of_terms(scev, fact.a, where), fact.cond,
-                               range_of_terms(scev, fact.b, where), poly->bits);
+    Range known = range_of_terms(scev, fact.a, where);
+    known = range_assume(known, fact.cond, range_of_terms(scev, fact.b, where), poly->bits);
     known = range_apply(OP_ADD, 0, known, range_exactly(offset->constant, poly->bits), poly->bits);
     return range_intersect(range, known, poly->bits);
 }
@@ -201,6 +201,6 @@ bool scev_proves(Scev *scev, Cond cond, const Poly *a, const Poly *b, const Bloc
             implies(scev, as_less(fact), as_less((Fact){cond, a, b}), where))
             return true;
     }
-    return range_compare(cond, scev_range(scev, a, where), scev_range(scev, b, where)) ==
-           KNOWN_TRUE;
+    Range left = scev_range(scev, a, where);
+    return range_compare(cond, left, scev_range(scev, b, where)) == KNOWN_TRUE;
 }
