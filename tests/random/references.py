@@ -9,7 +9,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from tools import run, run_with_gcc
+from tools import TINYCC, run, run_with_gcc
 
 REFERENCE_FLAGS = ["-include", Path(__file__).parent / "Inputs" / "reference.h"]
 TOO_LONG = "runs too long\n"
@@ -58,5 +58,5 @@ class References:
             return self.record(seed, "")
         self.source(seed).write_text(text)
         (scratch / "host.c").write_text(for_host(text))
-        result = run("tcc", *self.flags, "-lm", "-run", scratch / "host.c", seconds=HOST_SECONDS)
+        result = run(*TINYCC, *self.flags, "-run", scratch / "host.c", seconds=HOST_SECONDS)
         return self.record(seed, result.stdout) if result.returncode == 0 else self.ask_gcc(seed, scratch)

@@ -4,6 +4,7 @@ import subprocess
 
 GCC_TARGET = ["-mcpu=cortex-m55", "-mfloat-abi=soft"]
 GCC = ["arm-none-eabi-gcc", *GCC_TARGET, "-O0", "-pipe"]
+TINYCC = ["tcc", "-funsigned-char", "-lm"]
 
 
 def run(*words, seconds=60, folder=None):
