@@ -65,6 +65,7 @@ static const struct {
     {&simplify_pass,       O1 | FULL},
 
     {&masked_loops_pass,   O1 | FULL},
+    {&reroll_pass,         FULL},
     {&separate_pass,       SPEED},
     {&carry_choices_pass,  SPEED},
     {&vectorise_pass,      FULL},
