@@ -240,8 +240,8 @@ static const Poly *analyse_narrow_recurrence(Scev *scev, Value *param, const Loo
         return NULL;
     const Poly *start = scev_at(scev, edge_arg(loop->entry_edge, param->position), loop->preheader);
     Range range = scev_range(scev, start, loop->preheader);
-    const Poly *narrow = poly_add(table, poly_truncate(table, start, bits),
-                                  poly_mul(table, step, poly_round(table, loop, bits)));
+    const Poly *steps = poly_mul(table, step, poly_round(table, loop, bits));
+    const Poly *narrow = poly_add(table, poly_truncate(table, start, bits), steps);
     if (!narrow || !(is_signed ? range_fits_signed(range, bits) : range_fits_unsigned(range, bits)))
         return NULL;
     scev_forget_since(scev, mark, loop);

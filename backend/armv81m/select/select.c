@@ -34,9 +34,11 @@ static void select_inst(Selector *s, Inst *inst) {
     case OP_FCMP:
     case OP_PAIR_CMP: select_boolean(s, inst); break;
     case OP_SELECT: select_choice(s, inst); break;
-    case OP_FREEZE:
-        emit_copy(s, result_reg(s, inst_result(inst)), select_reg(s, inst_arg(inst, 0)));
+    case OP_FREEZE: {
+        Reg source = select_reg(s, inst_arg(inst, 0));
+        emit_copy(s, result_reg(s, inst_result(inst)), source);
         break;
+    }
     case OP_LOAD:
     case OP_STORE:
     case OP_LOAD_EXCLUSIVE:
