@@ -65,6 +65,15 @@ static void set_up_after_start(TailLoop *loop) {
     MIR(&b, INST_VDUP, mo_def(REG_Q0), mo_use(REG_R2));
 }
 
+static void assemble_after_start(TailLoop *loop) {
+    MBuilder b = mbuilder_after(loop->start);
+    MIR(&b, PSEUDO_ASM, mo_imm(0));
+}
+
+static void assemble_in_body(TailLoop *loop) {
+    MIR_REWRITE(loop->load, PSEUDO_ASM, mo_imm(0));
+}
+
 static void start_plainly(TailLoop *loop) {
     loop->start->kind = INST_DLS;
 }
@@ -95,6 +104,8 @@ int main(void) {
         {repeat_a_result, "share a register"},
         {borrow_lr, "lr is written"},
         {set_up_after_start, "not properly started"},
+        {assemble_after_start, "not properly started"},
+        {assemble_in_body, "assembly is in"},
         {start_plainly, "not properly started"},
         {leave_early, "without LETP"},
     };

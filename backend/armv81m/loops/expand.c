@@ -104,13 +104,16 @@ static bool can_run_early(const MInst *inst, const MBlock *skip_to) {
 }
 
 // Whether the start can move up to the guard. Then `stays` is the first instruction that need not
-// go with it: vector code must, since WLSTP would mask it.
+// go with it: vector code must, since WLSTP would mask it. Assembly can't go, and may hold vector
+// code or use the element size in FPSCR.
 static bool can_join_guard(const MInst *start, const MBlock *skip_to, MInst **stays) {
     uint64_t count = reg_units(minst_reg(start, START_COUNT));
     bool is_movable = true;
     *stays = start->block->first;
     for (MInst *inst = start->block->first; inst != start; inst = inst->next) {
         if (touches_lr(inst) || (minst_effects(inst).defs & count))
+            return false;
+        if (start->kind == PSEUDO_TAIL_START && minst_has(inst, ROW_SIDE_EFFECTS))
             return false;
         is_movable &= can_run_early(inst, skip_to);
         if (start->kind == PSEUDO_TAIL_START && is_masked_by_tail(inst)) {

@@ -65,7 +65,7 @@ static bool starts_tail(const MBlock *block, const MInst *end) {
             if (inst->kind == INST_DLSTP || inst->kind == INST_WLSTP)
                 return !is_spoilt && inst->size == end->size;
             MEffects effects = minst_effects(inst);
-            is_spoilt |= (effects.flags & (ROW_VPT_PREDICABLE | ROW_CALL)) ||
+            is_spoilt |= (effects.flags & (ROW_VPT_PREDICABLE | ROW_CALL | ROW_SIDE_EFFECTS)) ||
                          (effects.defs & reg_units(REG_LR));
         }
         if (block->preds.count != 1 || block->succs.count != 1)
@@ -80,6 +80,8 @@ static const char *tail_loop_hazard(const MInst *inst) {
     if (!is_tail_end(inst)) {
         if (minst_has(inst, ROW_CALL) || (minst_effects(inst).defs & reg_units(REG_LR)))
             return "lr is written in a tail loop";
+        if (inst->kind == PSEUDO_ASM)
+            return "assembly is in a tail loop";
         bool leaves = minst_is_terminator(inst) && !(inst->prev && is_tail_end(inst->prev));
         return leaves ? "a tail loop is left without LETP" : NULL;
     }
