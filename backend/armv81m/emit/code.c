@@ -143,6 +143,8 @@ void code_exact_inst(Code *code, const McInst *inst, unsigned form, uint32_t tag
     Item *item = add_inst(code, inst, form & EXACT_POOLED, tag);
     item->is_exact = true;
     item->is_wide = form & EXACT_WIDE;
+    if (inst->kind == INST_UDF) // the fault's handler may go on after it
+        item->gap = (uint8_t)gap_here(code, false);
     if (item->kind == ITEM_FIXED) {
         CHECK(inst_encode(inst, &item->bits));
         item->size = inst_is_narrow(inst->kind) ? 2 : 4;
