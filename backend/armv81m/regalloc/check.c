@@ -172,8 +172,9 @@ static void check_constraints(Checker *c, const MInst *inst, uint32_t index, con
             inst, "tied operands differ");
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const MOperand *result = &inst->operands[i];
+        bool is_updated = was->tied_to == (int)i || (was->fixed && was->fixed == result->fixed);
         bool must_differ = was->is_def || minst_input_stays_apart(inst, index) ||
-                           (result->early_clobber && was->tied_to != (int)i);
+                           (result->early_clobber && !is_updated);
         require(c,
                 i == index || !operand_is_def(result) || !must_differ ||
                     !(reg_units(result->reg) & reg_units(reg)),
