@@ -44,9 +44,20 @@ void check_budget(Diagnostics *diag, Buffer *out, const Profile *profile, Budget
                       budget.function, longest, allowed);
 }
 
-static bool all_have(const JsonValue *array, const char *name, JsonKind kind) {
+// Any run would meet a count that is negative or infinite.
+static bool has_count(const JsonValue *object, const char *name) {
+    const JsonValue *count = json_member(object, name, JSON_NUMBER);
+    return count && count->number >= 0 && count->number <= (double)UINT64_MAX;
+}
+
+static bool has_text(const JsonValue *object, const char *name) {
+    return json_member(object, name, JSON_STRING) != NULL;
+}
+
+static bool all_have(const JsonValue *array, bool (*has)(const JsonValue *, const char *),
+                     const char *name) {
     for (uint32_t i = 0; array && i < array->items.count; i++)
-        if (!json_member(array->items.items[i], name, kind))
+        if (!has(array->items.items[i], name))
             return false;
     return array != NULL;
 }
@@ -61,10 +72,9 @@ const JsonValue *baseline_read(Arena *arena, Diagnostics *diag, const char *path
     if (is_profile && version->number != (double)PROFILE_FORMAT_VERSION)
         diag_error(diag, 0, "'%s' is in version %g of the format, and this mcc reads version %d",
                    path, version->number, PROFILE_FORMAT_VERSION);
-    else if (!is_profile || !json_member(root, "cycles", JSON_NUMBER) ||
-             !all_have(functions, "name", JSON_STRING) ||
-             !all_have(functions, "total_cycles", JSON_NUMBER) ||
-             !all_have(json_member(root, "regions", JSON_ARRAY), "cycles", JSON_NUMBER))
+    else if (!is_profile || !has_count(root, "cycles") || !all_have(functions, has_text, "name") ||
+             !all_have(functions, has_count, "total_cycles") ||
+             !all_have(json_member(root, "regions", JSON_ARRAY), has_count, "cycles"))
         diag_error(diag, 0, "'%s' is damaged, or is not a file from 'mcc profile --json'", path);
     else
         return root;
