@@ -173,6 +173,8 @@ static AsmOperand read_asm_operand(BodyReader *b, WrittenInst *written) {
         reader_expected(r, "'out', 'in', 'imm' or 'mem'");
     AsmOperand operand = {.role = role ? (uint8_t)role->value : ASM_OUTPUT, .tied_to = -1};
     const TextToken *letter = reader_accept(r, TEXT_STRING);
+    if (letter && (letter->name->length != 1 || !letter->name->text[0]))
+        reader_error(r, letter->loc, "an operand's constraint is one letter");
     if (letter)
         operand.letter = letter->name->text[0];
     else if (operand.role == ASM_OUTPUT || operand.role == ASM_INPUT)

@@ -227,8 +227,9 @@ static bool has_obvious_signature(const Inst *call) {
     const Symbol *callee = inst_arg(call, 0) ? inst_callee(call) : NULL;
     const Signature *own = call->signature;
     const Signature *other = callee && callee->body ? callee->body->signature : own;
-    return !own->is_non_secure && !own->is_variadic && !other->is_variadic &&
-           own->param_count == other->param_count && own->result_count == other->result_count &&
+    return !own->is_non_secure && !other->is_non_secure && !own->is_variadic &&
+           !other->is_variadic && own->param_count == other->param_count &&
+           own->result_count == other->result_count &&
            are_plain(own->params, other->params, own->param_count) &&
            are_plain(own->results, other->results, own->result_count);
 }
@@ -423,22 +424,41 @@ static void put_func(Printer *p, const Func *func) {
     put(p, "}\n");
 }
 
-// The bytes from `from` up to `to`. Zeros at their end are counted, or at the symbol's end implied.
+// Where a string that starts at `from` ends: before a long run of zeros, or those that reach `to`.
+static uint32_t string_end(const Symbol *symbol, uint32_t from, uint32_t to) {
+    enum { MOST_ZEROS = 64 };
+    uint32_t end = from;
+    for (uint32_t i = from; i < MIN(to, symbol->byte_count) && i - end <= MOST_ZEROS; i++)
+        if (symbol->bytes[i] != 0)
+            end = i + 1;
+    return end;
+}
+
+static uint32_t zeros_end(const Symbol *symbol, uint32_t from, uint32_t to) {
+    for (uint32_t i = from, end = MIN(to, symbol->byte_count); i < end; i++)
+        if (symbol->bytes[i] != 0)
+            return i;
+    return to;
+}
+
+// The bytes from `from` up to `to`. Zeros between strings are counted, and at the symbol's end
+// implied.
 static void put_bytes(Printer *p, const Symbol *symbol, uint32_t from, uint32_t to,
                       uint32_t *items) {
-    uint32_t end = MAX(MIN(to, symbol->byte_count), from);
-    while (end > from && symbol->bytes[end - 1] == 0)
-        end--;
-    if (end > from) {
-        put_comma(p, (*items)++);
-        put(p, "\"");
-        for (uint32_t i = from; i < end; i++)
-            put_byte(p, symbol->bytes[i]);
-        put(p, "\"");
-    }
-    if (end < to && to < symbol->size) {
-        put_comma(p, (*items)++);
-        buffer_printf(p->out, "zero %lu", (unsigned long)(to - end));
+    while (from < to) {
+        uint32_t end = string_end(symbol, from, to);
+        if (end > from) {
+            put_comma(p, (*items)++);
+            put(p, "\"");
+            for (uint32_t i = from; i < end; i++)
+                put_byte(p, symbol->bytes[i]);
+            put(p, "\"");
+        }
+        from = zeros_end(symbol, end, to);
+        if (end < from && (from < to || to < symbol->size)) {
+            put_comma(p, (*items)++);
+            buffer_printf(p->out, "zero %lu", (unsigned long)(from - end));
+        }
     }
 }
 
