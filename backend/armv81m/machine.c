@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "backend/armv81m/intrinsics.h"
-
-#include "cc/support/vec.h"
+#include "backend/armv81m/macros.h"
 
 enum {
     UNIT_DSP = 1 << 0,
@@ -62,7 +61,6 @@ typedef struct {
     Arena *arena;
     const MachineFlags *flags;
     unsigned units;
-    VEC(TargetMacro) macros;
 } Setup;
 
 // Applies the row of `table` that the first `length` bytes of `text` name, and returns it.
@@ -166,71 +164,6 @@ static void set_mode(Machine *machine, unsigned units) {
         (units & UNIT_DSP ? FEATURE_DSP : 0U);
 }
 
-static const TargetMacro constant_macros[] = {
-    {"__arm__", "1"},
-    {"__thumb__", "1"},
-    {"__thumb2__", "1"},
-    {"__ARMEL__", "1"},
-    {"__THUMBEL__", "1"},
-    {"__THUMB_INTERWORK__", "1"},
-    {"__APCS_32__", "1"},
-    {"__ELF__", "1"},
-    {"__ILP32__", "1"},
-    {"_ILP32", "1"},
-    {"__ARM_EABI__", "1"},
-    {"__GCC_ASM_FLAG_OUTPUTS__", "1"},
-    {"__VFP_FP__", "1"},
-    {"__ARM_32BIT_STATE", "1"},
-    {"__ARM_ARCH", "8"},
-    {"__ARM_ARCH_8M_MAIN__", "1"},
-    {"__ARM_ARCH_EXT_IDIV__", "1"},
-    {"__ARM_ARCH_ISA_THUMB", "2"},
-    {"__ARM_ARCH_PROFILE", "77"},
-    {"__ARM_ASM_SYNTAX_UNIFIED__", "1"},
-    {"__ARM_FEATURE_CLZ", "1"},
-    {"__ARM_FEATURE_COPROC", "15"},
-    {"__ARM_FEATURE_IDIV", "1"},
-    {"__ARM_FEATURE_LDREX", "7"},
-    {"__ARM_FEATURE_QBIT", "1"},
-    {"__ARM_FEATURE_SAT", "1"},
-    {"__ARM_SIZEOF_WCHAR_T", "4"},
-};
-
-static void define(Setup *setup, const char *name, const char *value) {
-    vec_push(setup->arena, &setup->macros, (TargetMacro){name, value});
-}
-
-// `__ARM_FP` describes the hardware even under -mgeneral-regs-only, because start-up code and
-// task switchers ask it whether there is an FPU to turn on and save.
-static const TargetMacro *list_macros(Setup *setup) {
-    const Machine *machine = setup->machine;
-    for (size_t i = 0; i < COUNT_OF(constant_macros); i++)
-        define(setup, constant_macros[i].name, constant_macros[i].value);
-    define(setup, "__ARM_FEATURE_CMSE", setup->flags->secure_state ? "3" : "1");
-    define(setup, "__ARM_SIZEOF_MINIMAL_ENUM", setup->flags->int_enums ? "4" : "1");
-    define(setup, machine->float_abi == FLOAT_ABI_HARD ? "__ARM_PCS_VFP" : "__ARM_PCS", "1");
-    if (!setup->flags->aligned_access_only)
-        define(setup, "__ARM_FEATURE_UNALIGNED", "1");
-    if (setup->units & UNIT_DSP) {
-        define(setup, "__ARM_FEATURE_DSP", "1");
-        define(setup, "__ARM_FEATURE_SIMD32", "1");
-    }
-    if (setup->units & UNIT_FP) {
-        define(setup, "__ARM_FP", setup->units & UNIT_FP_DOUBLE ? "14" : "4");
-        define(setup, "__ARM_FEATURE_FMA", "1");
-        define(setup, "__ARM_FP16_FORMAT_IEEE", "1");
-        define(setup, "__ARM_FP16_ARGS", "1");
-    } else {
-        define(setup, "__SOFTFP__", "1");
-    }
-    if (machine->fp != FP_NONE)
-        define(setup, "__ARM_FEATURE_FP16_SCALAR_ARITHMETIC", "1");
-    if (machine->mve != MVE_NONE)
-        define(setup, "__ARM_FEATURE_MVE", machine->mve == MVE_FLOAT ? "3" : "1");
-    define(setup, NULL, NULL);
-    return setup->macros.items;
-}
-
 static DataLayout aapcs_layout(const MachineFlags *flags) {
     return (DataLayout){
         .short_int = {2, 2},
@@ -285,7 +218,7 @@ const char *machine_init(Machine *machine, Arena *arena, const MachineFlags *fla
         flags->general_regs_only ? machine : arena_copy(arena, machine, sizeof *machine);
     general->general_regs_only = true;
     set_mode(general, setup.units & UNIT_DSP);
-    const TargetMacro *macros = list_macros(&setup);
+    const TargetMacro *macros = machine_macros(arena, machine, flags);
     general->target = describe_target(&setup, general, macros);
     machine->target = describe_target(&setup, machine, macros);
     machine->target.general_regs_only = &general->target;

@@ -215,9 +215,8 @@ static void list_variants(Variants *variants, const McInst *original) {
         add_swapped(variants, inst, inst->kind, count - 2);
     else if (last->kind == MC_IMM && last->value >= INT32_MIN && last->value <= UINT32_MAX)
         add_immediate_twins(variants, inst, (uint32_t)last->value);
-    else if (count >= 2 && inst_operand(inst->kind, 1).field == FIELD_CORE_LIST)
-        add_single_transfer(variants, inst);
-    else if (inst_operand(inst->kind, 0).field == FIELD_CORE_LIST)
+    else if (inst_operand(inst->kind, 0).field == FIELD_CORE_LIST ||
+             (count >= 2 && inst_operand(inst->kind, 1).field == FIELD_CORE_LIST))
         add_single_transfer(variants, inst);
 }
 

@@ -113,7 +113,8 @@ ClassLayout class_layout(const Machine *machine, RegClass reg_class) {
     }
 }
 
-bool class_holds_type(const Machine *machine, RegClass reg_class, Type type) {
+// Whether values of `type` can live in the class, even if the mode can only move them.
+static bool class_holds_type(const Machine *machine, RegClass reg_class, Type type) {
     unsigned size = class_layout(machine, reg_class).size;
     if (size == 0 || type == TYPE_VOID)
         return false;

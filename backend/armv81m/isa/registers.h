@@ -110,8 +110,6 @@ typedef struct {
 } ClassLayout;
 
 ClassLayout class_layout(const Machine *machine, RegClass reg_class);
-// Whether values of `type` can live in the class, even if the mode can only move them.
-bool class_holds_type(const Machine *machine, RegClass reg_class, Type type);
 // Where the mode computes with `type`: floats that it has no arithmetic for stay in core
 // registers. CLASS_NONE if no one register will do.
 RegClass class_for_type(const Machine *machine, Type type);

@@ -7,6 +7,11 @@ static inline bool class_is_vector(RegClass reg_class) {
     return reg_class == CLASS_Q || reg_class == CLASS_QQ || reg_class == CLASS_QQQQ;
 }
 
+// Whether a tail-predicated loop's mask would harm a move of it.
+static inline bool vreg_needs_every_lane(const MFunc *func, Reg reg) {
+    return class_is_vector(mir_reg_class(func, reg)) && !vreg_info(func, reg)->active_lanes_only;
+}
+
 static inline bool operand_is_vector(const MOperand *operand) {
     return operand->kind == MO_REG && class_is_vector((RegClass)operand->reg_class);
 }

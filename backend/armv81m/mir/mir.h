@@ -30,7 +30,6 @@ typedef enum {
 #define PSEUDO(name, ...) PSEUDO_##name,
 #include "backend/armv81m/mir/pseudos.def"
 #undef PSEUDO
-    MKIND_COUNT,
 } PseudoKind;
 
 typedef enum {

@@ -7,7 +7,6 @@
 // On SSA form.
 extern const Pass share_constants_pass, reuse_flags_pass, machine_dce_pass, write_back_pass;
 extern const Pass vector_setup_pass, settle_loops_pass, share_masks_pass, schedule_early_pass;
-
 extern const Pass spill_distant_pass, allocate_pass;
 
 // On real registers.

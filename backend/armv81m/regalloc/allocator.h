@@ -10,7 +10,7 @@
 // or a block's terminators.
 #pragma once
 
-#include "backend/armv81m/mir/build.h"
+#include "backend/armv81m/mir/masks.h"
 
 enum { AT_BEFORE, AT_READ, AT_WRITE, AT_AFTER, POSITIONS_PER_INST };
 
@@ -207,7 +207,7 @@ static inline bool same_place(Place a, Place b) {
 }
 
 bool places_overlap(Place a, Place b);
-Place new_spill_slot(Allocator *a, RegClass bank);
+Place new_spill_slot(MFunc *func, RegClass bank);
 // Makes the moves as if all at once, and empties `moves`. It may use registers that are not `busy`.
 // With `is_masked`, tail predication is on.
 void emit_moves(Allocator *a, MBuilder *b, MoveVec *moves, uint64_t busy, bool is_masked);

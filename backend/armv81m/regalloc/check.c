@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/mir/print.h"
 
 // A holder is a physical register, a frame object, or the definition of a constant, which always
@@ -107,11 +108,6 @@ static void forget(Checker *c, uint64_t units, uint32_t slot, Reg value) {
     c->facts.count = kept;
 }
 
-static bool is_vector(const Checker *c, Reg value) {
-    RegClass reg_class = mir_reg_class(c->func, value);
-    return reg_class == CLASS_Q || reg_class == CLASS_QQ || reg_class == CLASS_QQQQ;
-}
-
 // With `is_partial`, only the active lanes of a vector arrive.
 static void copy_facts(Checker *c, uint32_t to, uint32_t from, bool is_partial) {
     c->spare.count = 0;
@@ -123,7 +119,7 @@ static void copy_facts(Checker *c, uint32_t to, uint32_t from, bool is_partial) 
     forget(c, to < HOLDER_SLOT ? reg_units(to) : 0, to, REG_NONE);
     for (uint32_t i = 0; i < c->spare.count; i++) {
         Reg value = c->spare.items[i].value;
-        if (!is_partial || !is_vector(c, value) || vreg_info(c->func, value)->active_lanes_only)
+        if (!is_partial || !vreg_needs_every_lane(c->func, value))
             add_fact(c, &c->facts, to, value);
     }
 }
@@ -214,7 +210,7 @@ static const MInst *end_of_loan(const Checker *c, const MInst *save) {
         !is_added(c, restore) || store->kind != PSEUDO_SPILL || restore->kind != PSEUDO_RELOAD)
         return NULL;
     Reg reg = minst_reg(save, 0);
-    bool is_masked = save->block->is_tail_predicated && class_of_reg(reg) >= CLASS_Q &&
+    bool is_masked = save->block->is_tail_predicated && class_is_vector(class_of_reg(reg)) &&
                      !(save->whole && restore->whole);
     bool fits = minst_effects(fill).defs == reg_units(reg) && minst_reg(restore, 0) == reg &&
                 moperand_equal(&save->operands[1], &restore->operands[1]) &&

@@ -4,6 +4,7 @@
 // uses, or made again there.
 #include "backend/armv81m/mir/dom.h"
 #include "backend/armv81m/passes/passes.h"
+#include "backend/armv81m/regalloc/allocator.h"
 
 enum {
     MOST_TOLERATED = 64,
@@ -159,13 +160,8 @@ static Span span_of(const Spiller *s, const Life *life) {
     return (Span){s->extents[first.block->id].cycle.from, s->extents[last.block->id].cycle.to};
 }
 
-static RegClass bank_of_reg(const Spiller *s, Reg reg) {
-    RegClass own = mir_reg_class(s->func, reg);
-    return class_is_core(own) ? CLASS_GPR : own;
-}
-
 static RegClass bank_of_life(const Spiller *s, const Life *life) {
-    return bank_of_reg(s, REG_FIRST_VIRTUAL + (Reg)(life - s->lives));
+    return bank_of(s->func, REG_FIRST_VIRTUAL + (Reg)(life - s->lives));
 }
 
 // Values take turns in a slot. Only a few slots are tried for each.
@@ -182,15 +178,7 @@ static uint32_t find_slot(Spiller *s, const Life *life) {
     }
     if (!s->func->frame.returns_twice)
         vec_push(s->arena, &s->holders, life);
-    ClassLayout layout = class_layout(s->func->machine, bank);
-    return mir_new_frame_object(s->func, FRAME_SPILL, layout.spill_size,
-                                MIN(layout.spill_alignment, 4));
-}
-
-// Whether a tail-predicated loop's mask would harm a move of it.
-static bool needs_every_lane(const Spiller *s, Reg reg) {
-    RegClass bank = bank_of_reg(s, reg);
-    return bank >= CLASS_Q && bank != CLASS_PRED && !vreg_info(s->func, reg)->active_lanes_only;
+    return new_spill_slot(s->func, bank).index;
 }
 
 static void send_home(Spiller *s, Reg reg, MInst *before) {
@@ -199,13 +187,13 @@ static void send_home(Spiller *s, Reg reg, MInst *before) {
         return;
     life->is_remade = life->maker && minst_is_rematerialisable(life->maker) &&
                       !life->maker->glued && starts_step(life->maker) &&
-                      !(s->has_tail_loop && needs_every_lane(s, reg));
+                      !(s->has_tail_loop && vreg_needs_every_lane(s->func, reg));
     if (life->is_remade)
         return;
     life->slot = find_slot(s, life);
     MBuilder b = mbuilder_before(before);
     MIR(&b, PSEUDO_SPILL, mo_use(reg), mo_frame(life->slot))->whole =
-        b.block->is_tail_predicated && needs_every_lane(s, reg);
+        b.block->is_tail_predicated && vreg_needs_every_lane(s->func, reg);
 }
 
 static void add_stores(Spiller *s, MBlock *block) {
@@ -257,7 +245,7 @@ static Reg fetch(Spiller *s, Reg reg, Point use, MInst *step_start) {
                       : MIR(&b, PSEUDO_RELOAD, mo_def(life->copy), mo_frame(life->slot));
     made->operands[0].reg = life->copy;
     made->loc = b.loc;
-    made->whole = at.block->is_tail_predicated && needs_every_lane(s, reg);
+    made->whole = at.block->is_tail_predicated && vreg_needs_every_lane(s->func, reg);
     return life->copy;
 }
 

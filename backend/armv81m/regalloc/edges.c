@@ -147,7 +147,7 @@ static void save_for_exit(Allocator *a, MoveVec *back, MoveVec *onward, const bo
         Move *move = &onward->items[i];
         if (is_safe[i])
             continue;
-        Place saved = new_spill_slot(a, bank_of(a->func, REG_FIRST_VIRTUAL + move->value));
+        Place saved = new_spill_slot(a->func, bank_of(a->func, REG_FIRST_VIRTUAL + move->value));
         vec_push(a->arena, back, (Move){saved, move->from, move->value});
         move->from = saved;
     }

@@ -59,8 +59,7 @@ int input_destination(const MInst *inst, uint32_t index) {
 // An argument on the stack can be loaded again. A vector can't be remade whole under a mask.
 static bool can_be_remade(const Allocator *a, const MInst *inst, Reg result) {
     const MFunc *func = a->func;
-    if (bank_of(func, result) >= CLASS_Q && a->has_tail_loop && inst->kind != PSEUDO_UNDEF &&
-        !vreg_info(func, result)->active_lanes_only)
+    if (a->has_tail_loop && vreg_needs_every_lane(func, result) && inst->kind != PSEUDO_UNDEF)
         return false;
     if (minst_has(inst, ROW_LOADS) && inst->operand_count == 3 &&
         inst->operands[1].kind == MO_FRAME)

@@ -15,9 +15,9 @@ bool places_overlap(Place a, Place b) {
     return same_place(a, b);
 }
 
-Place new_spill_slot(Allocator *a, RegClass bank) {
-    ClassLayout layout = class_layout(a->func->machine, bank);
-    return (Place){PLACE_SLOT, mir_new_frame_object(a->func, FRAME_SPILL, layout.spill_size,
+Place new_spill_slot(MFunc *func, RegClass bank) {
+    ClassLayout layout = class_layout(func->machine, bank);
+    return (Place){PLACE_SLOT, mir_new_frame_object(func, FRAME_SPILL, layout.spill_size,
                                                     MIN(layout.spill_alignment, 4))};
 }
 
@@ -58,8 +58,7 @@ static void transfer(const Mover *m, Place to, Place from, bool is_whole) {
         made = MIR(m->b, PSEUDO_RELOAD, mo_def(to.index), mo_frame(from.index));
     else
         made = MIR(m->b, PSEUDO_COPY, mo_def(to.index), mo_use(from.index));
-    RegClass bank = class_of_reg(minst_reg(made, 0));
-    made->whole = is_whole && m->is_masked && bank >= CLASS_Q && bank != CLASS_PRED;
+    made->whole = is_whole && m->is_masked && class_is_vector(class_of_reg(minst_reg(made, 0)));
 }
 
 static void emit_move(const Mover *m, Move move) {
@@ -72,7 +71,7 @@ static void emit_move(const Mover *m, Move move) {
     Reg spare = free_register(m, bank);
     Place via = {PLACE_REGISTER, spare ? spare : reg_classes[bank].first}, saved = {0};
     if (!spare) {
-        saved = new_spill_slot(m->a, bank);
+        saved = new_spill_slot(m->a->func, bank);
         transfer(m, saved, via, true);
     }
     transfer(m, via, move.from, is_whole);
@@ -110,7 +109,7 @@ static void break_cycle(Mover *m, MoveVec *moves) {
     Move parked = moves->items[blocker];
     RegClass bank = value_bank(m, parked.value);
     Reg spare = free_register(m, bank);
-    parked.to = spare ? (Place){PLACE_REGISTER, spare} : new_spill_slot(m->a, bank);
+    parked.to = spare ? (Place){PLACE_REGISTER, spare} : new_spill_slot(m->a->func, bank);
     emit_move(m, parked);
     m->busy |= reg_units(spare);
     for (uint32_t i = 0; i < moves->count; i++)

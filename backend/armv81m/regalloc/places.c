@@ -136,7 +136,7 @@ static void hand_out_slots(Allocator *a, Tenant *tenants, uint32_t count) {
         }
         if (family->slot)
             continue;
-        family->slot = new_spill_slot(a, tenants[i].bank).index + 1;
+        family->slot = new_spill_slot(a->func, tenants[i].bank).index + 1;
         if (shares)
             vec_push(a->arena, &holders, tenants[i]);
     }
