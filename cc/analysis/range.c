@@ -261,8 +261,11 @@ static Range result_range(Query *q, const Value *value) {
         Range base = evaluate(q, inst_arg(inst, 0));
         if (is_full(base, width))
             return base;
-        Range sum = range_apply(OP_ADD, 0, base, evaluate(q, inst_arg(inst, 1)), width);
-        if ((inst->flags & FLAG_INBOUNDS) && base.umin > 0 && !value_is_number(inst_arg(inst, 0)))
+        Range offset = evaluate(q, inst_arg(inst, 1));
+        Range sum = range_apply(OP_ADD, 0, base, offset, width);
+        // Memory may start at address zero, so a step backwards can arrive there.
+        if ((inst->flags & FLAG_INBOUNDS) && base.umin > 0 && offset.smin >= 0 &&
+            !value_is_number(inst_arg(inst, 0)))
             return range_assume(sum, COND_NE, range_exactly(0, width), width);
         return sum;
     }
