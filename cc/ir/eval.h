@@ -25,7 +25,8 @@ typedef struct {
 EvalOp eval_op_of(const Inst *inst);
 
 // One lane of an operation that is OP_IS_LANEWISE. No argument is poison, and all bit patterns have
-// zeros above their type's width. Unless the status is EVAL_OK, the result is some such pattern.
+// zeros above their type's width. Poison comes with what the machine would give: a wrapped sum, a
+// saturated conversion, or a value with all its bits shifted out.
 EvalStatus eval_lane(EvalOp op, const uint64_t *args, uint64_t *result);
 
 // Whether `eval_words` takes `op`: the pair operations, and those that start and end a loop.

@@ -75,10 +75,12 @@ static EvalStatus divide(EvalOp op, uint64_t a, uint64_t b, uint64_t *result) {
 
 static EvalStatus shift(EvalOp op, const uint64_t *args, uint64_t *result) {
     unsigned width = type_bits(op.type), count = (unsigned)args[1];
-    if (args[1] >= width)
-        return EVAL_POISON;
     bool is_signed = op.op == OP_ASHR || op.op == OP_SSHL_SAT || op.op == OP_SRSHR;
     Wide a = extend(args[0], width, is_signed);
+    if (args[1] >= width) {
+        *result = op.op == OP_ASHR ? a.high : 0;
+        return EVAL_POISON;
+    }
     switch (op.op) {
     case OP_SHL: return wrapping(op, args, result);
     case OP_SSHL_SAT:

@@ -147,8 +147,11 @@ bool eval_float_to_int(uint64_t bits, unsigned width, unsigned to_width, bool is
                        uint64_t *result) {
     double whole = trunc(float_from_bits(bits, width));
     double limit = ldexp(1, (int)to_width - is_signed);
-    if (!(whole >= (is_signed ? -limit : 0) && whole < limit))
+    if (!(whole >= (is_signed ? -limit : 0) && whole < limit)) {
+        uint64_t greatest = low_bits(to_width - is_signed);
+        *result = whole > 0 ? greatest : whole < 0 && is_signed ? ~greatest : 0;
         return false;
+    }
     *result = whole < 0 ? 0 - (uint64_t)-whole : (uint64_t)whole;
     return true;
 }
