@@ -98,6 +98,8 @@ static TextVec unwrap_preprocessor_flags(Arena *arena, const TextVec *words) {
     TextVec plain = {0};
     for (uint32_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
+        if (strcmp(word, "-Xpreprocessor") == 0 && i + 1 < words->count)
+            continue;
         if (strncmp(word, "-Wp,", 4) != 0) {
             vec_push(arena, &plain, word);
             continue;
