@@ -3,6 +3,7 @@
 
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
+#include "cc/driver/output.h"
 
 static bool is_source(const Input *input) {
     return input->kind != INPUT_LINKER_FILE && input->kind != INPUT_LINKER_FLAG;

@@ -6,7 +6,9 @@
 #include "cc/driver/depend.h"
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
+#include "cc/driver/output.h"
 #include "cc/driver/pass_manager.h"
+#include "cc/driver/run.h"
 #include "cc/front/lower/lower.h"
 #include "cc/front/parse/parse.h"
 #include "cc/ir/close.h"
@@ -16,9 +18,6 @@
 #include "cc/ir/parse.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
-
-// What the same program would give on the board.
-enum { ABORT_STATUS = 134 };
 
 typedef struct {
     Driver *driver;

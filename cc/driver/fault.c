@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cc/driver/files.h"
+#include "cc/driver/output.h"
 #include "cc/driver/process.h"
 
 typedef struct {

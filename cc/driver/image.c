@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cc/driver/files.h"
+#include "cc/support/bytes.h"
 
 enum { HEADER_SIZE = 52, SEGMENT_SIZE = 32, ET_EXEC = 2, ET_DYN = 3, EM_ARM = 40, PT_LOAD = 1 };
 
@@ -28,15 +29,8 @@ typedef struct {
     Buffer bytes;
 } Image;
 
-static uint32_t read_number(const char *bytes, unsigned size) {
-    uint32_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | (unsigned char)bytes[size];
-    return value;
-}
-
 static bool is_executable(const char *header) {
-    uint32_t type = read_number(header + 16, 2);
+    uint32_t type = little_endian(header + 16, 2);
     return memcmp(header, "\177ELF", 4) == 0 && (type == ET_EXEC || type == ET_DYN);
 }
 
@@ -94,13 +88,13 @@ static bool report_damage(const Image *image) {
 
 static bool read_segment(const Image *image, uint32_t index, Segment *segment) {
     const char *bytes = image->bytes.data;
-    uint64_t at = read_number(bytes + 28, 4) + (uint64_t)index * read_number(bytes + 42, 2);
+    uint64_t at = little_endian(bytes + 28, 4) + (uint64_t)index * little_endian(bytes + 42, 2);
     if (at + SEGMENT_SIZE > image->bytes.size)
         return report_damage(image);
     const char *row = bytes + at;
-    *segment =
-        (Segment){read_number(row, 4),      read_number(row + 4, 4),  read_number(row + 8, 4),
-                  read_number(row + 12, 4), read_number(row + 16, 4), read_number(row + 20, 4)};
+    *segment = (Segment){little_endian(row, 4),      little_endian(row + 4, 4),
+                         little_endian(row + 8, 4),  little_endian(row + 12, 4),
+                         little_endian(row + 16, 4), little_endian(row + 20, 4)};
     return segment->type != PT_LOAD || segment->file_size == 0 ||
            (uint64_t)segment->offset + segment->file_size <= image->bytes.size ||
            report_damage(image);
@@ -116,7 +110,7 @@ static bool check_vectors(const Image *image, const char *vectors, uint32_t lowe
                    image->name, (unsigned long)lowest_address);
         return false;
     }
-    uint32_t stack = read_number(vectors, 4);
+    uint32_t stack = little_endian(vectors, 4);
     if (!is_memory(stack - 4, 4)) {
         diag_error(image->diag, 0,
                    "'%s' is linked for another memory map: its stack starts at 0x%08lx, where the "
@@ -131,13 +125,13 @@ static bool check_image(const Image *image) {
     const char *bytes = image->bytes.data, *vectors = NULL;
     if (image->bytes.size < HEADER_SIZE)
         return report_damage(image);
-    if (!is_executable(bytes) || bytes[4] != 1 || read_number(bytes + 18, 2) != EM_ARM) {
+    if (!is_executable(bytes) || bytes[4] != 1 || little_endian(bytes + 18, 2) != EM_ARM) {
         diag_error(image->diag, 0, "'%s' is not an ELF image for 32-bit Arm", image->name);
         return false;
     }
     bool fits = true;
     uint32_t lowest_address = UINT32_MAX;
-    for (uint32_t i = 0; i < read_number(bytes + 44, 2); i++) {
+    for (uint32_t i = 0; i < little_endian(bytes + 44, 2); i++) {
         Segment segment;
         if (!read_segment(image, i, &segment))
             return false;

@@ -1,13 +1,16 @@
 // Asks addr2line for many addresses at once, and reads the source files that it names.
 #include "cc/driver/posix.h"
 
+#include "cc/driver/lines.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cc/driver/files.h"
-#include "cc/driver/tracing.h"
+#include "cc/driver/output.h"
+#include "cc/driver/process.h"
 
 static TextVec read_lines(Driver *driver, const char *path) {
     TextVec lines = {0};

@@ -4,6 +4,7 @@
 
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
+#include "cc/driver/output.h"
 
 // The version of GCC whose dialect mcc speaks, and which build tools ask for.
 #define GCC_VERSION "12.3.1"

@@ -10,6 +10,7 @@
 #include "cc/driver/fault.h"
 #include "cc/driver/files.h"
 #include "cc/driver/image.h"
+#include "cc/driver/output.h"
 #include "cc/driver/process.h"
 
 // Semihosting joins the arguments with spaces. So, as newlib's start-up code expects, one that

@@ -1,18 +1,17 @@
-// `mcc test`: finds the tests, keeps a worker busy for each job, and reports them in their order.
+// `mcc test`: keeps a worker busy for each job, and reports the tests in their order.
 #include "cc/driver/posix.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cc/driver/cleanup.h"
 #include "cc/driver/files.h"
-#include "cc/driver/image.h"
+#include "cc/driver/output.h"
 #include "cc/driver/run.h"
+#include "cc/driver/test_search.h"
 #include "cc/driver/test_worker.h"
 #include "cc/testing/coverage.h"
 #include "cc/testing/results.h"
@@ -37,67 +36,6 @@ typedef struct {
     bool shows_progress;
     bool withholds_reports;
 } Suite;
-
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static bool is_with_file(const Driver *driver, const char *path) {
-    const TextVec *with = &driver->options.test.with_files;
-    for (uint32_t i = 0; i < with->count; i++)
-        if (file_is_same(path, with->items[i]))
-            return true;
-    return false;
-}
-
-static bool has_test_suffix(const char *path) {
-    return strcmp(path_suffix(path), ".c") == 0 || strcmp(path_suffix(path), ".elf") == 0;
-}
-
-// Hidden names are passed over, and links to folders are not followed.
-static void search_folder(Suite *suite, const char *folder) {
-    Driver *driver = suite->driver;
-    TextVec names = {0};
-    file_list_folder(driver->arena, folder, &names);
-    if (names.count == 0) {
-        diag_error(driver->diag, 0, "cannot read '%s': %s", folder, strerror(errno));
-        return;
-    }
-    qsort(names.items, names.count, sizeof *names.items, by_text);
-    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (uint32_t i = 0; i < names.count; i++) {
-        const char *path = arena_printf(driver->arena, "%s%s%s", folder, separator, names.items[i]);
-        struct stat status;
-        if (names.items[i][0] == '.' || lstat(path, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode))
-            search_folder(suite, path);
-        else if (has_test_suffix(path) && !is_with_file(driver, path))
-            vec_push(driver->arena, &suite->tests, path);
-    }
-}
-
-static void find_tests(Suite *suite) {
-    Driver *driver = suite->driver;
-    for (uint32_t i = 0; i < driver->options.inputs.count; i++) {
-        const Input *input = &driver->options.inputs.items[i];
-        struct stat status;
-        if (input->kind == INPUT_LINKER_FLAG || is_with_file(driver, input->text))
-            continue;
-        if (stat(input->text, &status) != 0)
-            diag_error(driver->diag, 0, "cannot read '%s': %s", input->text, strerror(errno));
-        else if (S_ISDIR(status.st_mode))
-            search_folder(suite, input->text);
-        else if (has_test_suffix(input->text) || image_is_executable(input->text))
-            vec_push(driver->arena, &suite->tests, input->text);
-        else
-            diag_error(driver->diag, 0,
-                       "'%s' is no C file or image; to link it into each test, use '--with'",
-                       input->text);
-    }
-    if (suite->tests.count == 0 && driver->diag->error_count == 0)
-        diag_error(driver->diag, 0, "found no tests, which are .c files and .elf images");
-}
 
 static const char *expected_path(Driver *driver, const char *test) {
     return path_with_suffix(driver->arena, test, ".expected");
@@ -153,7 +91,7 @@ static bool prepare(Suite *suite) {
         diag_error(driver->diag, 0, "'mcc test' keeps no image, so it takes no '-o'");
     if (options->timeout_seconds == 0)
         options->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
-    find_tests(suite);
+    suite->tests = test_search(driver);
     uint32_t jobs = count_jobs(driver);
     suite->results = NEW_ARRAY(driver->arena, TestResult, suite->tests.count + 1);
     return driver->diag->error_count == 0 && reports_are_safe(suite) &&

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "cc/driver/files.h"
+#include "cc/driver/lines.h"
+#include "cc/driver/output.h"
 #include "cc/driver/tracing.h"
 #include "cc/testing/coverage.h"
 

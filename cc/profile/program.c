@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cc/profile/profile.h"
+#include "cc/support/bytes.h"
 
 enum { HEADER_SIZE = 52, SECTION_SIZE = 40, SYMBOL_SIZE = 16 };
 enum { SHT_PROGBITS = 1, SHT_SYMTAB = 2, SHF_EXECINSTR = 4 };
@@ -22,21 +23,14 @@ typedef struct {
 
 typedef VEC(ElfSymbol) ElfSymbols;
 
-static uint32_t number_at(const uint8_t *bytes, unsigned size) {
-    uint32_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
-    return value;
-}
-
 static ElfSymbols read_symbols(Arena *arena, const ElfSection *sections, uint32_t count,
                                const ElfSection *table) {
     ElfSymbols symbols = {0};
     const ElfSection *strings = &sections[table->link];
     for (uint32_t i = 0; i < table->size / SYMBOL_SIZE; i++) {
         const uint8_t *row = table->bytes + (size_t)i * SYMBOL_SIZE;
-        uint32_t name = number_at(row, 4), size = number_at(row + 8, 4);
-        uint32_t index = number_at(row + 14, 2);
+        uint32_t name = little_endian(row, 4), size = little_endian(row + 8, 4);
+        uint32_t index = little_endian(row + 14, 2);
         unsigned type = row[12] & 15, binding = row[12] >> 4;
         bool is_label = type == STT_NOTYPE && binding == STB_GLOBAL;
         if ((type != STT_FUNC && !is_label) || index >= count ||
@@ -46,8 +40,9 @@ static ElfSymbols read_symbols(Arena *arena, const ElfSection *sections, uint32_
         unsigned merit = 8U * !is_label + 4U * (size > 0) + (binding == STB_GLOBAL ? 2U : 0) +
                          (binding == STB_WEAK);
         vec_push(arena, &symbols,
-                 (ElfSymbol){(const char *)strings->bytes + name, number_at(row + 4, 4) & ~1U, size,
-                             sections[index].address + sections[index].size, i, merit, is_label});
+                 (ElfSymbol){(const char *)strings->bytes + name, little_endian(row + 4, 4) & ~1U,
+                             size, sections[index].address + sections[index].size, i, merit,
+                             is_label});
     }
     return symbols;
 }
@@ -92,17 +87,19 @@ bool profile_read_image(Profile *profile, const Buffer *image) {
     if (image->size < HEADER_SIZE)
         return false;
     const uint8_t *bytes = arena_copy(profile->arena, image->data, image->size);
-    uint32_t table = number_at(bytes + 32, 4), count = number_at(bytes + 48, 2);
+    uint32_t table = little_endian(bytes + 32, 4), count = little_endian(bytes + 48, 2);
     if (table + (uint64_t)count * SECTION_SIZE > image->size)
         return false;
     ElfSection *sections = NEW_ARRAY(profile->arena, ElfSection, count + 1);
     for (uint32_t i = 0; i < count; i++) {
         const uint8_t *row = bytes + table + (size_t)i * SECTION_SIZE;
-        uint32_t offset = number_at(row + 16, 4), size = number_at(row + 20, 4);
-        sections[i] = (ElfSection){
-            number_at(row + 4, 4),  number_at(row + 8, 4),
-            number_at(row + 12, 4), size,
-            number_at(row + 24, 4), (uint64_t)offset + size <= image->size ? bytes + offset : NULL};
+        uint32_t offset = little_endian(row + 16, 4), size = little_endian(row + 20, 4);
+        sections[i] = (ElfSection){little_endian(row + 4, 4),
+                                   little_endian(row + 8, 4),
+                                   little_endian(row + 12, 4),
+                                   size,
+                                   little_endian(row + 24, 4),
+                                   (uint64_t)offset + size <= image->size ? bytes + offset : NULL};
     }
     for (const ElfSection *section = sections; section < sections + count; section++) {
         if (section->type == SHT_PROGBITS && (section->flags & SHF_EXECINSTR) && section->bytes)
@@ -147,7 +144,7 @@ uint16_t profile_halfword_at(const Profile *profile, uint32_t address) {
     for (uint32_t i = 0; i < profile->sections.count; i++) {
         const CodeSection *section = &profile->sections.items[i];
         if ((uint64_t)(address - section->address) + 2 <= section->size)
-            return (uint16_t)number_at(section->bytes + (address - section->address), 2);
+            return (uint16_t)little_endian(section->bytes + (address - section->address), 2);
     }
     return 0;
 }

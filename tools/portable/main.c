@@ -10,6 +10,7 @@
 
 #include "cc/driver/driver.h"
 #include "cc/driver/files.h"
+#include "cc/driver/output.h"
 #include "cc/driver/process.h"
 
 static bool report(Diagnostics *diag, const char *verb, const char *path) {
