@@ -101,10 +101,21 @@ static Range range_of_terms(Scev *scev, const Poly *poly, const Block *where) {
     return sum;
 }
 
-// Restates a fact about wider numbers that fit in `bits`. False if it says nothing of those.
+// The zero extension of `poly`, or NULL unless that distributes over its terms.
+static const Poly *widened(Scev *scev, const Poly *poly, unsigned bits, const Block *where) {
+    const Poly *wide = poly_lift(&scev->table, poly, bits, OP_ZEXT);
+    return wide && range_fits_unsigned(range_of_terms(scev, wide, where), poly->bits) ? wide : NULL;
+}
+
+// Restates a fact about numbers that fit in both its width and `bits`. False if it is about others.
 static bool fact_at_width(Scev *scev, Fact *fact, unsigned bits, const Block *where) {
-    if (fact->a->bits <= bits)
-        return fact->a->bits == bits;
+    if (fact->a->bits == bits)
+        return true;
+    if (fact->a->bits < bits) {
+        fact->a = cond_is_signed(fact->cond) ? NULL : widened(scev, fact->a, bits, where);
+        fact->b = fact->a ? widened(scev, fact->b, bits, where) : NULL;
+        return fact->b != NULL;
+    }
     Range left = range_of_terms(scev, fact->a, where);
     Range both = range_union(left, range_of_terms(scev, fact->b, where));
     if (range_fits_unsigned(both, bits))

@@ -7,7 +7,7 @@
 #include "backend/armv81m/mir/forms.h"
 #include "backend/armv81m/passes/passes.h"
 
-enum { MOST_USES = 40, MOST_BLOCKS = 48, DATA = 0, BASE = 1, OFFSET = 2 };
+enum { MOST_USES = 40, MOST_BLOCKS = 48, PAIRING_REACH = 12, DATA = 0, BASE = 1, OFFSET = 2 };
 
 typedef struct UseLink {
     MInst *inst;
@@ -180,6 +180,34 @@ static void fold(Folding *f, MInst *add, MInst *access, int64_t step) {
     minst_remove(add);
 }
 
+static bool are_close(const Folding *f, const MInst *a, const MInst *b) {
+    uint32_t x = f->positions[a->id], y = f->positions[b->id];
+    return a->block == b->block && MAX(x, y) - MIN(x, y) <= PAIRING_REACH;
+}
+
+static bool has_word_at(const Folding *f, const MInst *access, int64_t distance) {
+    for (const UseLink *use = f->uses[vreg_index(minst_reg(access, BASE))]; use; use = use->next)
+        if (use->inst->kind == access->kind && are_close(f, use->inst, access) &&
+            is_access_through(use->inst, minst_reg(access, BASE)) &&
+            use->inst->operands[OFFSET].imm == access->operands[OFFSET].imm + distance)
+            return true;
+    return false;
+}
+
+// Whether it is one of four or more words close by that would all go into LDRD or STRD. Stepping
+// the base would leave two of them single, and pin the rest to one side of it.
+static bool breaks_pairs(const Folding *f, const MInst *access) {
+    if ((access->kind != INST_LDR_IMM && access->kind != INST_STR_IMM) || access->access.align < 4)
+        return false;
+    int64_t low = 0, high = 0;
+    while (has_word_at(f, access, 4 * (low - 1)))
+        low--;
+    while (has_word_at(f, access, 4 * (high + 1)))
+        high++;
+    int64_t words = high - low + 1;
+    return words >= 4 && words % 2 == 0;
+}
+
 // The latest access is best: it leaves the fewest to be rebased.
 static void try_fold(Folding *f, MInst *add) {
     int64_t step = add->kind == INST_ADD_IMM ? add->operands[2].imm : -add->operands[2].imm;
@@ -189,7 +217,8 @@ static void try_fold(Folding *f, MInst *add) {
         return;
     MInst *best = NULL;
     for (const UseLink *use = f->uses[vreg_index(base)]; use; use = use->next)
-        if (can_fold(f, add, use->inst, step) && (!best || comes_before(f, best, use->inst)))
+        if (can_fold(f, add, use->inst, step) && !breaks_pairs(f, use->inst) &&
+            (!best || comes_before(f, best, use->inst)))
             best = use->inst;
     if (best)
         fold(f, add, best, step);

@@ -1,0 +1,12 @@
+// A pointer is stepped on its own if writing it back would keep two accesses from being paired.
+// RUN: mcc -O2 -S -o - %s | FileCheck %s
+// CHECK-COUNT-2: ldrd
+// CHECK-COUNT-2: strd
+// CHECK: le lr
+void running_total(unsigned *x, unsigned count) {
+    unsigned total = 0;
+    while (count--) {
+        total += *x;
+        *x++ = total;
+    }
+}
