@@ -42,12 +42,14 @@ const char *asm_numbered_text(Lowering *l, const Stmt *stmt, uint32_t first_labe
         buffer_char(&out, *at);
         if (*at++ != '%')
             continue;
-        if (source->is_basic)
+        if (source->is_basic || *at == '%') {
             buffer_char(&out, '%');
-        else if (*at == '%' || (is_letter(*at) && at[1] == '['))
+            at += !source->is_basic;
+            continue;
+        }
+        if (is_letter(*at) && at[1] == '[')
             buffer_char(&out, *at++);
-        if (!source->is_basic && *at == '[' &&
-            (at[-1] != '%' || at - 1 == source->text || at[-2] != '%'))
+        if (*at == '[')
             at = write_number(l, stmt, first_label, at, &out);
     }
     const char *text = arena_text(l->ctx->arena, buffer_string(&out), out.size);
