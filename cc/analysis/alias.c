@@ -126,7 +126,7 @@ static unsigned classify_use(const Use *use, ValueVec *pending, Arena *arena) {
     if (!op_has(user->op, OP_HAS_ACCESS))
         return 0;
     unsigned uses = access_is_plain(user->access) ? 0 : USE_IS_VOLATILE;
-    if (user->op == OP_MEMCPY || user->op == OP_MEMMOVE)
+    if (inst_is_block_copy(user))
         return uses | (use == &user->args[0] ? USE_WRITES : USE_READS);
     if (use != &user->args[0])
         return USE_ESCAPES;
@@ -313,7 +313,7 @@ bool alias_may_write(Aliases *aliases, const Inst *inst, const MemRef *ref) {
 bool alias_may_read(Aliases *aliases, const Inst *inst, const MemRef *ref) {
     if (!inst_may_read(inst))
         return false;
-    bool copies = inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    bool copies = inst_is_block_copy(inst);
     if (op_has(inst->op, OP_HAS_ACCESS) &&
         touches(aliases, copies ? mem_ref_of_source(inst) : mem_ref_of(inst), ref))
         return true;

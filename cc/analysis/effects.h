@@ -16,9 +16,21 @@ static inline bool inst_is_volatile_access(const Inst *inst) {
     return op_has(inst->op, OP_HAS_ACCESS) && inst->access.is_volatile;
 }
 
-// What a `load` gives or a `store` is given.
+static inline bool inst_is_block_copy(const Inst *inst) {
+    return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+}
+
+static inline bool inst_is_block_operation(const Inst *inst) {
+    return inst_is_block_copy(inst) || inst->op == OP_MEMSET;
+}
+
+// What a load gives, or a store or `memset` is given. Not for copies or exclusive accesses.
+static inline Value *inst_accessed_value(const Inst *inst) {
+    return op_has(inst->op, OP_MAY_READ) ? inst_result(inst) : inst_arg(inst, 1);
+}
+
 static inline Type inst_accessed_type(const Inst *inst) {
-    return inst->op == OP_LOAD ? inst_result(inst)->type : inst_arg(inst, 1)->type;
+    return inst_accessed_value(inst)->type;
 }
 
 // Whether it may end the program, jump out with `longjmp`, or wait for ever.

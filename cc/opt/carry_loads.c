@@ -4,6 +4,7 @@
 #include "cc/opt/counted_loop.h"
 
 #include "cc/analysis/alias.h"
+#include "cc/analysis/effects.h"
 #include "cc/ir/build.h"
 
 enum { MAX_ACCESSES = 32, MAX_CARRIED = 4 };
@@ -23,10 +24,6 @@ typedef struct {
     Access accesses[MAX_ACCESSES];
 } Carrier;
 
-static Value *data_of(const Inst *inst) {
-    return inst->op == OP_LOAD ? inst_result(inst) : inst_arg(inst, 1);
-}
-
 static bool gather_accesses(Carrier *c) {
     FOR_INSTS(inst, c->loop->header) {
         if (inst->op != OP_LOAD && inst->op != OP_STORE) {
@@ -34,8 +31,7 @@ static bool gather_accesses(Carrier *c) {
                 return false;
             continue;
         }
-        if (c->count == MAX_ACCESSES || inst->access.is_volatile ||
-            inst->access.ordering != ORDER_NONE)
+        if (c->count == MAX_ACCESSES || !access_is_plain(inst->access))
             return false;
         Access *access = &c->accesses[c->count++];
         *access = (Access){.inst = inst, .ref = mem_ref_of(inst)};
@@ -76,12 +72,13 @@ static bool is_disturbed(Carrier *c, unsigned source, unsigned load) {
 
 static bool carry_load(Carrier *c, unsigned load) {
     Access *loaded = &c->accesses[load];
-    Type type = data_of(loaded->inst)->type;
+    Type type = inst_accessed_type(loaded->inst);
     for (unsigned i = c->count; i-- > 0;) {
         const Access *source = &c->accesses[i];
         int64_t distance;
         if (i == load || !distance_between(c, loaded, source, &distance) || distance == 0 ||
-            distance != poly_signed(loaded->address.step) || data_of(source->inst)->type != type)
+            distance != poly_signed(loaded->address.step) ||
+            inst_accessed_type(source->inst) != type)
             continue;
         // A value that is only loaded would have to be copied, which costs as much as the load.
         bool is_stored = source->inst->op == OP_STORE || source->carried;
@@ -90,9 +87,10 @@ static bool carry_load(Carrier *c, unsigned load) {
         Value *address = scev_expand(c->scev, loaded->address.start, TYPE_PTR, c->loop->preheader);
         Builder b = builder_at_end(c->loop->preheader);
         edge_add_arg(c->loop->entry_edge, build_load(&b, type, address, loaded->inst->access));
-        edge_add_arg(c->loop->back_edge, source->carried ? source->carried : data_of(source->inst));
+        edge_add_arg(c->loop->back_edge,
+                     source->carried ? source->carried : inst_accessed_value(source->inst));
         loaded->carried = block_add_param(c->loop->header, type);
-        value_replace_uses(data_of(loaded->inst), loaded->carried);
+        value_replace_uses(inst_accessed_value(loaded->inst), loaded->carried);
         return true;
     }
     return false;

@@ -28,6 +28,23 @@ bool edges_agree(const Edge *a, const Edge *b) {
     return a->to == b->to;
 }
 
+void edge_copy_args(Edge *edge, const Edge *model) {
+    for (uint32_t i = 0; i < model->args.count; i++)
+        edge_add_arg(edge, edge_arg(model, i));
+}
+
+Edge *edge_new_like(Block *from, const Edge *model) {
+    Edge *edge = edge_new(from, model->to);
+    edge_copy_args(edge, model);
+    return edge;
+}
+
+Builder block_retire_terminator(Block *block) {
+    SourceLoc loc = block->last->loc;
+    block_split_before(block->last);
+    return (Builder){block->func, block, NULL, loc};
+}
+
 bool block_heads_cycle(const DomTree *tree, const Block *block) {
     for (uint32_t i = 0; i < block->preds.count; i++)
         if (dom_rank(tree, block_pred(block, i)) >= dom_rank(tree, block))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cc/analysis/analyses.h"
+#include "cc/ir/build.h"
 
 // The edge that a branch or switch takes when its argument is `bits`.
 Edge *edge_taken_for(const Block *block, uint64_t bits);
@@ -9,6 +10,13 @@ Edge *edge_taken_for(const Block *block, uint64_t bits);
 Edge *edge_sure_to_be_taken(const Block *block);
 // Whether two edges lead to one block with the same arguments.
 bool edges_agree(const Edge *a, const Edge *b);
+// Gives `edge`, which has no arguments yet, those of `model`.
+void edge_copy_args(Edge *edge, const Edge *model);
+// Gives `from` an edge that agrees with `model`.
+Edge *edge_new_like(Block *from, const Edge *model);
+// Sets the terminator aside in a block that nothing leads to, with its edges intact, and gives a
+// cursor for the one that replaces it.
+Builder block_retire_terminator(Block *block);
 // Whether some edge leads back to the block.
 bool block_heads_cycle(const DomTree *tree, const Block *block);
 

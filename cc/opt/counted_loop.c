@@ -1,6 +1,7 @@
 // The questions and edits that the passes on counted loops share.
 #include "cc/opt/counted_loop.h"
 
+#include "cc/opt/clone.h"
 #include "cc/opt/simplify.h"
 
 bool loop_has_call(const Loop *loop) {
@@ -20,6 +21,21 @@ Value *loop_set_latch_condition(const Loop *loop, Value *go_on) {
     Value *old = inst_arg(loop->latch->last, 0);
     inst_set_arg(loop->latch->last, 0, go_on);
     return old;
+}
+
+Edge *loop_chain_copies(Context *ctx, const Loop *loop, uint32_t count, bool tests_between) {
+    unsigned back = loop->latch->succs.items[1] == loop->back_edge;
+    Edge *entry = loop->entry_edge;
+    Block *after = loop->header->prev;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0 && !tests_between)
+            block_keep_only_edge(entry->from, entry);
+        Cloner cloner = {.into = after->func, .arena = ctx->scratch};
+        after = clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, after);
+        edge_redirect(entry, clone_block(&cloner, loop->header));
+        entry = clone_block(&cloner, loop->latch)->succs.items[back];
+    }
+    return entry;
 }
 
 typedef struct {

@@ -23,5 +23,9 @@ bool loop_has_call(const Loop *loop);
 const TripCount *loop_hardware_count(Scev *scev, const Loop *loop);
 // Makes the latch take the back edge when `go_on` is true. Gives the condition that it had.
 Value *loop_set_latch_condition(const Loop *loop, Value *go_on);
+// Leads the entry edge through `count` copies of the loop's blocks, which are laid out before them.
+// The exits must be closed. Unless `tests_between`, only the last copy keeps the latch's test.
+// Gives that copy's back edge, or the entry edge if there is no copy, for the caller to redirect.
+Edge *loop_chain_copies(Context *ctx, const Loop *loop, uint32_t count, bool tests_between);
 // Removes the loop's pure instructions and header parameters that only feed each other.
 void loop_remove_dead_code(Context *ctx, const Loop *loop);

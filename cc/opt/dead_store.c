@@ -20,9 +20,7 @@ typedef struct {
 } Search;
 
 static bool is_removable(const Inst *inst) {
-    bool writes = inst->op == OP_STORE || inst->op == OP_MEMSET || inst->op == OP_MEMCPY ||
-                  inst->op == OP_MEMMOVE;
-    return writes && access_is_plain(inst->access);
+    return (inst->op == OP_STORE || inst_is_block_operation(inst)) && access_is_plain(inst->access);
 }
 
 static bool overwrites(const Search *s, const Inst *inst) {

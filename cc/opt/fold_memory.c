@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cc/opt/fold.h"
+#include "cc/opt/stored_value.h"
 
 enum { MAX_TEXT = 4096 };
 
@@ -51,10 +52,6 @@ Value *fold_load(Func *func, Type type, const Value *address) {
     return const_symbol(func, held->symbol, held->addend);
 }
 
-static Value *byte_pattern(Func *func, Type type, uint64_t byte) {
-    return const_bits(func, type, (byte & 0xff) * 0x0101010101010101U);
-}
-
 // One integer is as good as its bytes, and later passes can see through it. Eight bytes are left
 // alone, since they are more often two words than one.
 bool fold_block_operation(Inst *inst) {
@@ -74,7 +71,7 @@ bool fold_block_operation(Inst *inst) {
     Type type = type_int((unsigned)size->bits * 8);
     MemAccess access = inst->access;
     access.align = (uint8_t)MIN(access.align, size->bits);
-    Value *data = inst->op == OP_MEMSET ? byte_pattern(b.func, type, from->bits)
+    Value *data = inst->op == OP_MEMSET ? const_filled(b.func, type, from)
                                         : build_load(&b, type, from, access);
     build_store(&b, to, data, access);
     return true;

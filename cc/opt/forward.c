@@ -6,6 +6,7 @@
 #include "cc/analysis/effects.h"
 #include "cc/ir/lanes.h"
 #include "cc/opt/ssa.h"
+#include "cc/opt/stored_value.h"
 
 enum {
     MAX_BLOCKS = 160,
@@ -55,47 +56,6 @@ Forwarder *forwarder_new(Context *ctx, Func *func) {
     return f;
 }
 
-static Value *as_integer(Builder *b, Value *value) {
-    if (type_is_int(value->type))
-        return value;
-    Op op = value->type == TYPE_PTR ? OP_PTRTOINT : OP_BITCAST;
-    return build_convert(b, op, type_int(type_bits(value->type)), value);
-}
-
-Value *build_extract_bytes(Builder *b, Value *whole, uint32_t offset, Type type) {
-    if (whole->type == type)
-        return whole;
-    if (type_is_vector(type))
-        return build_reinterpret(b, type, whole);
-    Value *bits = as_integer(b, whole);
-    if (offset > 0)
-        bits = build_with_int(b, OP_LSHR, bits, offset * 8);
-    bits = build_resize(b, type_int(type_bits(type)), bits, false);
-    if (type_is_int(type))
-        return bits;
-    return build_convert(b, type == TYPE_PTR ? OP_INTTOPTR : OP_BITCAST, type, bits);
-}
-
-Op preferred_extension(const Value *narrow) {
-    for (const Use *use = narrow->uses; use; use = use->next)
-        if (use->user->op == OP_SEXT || use->user->op == OP_ZEXT)
-            return use->user->op;
-    return OP_NONE;
-}
-
-void replace_by_extended(Builder *b, Value *narrow, Value *wide, Op extension) {
-    FOR_USES(use, narrow) {
-        Inst *user = use->user;
-        if (user->op != extension)
-            continue;
-        if (inst_result(user)->type == TYPE_I32)
-            value_replace_uses(inst_result(user), wide);
-        else if (inst_result(user)->type == TYPE_I64)
-            inst_set_arg(user, 0, wide);
-    }
-    value_replace_uses(narrow, build_convert(b, OP_TRUNC, narrow->type, wide));
-}
-
 static bool is_removed(const Value *value) {
     return value && value->kind == VALUE_RESULT && !value->inst->block;
 }
@@ -111,15 +71,11 @@ static const MemRef *ref_of(Forwarder *f, const Inst *inst) {
     return &(*cached)->ref;
 }
 
-static Value *data_of(const Inst *access) {
-    return access->op == OP_LOAD ? inst_result(access) : inst_arg(access, 1);
-}
-
 // Whether the access holds all the bytes sought, in a form that they can be taken from.
 static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type type) {
     if (!mem_ref_covers(held, &f->ref) || !access_is_plain(inst->access))
         return false;
-    const Value *data = data_of(inst);
+    const Value *data = inst_accessed_value(inst);
     if (inst->op == OP_MEMSET)
         return value_is_number(data);
     if (data->type == type)
@@ -134,8 +90,9 @@ static bool supplies(Forwarder *f, const Inst *inst, const MemRef *held, Type ty
 // A store that writes what was loaded from the place sought leaves it as it was, even if it is to
 // that place. Being aligned, the two can't overlap in part.
 static bool writes_back_same(Forwarder *f, const Inst *store, Type type) {
-    const Inst *load = store->op == OP_STORE ? value_match(data_of(store), OP_LOAD) : NULL;
-    if (!load || load->block != store->block || data_of(store)->type != type ||
+    const Inst *load =
+        store->op == OP_STORE ? value_match(inst_accessed_value(store), OP_LOAD) : NULL;
+    if (!load || load->block != store->block || inst_accessed_value(store)->type != type ||
         !access_is_plain(store->access) ||
         MIN(load->access.align, store->access.align) < f->ref.size ||
         !supplies(f, load, ref_of(f, load), type))
@@ -176,9 +133,9 @@ static Found scan(Forwarder *f, Inst *inst, const Block *block, Type type, Inst 
 
 static Value *value_from(Forwarder *f, Builder *b, const Inst *source, Type type) {
     if (source->op == OP_MEMSET)
-        return const_bits(f->func, type, (data_of(source)->bits & 0xff) * 0x0101010101010101U);
+        return const_filled(f->func, type, inst_accessed_value(source));
     uint32_t offset = (uint32_t)f->ref.offset - (uint32_t)ref_of(f, source)->offset;
-    return build_extract_bytes(b, data_of(source), offset, type);
+    return build_extract_bytes(b, inst_accessed_value(source), offset, type);
 }
 
 static Visit *visit_of(Forwarder *f, const Block *block) {
@@ -337,7 +294,7 @@ static bool is_idle_store(Forwarder *f, const Inst *store) {
     Inst *source;
     f->ref = mem_ref_untyped(f->ref);
     return scan(f, store->prev, store->block, data->type, &source) == FOUND_VALUE &&
-           source->op != OP_MEMSET && data_of(source) == data;
+           source->op != OP_MEMSET && inst_accessed_value(source) == data;
 }
 
 bool forward_access(Forwarder *f, Inst *access) {

@@ -6,6 +6,7 @@
 // loop is replaced by one that falls to zero, which hardware-loop placement then takes over.
 #include "cc/opt/counted_loop.h"
 
+#include "cc/analysis/effects.h"
 #include "cc/ir/build.h"
 
 enum {
@@ -115,11 +116,6 @@ static Stream *stream_for(Induction *in, const Value *value) {
     return stream;
 }
 
-static bool accesses_vector(const Inst *inst) {
-    const Value *data = inst->result_count > 0 ? inst_result(inst) : inst_arg(inst, 1);
-    return type_is_vector(data->type);
-}
-
 static void add_member(Induction *in, Use *use) {
     Stream *stream =
         recurrence_of(in, use->value) && is_final_use(in, use) ? stream_for(in, use->value) : NULL;
@@ -142,7 +138,8 @@ static void add_member(Induction *in, Use *use) {
                      poly_signed(recurrence_of(in, use->value)->start),
                      is_address && is_own_block(in, user->block),
                      every_round};
-    stream->has_vectors = stream->has_vectors || (is_address && accesses_vector(user));
+    stream->has_vectors =
+        stream->has_vectors || (is_address && type_is_vector(inst_accessed_type(user)));
     vec_push(in->arena, &stream->members, member);
 }
 
@@ -227,7 +224,7 @@ static unsigned cost_to_address(const Induction *in, const Use *use) {
     if (!sum)
         return cost_to_compute(in, use->value, 0);
     const Value *index = inst_arg(sum, 1);
-    Type data = user->result_count > 0 ? inst_result(user)->type : inst_arg(user, 1)->type;
+    Type data = inst_accessed_type(user);
     if (value_is_number(index))
         return cost_to_compute(in, inst_arg(sum, 0), 0);
     if (type_is_vector(data) || type_is_float(data) || data == TYPE_I64)

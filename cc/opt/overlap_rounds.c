@@ -4,8 +4,9 @@
 #include "cc/analysis/analyses.h"
 #include "cc/analysis/scev.h"
 #include "cc/ir/close.h"
-#include "cc/opt/clone.h"
+#include "cc/opt/cfg.h"
 #include "cc/opt/cost.h"
+#include "cc/opt/counted_loop.h"
 #include "cc/opt/passes.h"
 
 enum { LARGEST_BODY = 12, LARGEST_FOR_FOUR = 6, FEWEST_ROUNDS = 16, MOST_INSTS = 40 };
@@ -126,12 +127,9 @@ static Choice choose(Context *ctx, Scev *scev, const Loop *loop) {
 // the arguments of `passing`, and otherwise along a copy of `other`. Gives that copy.
 static Edge *branch_to_original(Builder *b, const Loop *loop, Value *condition, const Edge *passing,
                                 const Edge *other) {
-    const Edge *models[] = {passing, other};
-    build_branch(b, condition, loop->header, other->to);
-    for (uint32_t i = 0; i < 2; i++)
-        for (uint32_t k = 0; k < models[i]->args.count; k++)
-            edge_add_arg(b->block->succs.items[i], edge_arg(models[i], k));
-    return b->block->succs.items[1];
+    BUILD(b, OP_BRANCH, TYPE_VOID, condition);
+    edge_copy_args(edge_new(b->block, loop->header), passing);
+    return edge_new_like(b->block, other);
 }
 
 static void lead_to(Edge *edge, Block *block) {
@@ -139,30 +137,16 @@ static void lead_to(Edge *edge, Block *block) {
     edge_redirect(edge, block);
 }
 
-// Chains the copies behind the entry edge, and gives the last, whose back edge goes to the first.
-static Block *chain_copies(Context *ctx, Choice choice, unsigned back) {
-    const Loop *loop = choice.loop;
-    Edge *entry = loop->entry_edge;
-    Block *copy = loop->header->prev;
-    for (uint32_t i = 0; i < choice.copies; i++) {
-        if (i > 0)
-            block_keep_only_edge(copy, entry);
-        Cloner cloner = {.into = copy->func, .arena = ctx->scratch};
-        copy = clone_blocks(&cloner, &loop->header, 1, copy);
-        copy->hints = (LoopHints){.loc = copy->hints.loc, .unroll = 1, .no_vectorise = true};
-        edge_redirect(entry, copy);
-        entry = copy->succs.items[back];
-    }
-    edge_redirect(entry, loop->entry_edge->to);
-    return copy;
-}
-
 static void unroll_with_rest(Context *ctx, Choice choice) {
     const Loop *loop = choice.loop;
     Func *func = loop->header->func;
     unsigned back = loop->latch->succs.items[1] == loop->back_edge;
-    Block *last = chain_copies(ctx, choice, back), *first = loop->entry_edge->to;
-    Edge *again = last->succs.items[back], *out = last->succs.items[!back];
+    Edge *again = loop_chain_copies(ctx, loop, choice.copies, false);
+    Block *first = loop->entry_edge->to, *last = again->from;
+    Edge *out = last->succs.items[!back];
+    edge_redirect(again, first);
+    for (Block *copy = first; copy != loop->header; copy = copy->next)
+        copy->hints = (LoopHints){.loc = copy->hints.loc, .unroll = 1, .no_vectorise = true};
     Value *zero = const_int(func, TYPE_I32, 0);
 
     Builder b = {func, block_new(func, loop->preheader), NULL, loop->latch->last->loc};

@@ -6,9 +6,9 @@
 #include "cc/analysis/effects.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/debug_bind.h"
-#include "cc/opt/forward.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/slots.h"
+#include "cc/opt/stored_value.h"
 
 enum { MAX_ROUNDS = 6 };
 

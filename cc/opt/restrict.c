@@ -1,6 +1,7 @@
 // Gives a function's accesses the scope of its `restrict` parameters. Each access is tagged with
 // the parameter that it derives from, or as deriving from none if that is certain.
 #include "cc/analysis/alias.h"
+#include "cc/analysis/effects.h"
 #include "cc/opt/passes.h"
 
 enum { MAX_BASE = 255, MAX_SCOPE = 0xffffff, UNTRACED = -1 };
@@ -32,8 +33,7 @@ static void assign_restrict_scope(Context *ctx, Func *func) {
     FOR_BLOCKS(block, func) {
         for (Inst *inst = block->first; inst; inst = inst->next) {
             // A copy has two addresses, and only one tag.
-            if (!op_has(inst->op, OP_HAS_ACCESS) || inst->access.scope || inst->op == OP_MEMCPY ||
-                inst->op == OP_MEMMOVE)
+            if (!op_has(inst->op, OP_HAS_ACCESS) || inst->access.scope || inst_is_block_copy(inst))
                 continue;
             int base = base_of(func, inst_arg(inst, 0), any_escapes);
             if (base != UNTRACED) {

@@ -6,6 +6,7 @@
 // 0 for a change, and afterwards counts the steps from one.
 #include "cc/opt/simplify.h"
 
+#include "cc/analysis/effects.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/fold.h"
 #include "cc/opt/forward.h"
@@ -78,7 +79,7 @@ static bool keep_if_legal(Inst *before, Inst *inst) {
 static bool rewrite(Sweep *s, Inst *inst) {
     if (inst_is_unused(inst) && !inst_has_effect(inst))
         return true;
-    if (inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE || inst->op == OP_MEMSET)
+    if (inst_is_block_operation(inst))
         return fold_block_operation(inst);
     if (s->mode != MODE_LEGAL && inst->op == OP_CALL)
         return fold_call(s->ctx, inst);

@@ -2,11 +2,12 @@
 // piece gets a slot of its own. An access that spans pieces is taken apart, or put together with
 // shifts; a block copy becomes a load and a store for each piece. A vector is never cut: an
 // access to one of its lanes becomes a lane move.
+#include "cc/analysis/alias.h"
 #include "cc/analysis/effects.h"
 #include "cc/ir/debug_point.h"
 #include "cc/ir/lanes.h"
-#include "cc/opt/forward.h"
 #include "cc/opt/slots.h"
+#include "cc/opt/stored_value.h"
 
 enum { MAX_SLOT_BYTES = 1024, MAX_COPIED_PIECES = 16, MAX_COPIED_PIECES_FOR_SIZE = 8 };
 
@@ -35,14 +36,10 @@ typedef struct {
     Piece *pieces;  // by offset
 } Splitter;
 
-static bool is_block_operation(const Inst *inst) {
-    return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
-}
-
 static bool note_access(Splitter *s, const Use *use, uint32_t offset) {
     Inst *inst = use->user;
     uint32_t arg = (uint32_t)(use - inst->args), size;
-    if (is_block_operation(inst)) {
+    if (inst_is_block_operation(inst)) {
         if (!value_is_number(inst_arg(inst, 2)) ||
             (inst->op == OP_MEMSET ? !value_is_number(inst_arg(inst, 1))
                                    : alias_object(inst_arg(inst, 1 - arg)) == s->slot->address))
@@ -81,7 +78,8 @@ static bool has_cut_inside(const Splitter *s, const Access *access) {
 }
 
 static bool is_vector_access(const Access *access) {
-    return !is_block_operation(access->inst) && type_is_vector(inst_accessed_type(access->inst));
+    return !inst_is_block_operation(access->inst) &&
+           type_is_vector(inst_accessed_type(access->inst));
 }
 
 // False if a vector is narrow, or is reached in a way that no lane move can stand for.
@@ -95,7 +93,7 @@ static bool find_lanes(Splitter *s) {
     }
     for (uint32_t i = 0; i < s->accesses.count; i++) {
         Access *access = &s->accesses.items[i];
-        if (is_block_operation(access->inst) || is_vector_access(access))
+        if (inst_is_block_operation(access->inst) || is_vector_access(access))
             continue;
         access->vector_end = s->pieces[access->offset].vector_end;
         if (access->vector_end && (inst_accessed_type(access->inst) == TYPE_PTR ||
@@ -119,7 +117,7 @@ static bool choose_pieces(Splitter *s) {
     s->pieces[s->slot->size].is_cut = true;
     for (uint32_t i = 0; i < s->accesses.count; i++) {
         const Access *access = &s->accesses.items[i];
-        if (is_block_operation(access->inst) || access->vector_end)
+        if (inst_is_block_operation(access->inst) || access->vector_end)
             continue;
         Type type = inst_accessed_type(access->inst);
         Piece *piece = &s->pieces[access->offset];
@@ -206,8 +204,7 @@ static void rewrite_piece(Splitter *s, Builder *b, const Access *access, uint32_
     if (inst->op == OP_STORE) {
         store_piece(s, b, piece, build_extract_bytes(b, inst_arg(inst, 1), at, piece->type));
     } else if (inst->op == OP_MEMSET) {
-        uint64_t bits = (inst_arg(inst, 1)->bits & 0xff) * 0x0101010101010101U;
-        store_piece(s, b, piece, const_bits(s->func, piece->type, bits));
+        store_piece(s, b, piece, const_filled(s->func, piece->type, inst_arg(inst, 1)));
     } else {
         MemAccess outside = inst->access;
         outside.align = (uint8_t)(1U << trailing_zeros(at | outside.align));

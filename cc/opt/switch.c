@@ -1,98 +1,18 @@
-// Gathers chains of tests of one value into a `switch`, and replaces a switch by something cheaper
-// where it can: arithmetic or a table of values if the cases only choose constants, or a test of a
-// bit mask if they go to few places. The back end lowers the rest.
+// Replaces a switch, or a chain of tests that makes one, by something cheaper where it can:
+// arithmetic or a table of values if the cases only choose constants, or a test of a bit mask if
+// they go to few places. The back end lowers the rest.
 #include "cc/analysis/range.h"
 #include "cc/opt/cfg.h"
-#include "cc/opt/interval_test.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
+#include "cc/opt/switch_chain.h"
 
 enum {
-    FEWEST_CHAIN_TESTS = 4,
-    FEWEST_TESTS_FOR_SIZE = 6,
-    FEWEST_TESTS_FOR_SPEED = 8,
-    MAX_CHAIN_CASES = 64,
-    MAX_TEST_SPAN = 10, // the values that one test of a range may add to a chain
     FEWEST_TABLE_CASES = 3,
     MAX_TABLE_ENTRIES = 1 << 16,
     MAX_TABLES = 3,
     MASK_BITS = 32,
 };
-
-// A branch as the values that it sends one way, and the edge that the rest take.
-typedef struct {
-    Interval values;
-    Edge *matched, *rest;
-} Link;
-
-static bool link_of(const Block *block, Link *link) {
-    for (unsigned side = 0; side < 2 && block->last->op == OP_BRANCH; side++) {
-        if (interval_of(inst_arg(block->last, 0), side == 0, &link->values) &&
-            link->values.span < MAX_TEST_SPAN) {
-            link->matched = block->succs.items[side];
-            link->rest = block->succs.items[!side];
-            return link->values.x->type == TYPE_I32;
-        }
-    }
-    return false;
-}
-
-static bool only_tests(const Block *block) {
-    for (const Inst *inst = block->first; inst != block->last; inst = inst->next)
-        if ((inst->op != OP_ICMP && inst->op != OP_ADD) || !value_has_one_use(inst_result(inst)) ||
-            inst_result(inst)->uses->user != inst->next || inst_result(inst)->uses->edge)
-            return false;
-    return block->preds.count == 1 && block->params.count == 0;
-}
-
-static Edge *copy_edge(Block *from, const Edge *model) {
-    Edge *edge = edge_new(from, model->to);
-    for (uint32_t i = 0; i < model->args.count; i++)
-        edge_add_arg(edge, edge_arg(model, i));
-    return edge;
-}
-
-// Sets the block's terminator aside in a block that nothing leads to, with its edges intact.
-static Builder retire_terminator(Block *block) {
-    SourceLoc loc = block->last->loc;
-    block_split_before(block->last);
-    return (Builder){block->func, block, NULL, loc};
-}
-
-// A table of branches is slower than a few tests, so the chain must be long or lead to one place.
-static bool is_worth_gathering(const Context *ctx, const Link *links, uint32_t count) {
-    uint32_t alike = 0;
-    bool all_meet = links[count - 1].rest->to == links[0].matched->to;
-    for (uint32_t i = 0; i < count; i++)
-        alike += all_meet ? links[i].matched->to == links[0].matched->to
-                          : edges_agree(links[i].matched, links[0].matched);
-    return alike == count ||
-           count >= (optimising_for_size(ctx) ? FEWEST_TESTS_FOR_SIZE : FEWEST_TESTS_FOR_SPEED);
-}
-
-static bool gather_chain(const Context *ctx, Block *block) {
-    Link links[MAX_CHAIN_CASES];
-    uint32_t count = 0, case_count = 0;
-    for (const Block *at = block;
-         case_count + MAX_TEST_SPAN <= MAX_CHAIN_CASES && link_of(at, &links[count]) &&
-         (count == 0 ||
-          (at != block && only_tests(at) && links[count].values.x == links[0].values.x));
-         at = links[count++].rest->to)
-        case_count += (uint32_t)links[count].values.span + 1;
-    if (count < FEWEST_CHAIN_TESTS || !is_worth_gathering(ctx, links, count))
-        return false;
-    Builder b = retire_terminator(block);
-    BUILD(&b, OP_SWITCH, TYPE_VOID, links[0].values.x);
-    copy_edge(block, links[count - 1].rest);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t k = 0; k <= links[i].values.span; k++) {
-            uint32_t number = (uint32_t)links[i].values.low + k;
-            if (edge_taken_for(block, number) == block->succs.items[0])
-                copy_edge(block, links[i].matched)->case_value = number;
-        }
-    }
-    return true;
-}
 
 // A switch as an edge for each value from `low` on.
 typedef struct {
@@ -141,13 +61,13 @@ static bool spread_cases(Context *ctx, Block *block, Cases *c) {
 // Starts the new code, and leaves the builder where the selector is known to be among the cases.
 static Value *build_index(const Cases *c, Builder *b) {
     Value *selector = inst_arg(c->block->last, 0);
-    *b = retire_terminator(c->block);
+    *b = block_retire_terminator(c->block);
     Value *index = build_with_int(b, OP_ADD, selector, -c->low);
     if (!c->is_covered) {
         Value *inside = build_compare(b, COND_ULT, index, const_int(b->func, TYPE_I32, c->count));
         BUILD(b, OP_BRANCH, TYPE_VOID, inside);
         b->block = edge_new(c->block, block_new(b->func, c->block))->to;
-        copy_edge(c->block, c->otherwise);
+        edge_new_like(c->block, c->otherwise);
     }
     return index;
 }
@@ -277,11 +197,11 @@ static bool replace_by_bit_tests(const Cases *c) {
         Value *is_member =
             build_compare(&b, COND_NE, build_mask_bit(&b, masks[place], index), zero);
         BUILD(&b, OP_BRANCH, TYPE_VOID, is_member);
-        copy_edge(b.block, places[place]);
+        edge_new_like(b.block, places[place]);
         b.block = edge_new(b.block, block_new(b.func, b.block))->to;
     }
     build_op(&b, OP_JUMP, TYPE_VOID, NULL, 0);
-    copy_edge(b.block, c->otherwise);
+    edge_new_like(b.block, c->otherwise);
     return true;
 }
 
@@ -290,7 +210,7 @@ static void switch_run(Context *ctx, Func *func) {
     bool changed = false;
     for (uint32_t i = 0; i < tree->count; i++) {
         Block *block = tree->order[i];
-        changed |= gather_chain(ctx, block);
+        changed |= switch_from_chain(ctx, block);
         Cases cases;
         if (block->last->op != OP_SWITCH || inst_arg(block->last, 0)->type != TYPE_I32 ||
             !spread_cases(ctx, block, &cases))

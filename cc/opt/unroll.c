@@ -7,8 +7,10 @@
 #include "cc/analysis/analyses.h"
 #include "cc/analysis/scev.h"
 #include "cc/ir/close.h"
+#include "cc/opt/cfg.h"
 #include "cc/opt/clone.h"
 #include "cc/opt/cost.h"
+#include "cc/opt/counted_loop.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
 #include "cc/opt/slots.h"
@@ -175,8 +177,7 @@ static void remove_loop(const Loop *loop) {
     const Edge *exit = loop->exits.items[0];
     edge_clear_args(loop->entry_edge);
     edge_redirect(loop->entry_edge, exit->to);
-    for (uint32_t i = 0; i < exit->args.count; i++)
-        edge_add_arg(loop->entry_edge, edge_arg(exit, i));
+    edge_copy_args(loop->entry_edge, exit);
 }
 
 // The copies come first, and the original is the last round.
@@ -185,17 +186,10 @@ static void unroll(Context *ctx, Choice choice) {
     LoopHints hints = loop->header->hints;
     unsigned back = loop->latch->succs.items[1] == loop->back_edge;
     loop->header->hints = (LoopHints){0};
-    Edge *entry = loop->entry_edge;
-    Block *after = loop->header->prev;
-    for (uint32_t round = 1; round < choice.rounds; round++) {
-        Cloner cloner = {.into = after->func, .arena = ctx->scratch};
-        after = clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, after);
-        Block *latch = clone_block(&cloner, loop->latch);
-        edge_redirect(entry, clone_block(&cloner, loop->header));
-        entry = latch->succs.items[back];
-        if (choice.extent != EXTENT_TESTED)
-            block_keep_only_edge(latch, entry);
-    }
+    bool tests_between = choice.extent == EXTENT_TESTED;
+    Edge *entry = loop_chain_copies(ctx, loop, choice.rounds - 1, tests_between);
+    if (choice.rounds > 1 && !tests_between)
+        block_keep_only_edge(entry->from, entry);
     edge_redirect(entry, loop->header);
     if (choice.extent == EXTENT_WHOLE) {
         block_keep_only_edge(loop->latch, loop->latch->succs.items[!back]);

@@ -2,6 +2,7 @@
 // for each outcome, and the test is made once in front.
 #include "cc/analysis/analyses.h"
 #include "cc/ir/close.h"
+#include "cc/opt/cfg.h"
 #include "cc/opt/clone.h"
 #include "cc/opt/cost.h"
 #include "cc/opt/passes.h"
@@ -45,9 +46,7 @@ static void unswitch(Context *ctx, const Loop *loop, Block *fork) {
           *when_false = block_new(func, when_true);
     Builder b = {func, when_false, NULL, fork->last->loc};
     build_op(&b, OP_JUMP, TYPE_VOID, NULL, 0);
-    Cloner same_arguments = {.into = func, .arena = ctx->scratch};
-    edge_redirect(clone_edge(&same_arguments, when_false, loop->entry_edge),
-                  clone_block(&cloner, loop->header));
+    edge_copy_args(edge_new(when_false, clone_block(&cloner, loop->header)), loop->entry_edge);
     // The loop might never have reached the test, and then the condition may be poison.
     b.block = loop->preheader;
     build_branch(&b, fork == loop->header ? condition : build_unary(&b, OP_FREEZE, condition),

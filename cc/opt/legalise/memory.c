@@ -13,7 +13,7 @@ typedef struct {
 
 bool memory_is_illegal(const Target *target, const Inst *inst) {
     if (inst->op != OP_LOAD && inst->op != OP_STORE)
-        return inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
+        return inst_is_block_operation(inst);
     Type type = inst_accessed_type(inst);
     return !type_is_vector(type) && inst->access.align < MIN(type_bytes(type), WORD_BYTES) &&
            (type_is_float(type) || !target->unaligned_access);
