@@ -26,7 +26,7 @@ install: compiler runtime extras
 	@scripts/install-tree '$(BUILD)' '$(DESTDIR)$(PREFIX)'
 
 uninstall:
-	rm -rf $(foreach path,bin/mcc lib/mcc share/mcc share/doc/mcc share/man/man1/mcc.1,'$(DESTDIR)$(PREFIX)/$(path)')
+	@scripts/install-tree --remove '$(DESTDIR)$(PREFIX)'
 
 dist: compiler runtime extras
 	@scripts/package tar '$(BUILD)' $(VERSION) '$(BUILD)'
