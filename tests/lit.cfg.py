@@ -1,6 +1,7 @@
 """How lit finds and runs the tests. Start it through `make test` or scripts/run-tests."""
 
 import os
+import subprocess
 import sys
 
 TIMEOUT_SECONDS = 120
@@ -34,6 +35,9 @@ config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
 with open(os.path.join(build, "bin", "mcc"), "rb") as program:
     if b"__asan_init" in program.read():
         config.available_features.add("sanitized")
+
+if subprocess.call([os.path.join(source, "driver", "Inputs", "without-override"), "true"]) == 0:
+    config.available_features.add("permissions")
 
 can_time_out, reason = lit_config.maxIndividualTestTimeIsSupported
 if not can_time_out:

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cc/driver/depend.h"
+#include "cc/driver/files.h"
 #include "cc/driver/process.h"
 #include "cc/driver/tool_outputs.h"
 
@@ -74,7 +75,7 @@ static bool ask_for_inputs(Assembly *a) {
     if (!a->rule && !tool_outputs_replace_a_file(&a->outputs))
         return true;
     if (!a->rule)
-        a->rule = temporary_path(a->driver->arena, a->driver->diag, "inputs.d");
+        a->rule = temporary_path_for_tool(a->driver->arena, a->driver->diag, "inputs.d");
     add(a, "--MD");
     add(a, a->rule);
     return a->rule != NULL;

@@ -34,6 +34,11 @@ bool file_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_empty(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 || status.st_size == 0;
+}
+
 bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && S_ISREG(first.st_mode) && stat(b, &second) == 0 &&

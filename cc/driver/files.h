@@ -11,6 +11,8 @@ const char *path_current_folder(Arena *arena);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+// True also if there is no such file.
+bool file_is_empty(const char *path);
 // Whether the two name one regular file.
 bool file_is_same(const char *a, const char *b);
 // These two serve the preprocessor's FileSystem.

@@ -2,6 +2,7 @@
 // those that arm-none-eabi-gcc would choose, in its order. Otherwise they are the bundled board's.
 #include <string.h>
 
+#include "cc/driver/files.h"
 #include "cc/driver/process.h"
 #include "cc/driver/tool_outputs.h"
 
@@ -213,19 +214,12 @@ static Link plan_link(Driver *driver) {
     return link;
 }
 
-// ld answers these without linking, and writes no file.
-static bool only_asks(const TextVec *words) {
-    for (uint32_t i = 0; i < words->count; i++)
-        if (strcmp(words->items[i], "--version") == 0 || strcmp(words->items[i], "--help") == 0)
-            return true;
-    return false;
-}
-
 // Binutils has had the flag since version 2.35.
 static bool can_name_inputs(Driver *driver, const char *program) {
     const char *words[] = {program, "--help"};
     Process help = {.words = {words, COUNT_OF(words), COUNT_OF(words)},
-                    .output_file = temporary_path(driver->arena, driver->diag, "help.txt")};
+                    .output_file =
+                        temporary_path_for_tool(driver->arena, driver->diag, "help.txt")};
     Buffer text = {0};
     bool can = help.output_file &&
                process_run(driver->arena, driver->diag, &help).ending == PROCESS_EXITED &&
@@ -239,7 +233,7 @@ static bool ask_for_inputs(Link *link, const char *program) {
     Driver *driver = link->driver;
     if (link->rule || !tool_outputs_replace_a_file(&link->outputs))
         return true;
-    link->rule = temporary_path(driver->arena, driver->diag, "inputs.d");
+    link->rule = temporary_path_for_tool(driver->arena, driver->diag, "inputs.d");
     if (link->rule && can_name_inputs(driver, program)) {
         add(link, "--dependency-file");
         add(link, link->rule);
@@ -286,9 +280,5 @@ bool link_image(Driver *driver, const TextVec *words, const char *image) {
     ok = ok && ask_for_inputs(&link, program) &&
          process_run_tool(driver->arena, driver->diag, &link.ld);
     note_inputs(&link);
-    if (ok && only_asks(words)) {
-        tool_outputs_end(&link.outputs, false);
-        return true;
-    }
     return tool_outputs_end(&link.outputs, ok);
 }

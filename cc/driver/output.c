@@ -94,7 +94,7 @@ bool output_begin(Output *output, Arena *arena, Diagnostics *diag, const char *p
     }
     *output = locate(arena, path);
     if (!output->place)
-        return (output->draft = temporary_path(arena, diag, "output")) != NULL;
+        return (output->draft = temporary_path_for_tool(arena, diag, "output")) != NULL;
     return write_and_close(open_draft(output, arena), diag, path, &(Buffer){0});
 }
 
@@ -128,7 +128,8 @@ bool file_write(Arena *arena, Diagnostics *diag, const char *path, const Buffer 
     return file >= 0 && output_end(&output, diag, ok);
 }
 
-const char *temporary_path_in(Arena *arena, Diagnostics *diag, const char *root, const char *name) {
+static const char *temporary_path_in(Arena *arena, Diagnostics *diag, const char *root,
+                                     const char *name) {
     char *folder = arena_printf(arena, "%s/mcc-XXXXXX", root);
     const char *path = NULL;
     cleanup_hold();
@@ -143,8 +144,21 @@ const char *temporary_path_in(Arena *arena, Diagnostics *diag, const char *root,
     return path;
 }
 
-const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
+static const char *temporary_root(Arena *arena) {
     const char *root = getenv("TMPDIR");
-    root = root && *root ? path_as_argument(arena, root) : "/tmp";
-    return temporary_path_in(arena, diag, root, name);
+    return root && *root ? path_as_argument(arena, root) : "/tmp";
+}
+
+const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
+    return temporary_path_in(arena, diag, temporary_root(arena), name);
+}
+
+// In the name of a map, the linker takes `%` for the image's name, and has no escape for it.
+const char *temporary_path_for_tool(Arena *arena, Diagnostics *diag, const char *name) {
+    const char *roots[] = {temporary_root(arena), "/tmp", "."};
+    for (size_t i = 0; i < COUNT_OF(roots); i++)
+        if (!strchr(roots[i], '%') && file_is_folder(roots[i]) &&
+            access(roots[i], W_OK | X_OK) == 0)
+            return temporary_path_in(arena, diag, roots[i], name);
+    return temporary_path(arena, diag, name);
 }

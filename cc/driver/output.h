@@ -20,5 +20,6 @@ bool output_end(Output *output, Diagnostics *diag, bool complete);
 
 // A new path that ends in `name`, in a private folder which goes when mcc ends. NULL on failure.
 const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name);
-// The same, with that folder in `root` and not in TMPDIR.
-const char *temporary_path_in(Arena *arena, Diagnostics *diag, const char *root, const char *name);
+// The same for what the assembler or the linker writes. They need no TMPDIR themselves, so one that
+// can't serve is passed over.
+const char *temporary_path_for_tool(Arena *arena, Diagnostics *diag, const char *name);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cc/driver/depend.h"
+#include "cc/driver/files.h"
 
 bool tool_outputs_begin(ToolOutputs *outputs, Driver *driver, const char *path) {
     *outputs = (ToolOutputs){.driver = driver};
@@ -14,10 +15,7 @@ bool tool_outputs_begin(ToolOutputs *outputs, Driver *driver, const char *path) 
 
 const char *tool_outputs_divert(ToolOutputs *outputs, Byproduct byproduct) {
     Driver *driver = outputs->driver;
-    byproduct.draft = temporary_path(driver->arena, driver->diag, "byproduct");
-    // In the name of a map, the linker takes `%` for the image's name, and has no escape for it.
-    if (byproduct.draft && strchr(byproduct.draft, '%'))
-        byproduct.draft = temporary_path_in(driver->arena, driver->diag, "/tmp", "byproduct");
+    byproduct.draft = temporary_path_for_tool(driver->arena, driver->diag, "byproduct");
     if (byproduct.draft)
         vec_push(driver->arena, &outputs->byproducts, byproduct);
     return byproduct.draft;
@@ -75,6 +73,11 @@ bool tool_outputs_end(ToolOutputs *outputs, bool succeeded) {
         ok &= overwrite_is_safe(&driver->inputs, driver->diag, outputs->byproducts.items[i].path);
     for (uint32_t i = 0; ok && i < outputs->byproducts.count; i++)
         ok = deliver(outputs, &outputs->byproducts.items[i], succeeded);
+    // A tool that was only asked a question, such as its version, has written nothing.
+    if (ok && succeeded && file_is_empty(outputs->main.draft)) {
+        output_end(&outputs->main, driver->diag, false);
+        return true;
+    }
     return output_end(&outputs->main, driver->diag, ok && succeeded);
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "cc/driver/driver.h"
-#include "cc/driver/files.h"
 #include "cc/driver/output.h"
 
 // A file beside the main output, which the user has asked for in the tool's own flags.
