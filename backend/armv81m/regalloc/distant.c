@@ -28,7 +28,7 @@ typedef struct {
     Point def;
     const MInst *maker; // NULL for a parameter
     VEC(Point) uses;
-    bool is_distant, is_remade;
+    bool is_counter, is_distant, is_remade;
     uint32_t slot;
     Reg copy; // the latest, which is made at `copied`
     Point copied;
@@ -68,10 +68,13 @@ static bool starts_step(const MInst *inst) {
 static void note_operands(Spiller *s, const MInst *inst, Point here) {
     FOR_OPERANDS(operand, inst) {
         Life *life = operand->kind == MO_REG ? life_of(s, operand->reg) : NULL;
-        if (life && operand->is_def) {
+        if (!life)
+            continue;
+        life->is_counter |= operand->reg_class == CLASS_LR;
+        if (operand->is_def) {
             life->def = here;
             life->maker = inst;
-        } else if (life) {
+        } else {
             vec_push(s->arena, &life->uses, here);
         }
     }
@@ -138,11 +141,11 @@ static bool lives_long(Spiller *s, Point def, const Point *uses, uint32_t use_co
     return length > limit;
 }
 
-// No store could follow a definition among a block's terminators.
+// No store could follow a definition among a block's terminators, and a loop's count stays in lr.
 static uint32_t mark_distant(Spiller *s) {
     uint32_t count = 0;
     for (Life *life = s->lives; life < s->lives + s->life_count; life++) {
-        life->is_distant = life->def.block &&
+        life->is_distant = life->def.block && !life->is_counter &&
                            life->def.step != s->extents[life->def.block->id].steps.to &&
                            lives_long(s, life->def, life->uses.items, life->uses.count);
         count += life->is_distant;
