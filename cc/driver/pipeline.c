@@ -87,6 +87,7 @@ static const struct {
     {&scalar_operands_pass, FULL},
     {&legalise_pass,       ALWAYS},
     {&cleanup_pass,        OPTIMISING},
+    {&step_back_pass,      O1 | FULL},
     {&sink_pass,           O1 | FULL},
     {&hardware_loops_pass, SPEED},
     {&step_late_pass,      O1 | FULL},

@@ -39,7 +39,8 @@ extern const Pass tail_calls_pass;
 extern const Pass sink_pass;
 // Unrolls short loops whose trip count is not constant, for the scheduler's sake.
 extern const Pass overlap_rounds_pass;
-// Shortens the lives of loop counters, in legal IR.
+// These two shorten the lives of loop counters, in legal IR.
+extern const Pass step_back_pass;
 extern const Pass step_late_pass;
 extern const Pass settle_pass;
 extern const Pass forbidden_calls_pass;

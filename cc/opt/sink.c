@@ -137,56 +137,7 @@ static bool has_irreducible_cycle(const Sinker *s) {
     return false;
 }
 
-// The addition of a constant that makes the parameter's next value, or NULL.
-static Inst *step_of(const Loop *loop, const Value *param) {
-    Inst *step = value_inst(edge_arg(loop->back_edge, param->position));
-    bool adds =
-        step && (step->op == OP_ADD || step->op == OP_PTR_ADD) && inst_arg(step, 0) == param;
-    return adds && value_is_number(inst_arg(step, 1)) ? step : NULL;
-}
-
-static Value *step_back(Inst *step, Builder b) {
-    step->flags = 0;
-    Value *amount = const_int(b.func, TYPE_I32, -value_signed(inst_arg(step, 1)));
-    return build_binary(&b, step->op, inst_result(step), amount);
-}
-
-// A counter whose old value outlives its step needs two registers and a move in every round. After
-// the loop, the old value can be had from the new one instead.
-static void shorten_counter(const DomTree *tree, const Loop *loop, Value *param, Inst *step) {
-    for (uint32_t i = 0; i < loop->exits.count; i++) {
-        Edge *exit = loop->exits.items[i];
-        for (uint32_t a = 0; a < exit->args.count; a++)
-            if (edge_arg(exit, a) == param && dom_dominates(tree, step->block, exit->from))
-                edge_split(exit);
-    }
-    FOR_USES(use, param) {
-        const Block *block = use->user->block;
-        const Block *known = dom_is_reachable(tree, block) ? block : block_pred(block, 0);
-        if (!loop_contains(loop, block) && dom_dominates(tree, step->block, known))
-            use_set(use, step_back(step, builder_before(use->user)));
-    }
-}
-
-static void shorten_counters(Func *func) {
-    const DomTree *tree = dom_tree(func);
-    const LoopForest *forest = loop_forest(func);
-    for (uint32_t i = 0; i < forest->loops.count; i++) {
-        const Loop *loop = forest->loops.items[i];
-        for (uint32_t p = 0;
-             loop->back_edge && loop->children.count == 0 && p < loop->header->params.count; p++) {
-            Value *param = loop->header->params.items[p];
-            Inst *step =
-                param->type == TYPE_I32 || param->type == TYPE_PTR ? step_of(loop, param) : NULL;
-            if (step)
-                shorten_counter(tree, loop, param, step);
-        }
-    }
-}
-
 static void sink_run(Context *ctx, Func *func) {
-    shorten_counters(func);
-    analyses_prepare(ctx, func, LOOPS);
     Sinker s = {dom_tree(func), loop_forest(func), {.func = func, .arena = ctx->scratch}};
     if (s.tree->count == 1 || func->calls_returns_twice)
         return;

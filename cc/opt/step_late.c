@@ -1,11 +1,62 @@
 // Keeps a loop's counter from being live beside its next value, which would cost a move in every
-// round. The step goes as late as it can, and what still wants the old value after it, such as the
-// test of `while (n--)` or the code after the loop, works from the new one instead.
+// round. What still wants the old value after the step works from the new one instead.
+//
+// `step-back` does that for the code after a loop. It runs before `sink`, which can then move the
+// extra work to the paths that need it. `step-late` runs once hardware loops have taken over their
+// counters: it puts each step as late as it can, and also deals with the test of `while (n--)`.
 #include "cc/analysis/analyses.h"
 #include "cc/ir/build.h"
 #include "cc/opt/passes.h"
 
 enum { MOST_USES = 32 };
+
+// The addition of a constant that makes the parameter's next value, or NULL.
+static Inst *step_of(const Loop *loop, const Value *param) {
+    Inst *step = value_inst(edge_arg(loop->back_edge, param->position));
+    bool adds =
+        step && (step->op == OP_ADD || step->op == OP_PTR_ADD) && inst_arg(step, 0) == param;
+    return adds && value_is_number(inst_arg(step, 1)) ? step : NULL;
+}
+
+static Value *step_back(Inst *step, Builder b) {
+    step->flags = 0;
+    Value *amount = const_int(b.func, TYPE_I32, -value_signed(inst_arg(step, 1)));
+    return build_binary(&b, step->op, inst_result(step), amount);
+}
+
+// A counter whose old value outlives its step needs two registers and a move in every round. After
+// the loop, the old value can be had from the new one instead.
+static void shorten_counter(const DomTree *tree, const Loop *loop, Value *param, Inst *step) {
+    for (uint32_t i = 0; i < loop->exits.count; i++) {
+        Edge *exit = loop->exits.items[i];
+        for (uint32_t a = 0; a < exit->args.count; a++)
+            if (edge_arg(exit, a) == param && dom_dominates(tree, step->block, exit->from))
+                edge_split(exit);
+    }
+    FOR_USES(use, param) {
+        const Block *block = use->user->block;
+        const Block *known = dom_is_reachable(tree, block) ? block : block_pred(block, 0);
+        if (!loop_contains(loop, block) && dom_dominates(tree, step->block, known))
+            use_set(use, step_back(step, builder_before(use->user)));
+    }
+}
+
+static void step_back_run(Context *ctx, Func *func) {
+    (void)ctx;
+    const DomTree *tree = dom_tree(func);
+    const LoopForest *forest = loop_forest(func);
+    for (uint32_t i = 0; i < forest->loops.count; i++) {
+        const Loop *loop = forest->loops.items[i];
+        for (uint32_t p = 0;
+             loop->back_edge && loop->children.count == 0 && p < loop->header->params.count; p++) {
+            Value *param = loop->header->params.items[p];
+            Inst *step =
+                param->type == TYPE_I32 || param->type == TYPE_PTR ? step_of(loop, param) : NULL;
+            if (step)
+                shorten_counter(tree, loop, param, step);
+        }
+    }
+}
 
 static bool has_few_uses(const Value *value) {
     unsigned count = 0;
@@ -57,8 +108,7 @@ static void use_new_value(const DomTree *dom, const Loop *loop, Inst *step) {
         if (user == step || !dom_dominates(dom, step->block, user->block))
             continue;
         if (!loop_contains(loop, user->block)) {
-            Builder b = builder_before(user);
-            use_set(use, build_binary(&b, step->op, next, const_int(func, TYPE_I32, -amount)));
+            use_set(use, step_back(step, builder_before(user)));
         } else if (is_equality_with_number(use) && user->block == loop->latch &&
                    (step->block != loop->latch || comes_after(user, step))) {
             const Value *bound = inst_arg(user, 1);
@@ -80,10 +130,8 @@ static void step_late(Context *ctx, Func *func) {
         const Loop *loop = forest->loops.items[i];
         for (uint32_t k = 0; k < loop->header->params.count; k++) {
             const Value *param = loop->header->params.items[k];
-            Inst *step = value_inst(edge_arg(loop->back_edge, k));
-            if (!step || (step->op != OP_ADD && step->op != OP_PTR_ADD) ||
-                inst_arg(step, 0) != param || !value_is_number(inst_arg(step, 1)) ||
-                type_is_vector(param->type) || loop_of(forest, loop->latch) != loop ||
+            Inst *step = step_of(loop, param);
+            if (!step || type_is_vector(param->type) || loop_of(forest, loop->latch) != loop ||
                 !has_few_uses(param) || !has_few_uses(inst_result(step)))
                 continue;
             sink_step(dom, loop, step);
@@ -92,4 +140,5 @@ static void step_late(Context *ctx, Func *func) {
     }
 }
 
+const Pass step_back_pass = {"step-back", step_back_run, .needs = LOOPS};
 const Pass step_late_pass = {"step-late", step_late, .needs = SIMPLE_LOOPS, .keeps = KEEPS_CFG};
