@@ -238,6 +238,29 @@ static Node *simplify_extreme(Graph *graph, NodeKind kind, Node *a, Node *b) {
     return node_is_number(b) ? move_number_out(graph, kind, a, b) : NULL;
 }
 
+// `from + ((to - from) * w >> k)` is a blend, with weights w and 2^k - w, if w is at most 2^k. That
+// form has tighter bounds, and is the cheaper if w is invariant.
+static Node *simplify_interpolation(Graph *graph, Node *from, Node *change) {
+    int64_t count, half = 0;
+    if (!node_is_with(change, NODE_SHR, &count) || count > 16)
+        return NULL;
+    Node *product = change->args[0];
+    product = node_is_with(product, NODE_ADD, &half) ? product->args[0] : product;
+    if (product->kind != NODE_MUL)
+        return NULL;
+    Node *gap = product->args[0], *weight = product->args[1];
+    int64_t total = (int64_t)1 << count;
+    if (gap->kind != NODE_SUB || gap->args[1] != from || !weight->is_invariant ||
+        !bounds_within(weight->bounds, (Bounds){0, total}) ||
+        !bounds_within(bounds_join(from->bounds, gap->args[0]->bounds),
+                       bounds_of_type(32 - (unsigned)count, true)))
+        return NULL;
+    Node *rest = node_binary(graph, NODE_SUB, node_number(graph, total), weight);
+    Node *blend = node_binary(graph, NODE_ADD, node_binary(graph, NODE_MUL, gap->args[0], weight),
+                              node_binary(graph, NODE_MUL, from, rest));
+    return node_with(graph, NODE_SHR, node_with(graph, NODE_ADD, blend, half), count);
+}
+
 static Node *simplify(Graph *graph, NodeKind kind, Node *a, Node *b) {
     Node *simpler = node_is_number(b) ? simplify_with_number(graph, kind, a, b->number) : NULL;
     if (simpler)
@@ -246,6 +269,9 @@ static Node *simplify(Graph *graph, NodeKind kind, Node *a, Node *b) {
     case NODE_ADD:
         if (b->kind == NODE_SUB && node_equals(b->args[0], 0))
             return node_binary(graph, NODE_SUB, a, b->args[1]);
+        if ((simpler = simplify_interpolation(graph, a, b)) ||
+            (simpler = simplify_interpolation(graph, b, a)))
+            return simpler;
         return move_number_out(graph, kind, a, b);
     case NODE_MUL: return move_number_out(graph, kind, a, b);
     case NODE_SUB: return simplify_sub(graph, a, b);

@@ -119,6 +119,10 @@ static inline Bounds bounds_meet(Bounds a, Bounds b) {
     return (Bounds){MAX(a.low, b.low), MIN(a.high, b.high)};
 }
 
+static inline Bounds bounds_join(Bounds a, Bounds b) {
+    return (Bounds){MIN(a.low, b.low), MAX(a.high, b.high)};
+}
+
 static inline bool node_fits(const Node *node, unsigned bits, bool is_signed) {
     return bounds_within(node->bounds, bounds_of_type(bits, is_signed));
 }

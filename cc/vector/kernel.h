@@ -123,6 +123,12 @@ bool kernel_read_body(Kernel *kernel);
 Node *kernel_node(Kernel *kernel, Value *value);
 // The node for an instruction that only computes; NULL if there is none.
 Node *kernel_read_operation(Kernel *kernel, const Inst *inst);
+// For an `x` that is not negative; NULL if it has more than 32 bits.
+Node *node_popcount(Graph *graph, Node *x);
+// The quotient, rounded towards zero. NULL unless the divisor is an invariant word.
+Node *kernel_divide_by_invariant(Kernel *kernel, Node *x, Node *divisor);
+// Turns the comparisons that clamp a float before its conversion into minima and maxima.
+void kernel_lift_float_clamps(Kernel *kernel);
 // Sorts the header's parameters that are not affine into reductions and values of the last round.
 bool kernel_find_reductions(Kernel *kernel);
 // Gives the first sum the terms of all, if only their total matters. The others then have none.

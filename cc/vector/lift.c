@@ -1,86 +1,9 @@
 // Comparisons and choices. A choice is a minimum if the chosen side is the smaller one both when
 // its condition holds and when it does not. That is decided from the bounds that each side has
 // under either assumption, so no particular spelling of a clamp or an absolute value is looked for.
-#include "cc/vector/graph.h"
+#include "cc/vector/facts.h"
 
-enum { MAX_DEPTH = 6, VIEW_COUNT = 3 };
-
-// `subject` compares with `other` by `cond`, and so lies within `bounds`.
-typedef struct {
-    const Node *subject, *other;
-    Cond cond;
-    Bounds bounds;
-} Assumption;
-
-static unsigned possible_outcomes(Bounds a, Bounds b) {
-    return (a.low < b.high || a.low == INT64_MIN || b.high == INT64_MAX ? WHEN_LESS : 0U) |
-           (a.high > b.low || a.high == INT64_MAX || b.low == INT64_MIN ? WHEN_GREATER : 0U) |
-           (a.low <= b.high && b.low <= a.high ? WHEN_EQUAL : 0U);
-}
-
-static Truth decide(Cond cond, Bounds a, Bounds b) {
-    unsigned outcomes = possible_outcomes(a, b);
-    return !(outcomes & cond) ? KNOWN_FALSE : !(outcomes & ~(unsigned)cond) ? KNOWN_TRUE : UNKNOWN;
-}
-
-// What is left of `a`, given that it compares by `cond` with a member of `b`.
-static Bounds constrain(Bounds a, Cond cond, Bounds b) {
-    int64_t gap = cond & WHEN_EQUAL ? 0 : 1;
-    if (!bounds_within(b, b))
-        return a;
-    if (cond == COND_NE && b.low == b.high)
-        return (Bounds){a.low + (a.low == b.low), a.high - (a.high == b.low)};
-    return bounds_meet(a, (Bounds){cond & WHEN_LESS ? INT64_MIN : b.low + gap,
-                                   cond & WHEN_GREATER ? INT64_MAX : b.high - gap});
-}
-
-static Assumption assume(const Node *compare, bool holds) {
-    Cond cond = holds ? compare->cond : cond_invert(compare->cond);
-    const Node *a = compare->args[0], *b = compare->args[1];
-    return (Assumption){a, b, cond, constrain(a->bounds, cond, b->bounds)};
-}
-
-static Bounds bounds_given(const Node *node, const Assumption *given, unsigned depth);
-
-static Bounds bounds_of_choice(const Node *node, const Assumption *given, unsigned depth) {
-    const Node *test = node->args[0];
-    Truth truth = UNKNOWN;
-    if (test->kind == NODE_COMPARE && test->args[0]->type == TYPE_VOID)
-        truth = decide(test->cond, bounds_given(test->args[0], given, depth + 1),
-                       bounds_given(test->args[1], given, depth + 1));
-    return truth == UNKNOWN
-               ? node->bounds
-               : bounds_given(node->args[truth == KNOWN_TRUE ? 1 : 2], given, depth + 1);
-}
-
-static Bounds bounds_given(const Node *node, const Assumption *given, unsigned depth) {
-    if (node == given->subject)
-        return given->bounds;
-    if (node == given->other)
-        return constrain(node->bounds, cond_swap(given->cond), given->subject->bounds);
-    if (node->kind < NODE_WRAP || node->kind == NODE_PATTERN || depth > MAX_DEPTH)
-        return node->bounds;
-    if (node->kind == NODE_SELECT)
-        return bounds_of_choice(node, given, depth);
-    const Node *a = node->args[0], *b = node->args[1] ? node->args[1] : a;
-    if (node->kind == NODE_SUB && a == given->subject && b == given->other)
-        return constrain(node->bounds, given->cond, (Bounds){0, 0});
-    if (node->kind == NODE_SUB && b == given->subject && a == given->other)
-        return constrain(node->bounds, cond_swap(given->cond), (Bounds){0, 0});
-    Bounds left = bounds_given(a, given, depth + 1);
-    if (node->kind == NODE_WRAP)
-        return bounds_within(left, node->bounds) ? left : node->bounds;
-    Bounds right = b == a ? left : bounds_given(b, given, depth + 1);
-    Bounds result = bounds_meet(node->bounds, bounds_of_operation(node->kind, left, right));
-    return result.low <= result.high ? result : node->bounds;
-}
-
-static bool is_at_most(const Node *a, const Node *b, const Assumption *given) {
-    if ((a == given->subject && b == given->other && !(given->cond & WHEN_GREATER)) ||
-        (b == given->subject && a == given->other && !(given->cond & WHEN_LESS)))
-        return true;
-    return decide(COND_SLE, bounds_given(a, given, 0), bounds_given(b, given, 0)) == KNOWN_TRUE;
-}
+enum { VIEW_COUNT = 3, MAX_LOGIC_DEPTH = 4 };
 
 // An unsigned sum that comes out less than one of its terms has overflowed.
 static Node *lift_carry_test(Graph *graph, Cond cond, Node *a, const Node *b) {
@@ -96,13 +19,13 @@ static Node *lift_carry_test(Graph *graph, Cond cond, Node *a, const Node *b) {
 }
 
 static Node *compare_integers(Graph *graph, Cond cond, Node *a, Node *b) {
-    Truth truth = decide(cond, a->bounds, b->bounds);
+    Truth truth = bounds_decide(cond, a->bounds, b->bounds);
     if (truth != UNKNOWN)
         return node_truth(graph, truth == KNOWN_TRUE);
     if (a->kind == NODE_SELECT && node_is_number(b) && node_is_number(a->args[1]) &&
         node_is_number(a->args[2])) {
-        Truth first = decide(cond, a->args[1]->bounds, b->bounds);
-        if (first == decide(cond, a->args[2]->bounds, b->bounds))
+        Truth first = bounds_decide(cond, a->args[1]->bounds, b->bounds);
+        if (first == bounds_decide(cond, a->args[2]->bounds, b->bounds))
             return node_truth(graph, first == KNOWN_TRUE);
         return first == KNOWN_TRUE ? a->args[0] : node_not(graph, a->args[0]);
     }
@@ -134,51 +57,106 @@ Node *node_compare(Graph *graph, Cond cond, Node *a, Node *b) {
 }
 
 // Numbers that have the same low `bits` bits as `node` whenever the assumption holds.
-static void find_views(Graph *graph, Node *node, unsigned bits, const Assumption *given,
+static void find_views(Graph *graph, Node *node, unsigned bits, const Knowledge *given,
                        Node *views[VIEW_COUNT]) {
     Node *bare = bits ? node_unwrapped(node, bits) : node;
-    if (bare->kind == NODE_WRAP &&
-        bounds_within(bounds_given(bare->args[0], given, 0), bare->bounds))
+    if (bare->kind == NODE_WRAP && bounds_within(bounds_given(bare->args[0], given), bare->bounds))
         bare = bare->args[0];
     views[0] = bare;
     for (unsigned i = 1; i < VIEW_COUNT; i++) {
         views[i] = bits ? node_wrap(graph, node, bits, i == 1) : node;
         // The narrow terms of a sum or difference may be meant with either sign.
-        if (bits && views[i]->kind == NODE_WRAP && views[i] != given->subject &&
-            views[i] != given->other && (bare->kind == NODE_ADD || bare->kind == NODE_SUB))
+        if (bits && views[i]->kind == NODE_WRAP && !knowledge_mentions(given, views[i]) &&
+            (bare->kind == NODE_ADD || bare->kind == NODE_SUB))
             views[i] = node_binary(graph, bare->kind, node_wrap(graph, bare->args[0], bits, i == 1),
                                    node_wrap(graph, bare->args[1], bits, i == 1));
     }
 }
 
 // `a` is chosen under `yes`, and its negation, perhaps capped, under `no`.
-static Node *lift_abs(Graph *graph, Node *a, Node *b, const Assumption *yes, const Assumption *no) {
+static Node *lift_abs(Graph *graph, Node *a, Node *b, const Knowledge *yes, const Knowledge *no) {
     int64_t cap = INT64_MAX;
     if (node_is_with(b, NODE_MIN, &cap) && cap >= a->bounds.high)
         b = b->args[0];
-    if (!node_is_negation(a, b) || bounds_given(a, yes, 0).low < 0 ||
-        bounds_given(a, no, 0).high > 0)
+    if (!node_is_negation(a, b) || bounds_given(a, yes).low < 0 || bounds_given(a, no).high > 0)
         return NULL;
     return cap == INT64_MAX ? node_abs(graph, a)
                             : node_with(graph, NODE_MIN, node_abs(graph, a), cap);
 }
 
-static Node *lift_choice(Graph *graph, Node *a, Node *b, const Assumption *yes,
-                         const Assumption *no) {
+static Node *lift_choice(Graph *graph, Node *a, Node *b, const Knowledge *yes,
+                         const Knowledge *no) {
     if (node_is_number(a) && node_is_number(b))
         return NULL;
-    if (is_at_most(a, b, yes) && is_at_most(b, a, no))
+    if (is_at_most_given(a, b, yes) && is_at_most_given(b, a, no))
         return node_binary(graph, NODE_MIN, a, b);
-    if (is_at_most(b, a, yes) && is_at_most(a, b, no))
+    if (is_at_most_given(b, a, yes) && is_at_most_given(a, b, no))
         return node_binary(graph, NODE_MAX, a, b);
     Node *size = lift_abs(graph, a, b, yes, no);
     return size ? size : lift_abs(graph, b, a, no, yes);
+}
+
+// A sum or difference of `bits` bits whose sign, and those of its terms, are being looked at.
+typedef struct {
+    Node *sum;
+    unsigned bits;
+} Signs;
+
+static bool is_logic(const Node *node) {
+    return node->kind == NODE_AND || node->kind == NODE_OR || node->kind == NODE_XOR ||
+           (node->kind == NODE_SUB && node_equals(node->args[0], -1));
+}
+
+static Node *find_sum(Node *node, unsigned bits, unsigned depth) {
+    node = node_unwrapped(node, bits);
+    if (!is_logic(node) || depth == 0)
+        return node->kind == NODE_ADD || node->kind == NODE_SUB ? node : NULL;
+    Node *a = find_sum(node->args[0], bits, depth - 1),
+         *b = find_sum(node->args[1], bits, depth - 1);
+    return a && (!b || a->id > b->id) ? a : b;
+}
+
+// The node's top bit, as a truth table over those of the two terms and the sum; -1 if it needs
+// more.
+static int sign_table(const Signs *signs, Node *node, unsigned depth) {
+    node = node_unwrapped(node, signs->bits);
+    if (node == signs->sum || node_equals(node, -1))
+        return node == signs->sum ? 0xf0 : 0xff;
+    for (unsigned i = 0; i < 2; i++)
+        if (node == node_unwrapped(signs->sum->args[i], signs->bits))
+            return i == 0 ? 0xaa : 0xcc;
+    if (!is_logic(node) || depth == 0)
+        return -1;
+    int a = sign_table(signs, node->args[0], depth - 1),
+        b = sign_table(signs, node->args[1], depth - 1);
+    return a < 0 || b < 0           ? -1
+           : node->kind == NODE_AND ? a & b
+           : node->kind == NODE_OR  ? a | b
+                                    : a ^ b;
+}
+
+// If `logic` is negative exactly when a signed sum overflows, gives that sum.
+static Node *tested_for_overflow(Node *logic, Bounds *inside) {
+    enum { WHEN_SUM_OVERFLOWS = 0x18, WHEN_DIFFERENCE_OVERFLOWS = 0x42 };
+    if (logic->kind != NODE_WRAP || !logic->is_signed || logic->bits > 32)
+        return NULL;
+    Signs signs = {find_sum(logic, logic->bits, MAX_LOGIC_DEPTH), logic->bits};
+    *inside = logic->bounds;
+    return signs.sum && bounds_within(signs.sum->args[0]->bounds, *inside) &&
+                   bounds_within(signs.sum->args[1]->bounds, *inside) &&
+                   sign_table(&signs, logic, MAX_LOGIC_DEPTH) == (signs.sum->kind == NODE_ADD
+                                                                      ? WHEN_SUM_OVERFLOWS
+                                                                      : WHEN_DIFFERENCE_OVERFLOWS)
+               ? signs.sum
+               : NULL;
 }
 
 // If the test holds exactly when some number is outside `inside`, gives that number.
 static Node *tested_for_range(const Node *test, Cond cond, Bounds *inside) {
     Node *a = test->args[0], *b = test->args[1];
     int64_t number;
+    if ((cond == COND_SLT && node_equals(b, 0)) || (cond == COND_SLE && node_equals(b, -1)))
+        return tested_for_overflow(a, inside);
     for (unsigned i = 0; i < 2 && cond == COND_NE; i++) {
         if (test->args[i]->kind == NODE_WRAP && test->args[i]->args[0] == test->args[1 - i]) {
             *inside = test->args[i]->bounds;
@@ -207,10 +185,11 @@ static Node *tested_for_range(const Node *test, Cond cond, Bounds *inside) {
 
 static bool is_always(const Node *node, const Node *subject, Bounds bounds, int64_t number,
                       unsigned bits) {
-    Assumption given = {subject, NULL, COND_NE, bounds_meet(subject->bounds, bounds)};
-    if (given.bounds.low > given.bounds.high)
+    bounds = bounds_meet(subject->bounds, bounds);
+    if (bounds.low > bounds.high)
         return true;
-    Bounds result = bounds_given(node, &given, 0);
+    Knowledge given = knowledge_of_bounds(subject, bounds);
+    Bounds result = bounds_given(node, &given);
     return result.low == result.high &&
            (((uint64_t)result.low ^ (uint64_t)number) & low_bits(bits)) == 0;
 }
@@ -233,32 +212,42 @@ static Node *lift_range_test(Graph *graph, const Node *test, bool holds, Node *o
     return node_with(graph, NODE_MIN, node_with(graph, NODE_MAX, x, range.low), range.high);
 }
 
-static bool is_operand(const Node *node, const Node *of, unsigned depth) {
-    for (unsigned i = 0; i < 2 && of->args[i] && of->kind != NODE_SELECT && depth < 3; i++)
-        if (of->args[i] == node || is_operand(node, of->args[i], depth + 1))
-            return true;
-    return false;
+// Takes off minima and maxima with numbers, which narrow `limits`.
+static Node *unclamped(Node *node, Bounds *limits) {
+    int64_t number;
+    while (node_is_with(node, NODE_MIN, &number) || node_is_with(node, NODE_MAX, &number)) {
+        *limits = bounds_meet(*limits, node->kind == NODE_MIN ? (Bounds){INT64_MIN, number}
+                                                              : (Bounds){number, INT64_MAX});
+        node = node->args[0];
+    }
+    return node;
 }
 
-// A side of a choice may overflow when it is not chosen, so it must be judged without the promise
-// that it does not. What the test itself compares keeps that promise. NULL if it is too deep.
-static Node *without_promises(Graph *graph, Node *node, const Node *test, unsigned depth) {
-    if (!node->is_assumed || is_operand(node, test, 0))
-        return node;
-    Node *args[3] = {NULL};
-    for (unsigned i = 0; i < 3 && node->args[i]; i++)
-        if (depth == MAX_DEPTH ||
-            !(args[i] = without_promises(graph, node->args[i], test, depth + 1)))
-            return NULL;
-    return node_rebuild(graph, node, args);
+static bool keeps_within(const Node *node, Bounds limits, const Knowledge *given) {
+    Bounds bounds = bounds_given(node, given);
+    return bounds.low >= limits.low && bounds.high <= limits.high;
 }
 
-static Node *lift_select(Graph *graph, const Node *test, Node *a, Node *b, unsigned bits) {
-    a = without_promises(graph, a, test, 0);
-    b = without_promises(graph, b, test, 0);
+// Each side clamps the same number, at the only end that it can reach when that side is chosen.
+static Node *lift_partial_clamps(Graph *graph, Node *a, Node *b, const Knowledge *yes,
+                                 const Knowledge *no) {
+    Bounds limits = {INT64_MIN, INT64_MAX};
+    Node *x = unclamped(a, &limits);
+    if (x != unclamped(b, &limits) || limits.low > limits.high || !keeps_within(a, limits, yes) ||
+        !keeps_within(b, limits, no))
+        return NULL;
+    x = limits.low == INT64_MIN ? x : node_with(graph, NODE_MAX, x, limits.low);
+    return limits.high == INT64_MAX ? x : node_with(graph, NODE_MIN, x, limits.high);
+}
+
+static Node *lift_by_comparison(Graph *graph, const Node *test, Node *a, Node *b, unsigned bits);
+
+static Node *lift_select(Graph *graph, Node *test, Node *a, Node *b, unsigned bits) {
+    a = node_without_promises(graph, a, test);
+    b = node_without_promises(graph, b, test);
     if (!a || !b)
         return NULL;
-    Assumption yes = assume(test, true), no = assume(test, false);
+    Knowledge yes = knowledge_from(graph, test, true), no = knowledge_from(graph, test, false);
     Node *as[VIEW_COUNT], *bs[VIEW_COUNT];
     find_views(graph, a, bits, &yes, as);
     find_views(graph, b, bits, &no, bs);
@@ -267,6 +256,12 @@ static Node *lift_select(Graph *graph, const Node *test, Node *a, Node *b, unsig
         if (lifted)
             return lifted;
     }
+    Node *clamp = lift_partial_clamps(graph, as[0], bs[0], &yes, &no);
+    return clamp || test->kind != NODE_COMPARE ? clamp
+                                               : lift_by_comparison(graph, test, a, b, bits);
+}
+
+static Node *lift_by_comparison(Graph *graph, const Node *test, Node *a, Node *b, unsigned bits) {
     Node *clamp = lift_range_test(graph, test, true, a, b, bits ? bits : 64);
     if (clamp || (clamp = lift_range_test(graph, test, false, b, a, bits ? bits : 64)))
         return clamp;
@@ -276,6 +271,25 @@ static Node *lift_select(Graph *graph, const Node *test, Node *a, Node *b, unsig
     return carry && carry->kind == NODE_COMPARE ? lift_select(graph, carry, a, b, bits) : NULL;
 }
 
+static bool tests_integers(const Node *condition) {
+    while (condition->kind == NODE_AND || condition->kind == NODE_OR)
+        condition = condition->args[0];
+    return condition->kind == NODE_COMPARE && condition->args[0]->type == TYPE_VOID;
+}
+
+// Two choices with a side in common are one choice, by both conditions.
+static Node *lift_nested(Graph *graph, Node *condition, Node *inner, Node *other, unsigned bits) {
+    for (unsigned i = 0; i < 2 && inner->kind == NODE_SELECT; i++) {
+        if (inner->args[2 - i] != other)
+            continue;
+        Node *test = i == 0 ? inner->args[0] : node_not(graph, inner->args[0]);
+        test = node_both(graph, condition, test);
+        return tests_integers(test) ? lift_select(graph, test, inner->args[1 + i], other, bits)
+                                    : NULL;
+    }
+    return NULL;
+}
+
 Node *node_select(Graph *graph, Node *condition, Node *a, Node *b, unsigned bits) {
     if (a == b || node_is_number(condition))
         return condition->number || a == b ? a : b;
@@ -283,16 +297,17 @@ Node *node_select(Graph *graph, Node *condition, Node *a, Node *b, unsigned bits
         return node_binary(graph, NODE_OR, node_both(graph, condition, a),
                            node_both(graph, node_not(graph, condition), b));
     Bounds first = a->bounds, second = b->bounds;
-    if (a->type == TYPE_VOID && condition->kind == NODE_COMPARE &&
-        condition->args[0]->type == TYPE_VOID) {
+    if (a->type == TYPE_VOID && tests_integers(condition)) {
         Node *lifted = lift_select(graph, condition, a, b, bits);
-        if (lifted)
+        if (lifted || (lifted = lift_nested(graph, condition, a, b, bits)) ||
+            (lifted = lift_nested(graph, node_not(graph, condition), b, a, bits)))
             return lifted;
-        Assumption yes = assume(condition, true), no = assume(condition, false);
-        first = bounds_given(a, &yes, 0);
-        second = bounds_given(b, &no, 0);
+        Knowledge yes = knowledge_from(graph, condition, true);
+        Knowledge no = knowledge_from(graph, condition, false);
+        first = bounds_given(a, &yes);
+        second = bounds_given(b, &no);
     }
-    Bounds bounds = {MIN(first.low, second.low), MAX(first.high, second.high)};
+    Bounds bounds = bounds_join(first, second);
     return node_intern(
         graph,
         (Node){.kind = NODE_SELECT, .type = a->type, .bounds = bounds, .args = {condition, a, b}});

@@ -186,9 +186,14 @@ static Node *stored_value(Reader *r, const Site *site, Truths care) {
 
 static Node *find_known_value(Reader *r, const Site *load) {
     for (uint32_t i = r->sites.count; i-- > 0;) {
-        const Site *site = &r->sites.items[i];
+        Site *site = &r->sites.items[i];
         if (!site->access)
             continue;
+        if (!site->access->is_store && same_address(site->access, load->access) &&
+            (site->when | load->when) == always) {
+            site->when = always;
+            site->access->align = MIN(site->access->align, load->access->align);
+        }
         if (same_address(site->access, load->access) && (load->when & ~site->when) == 0)
             return site->access->is_store ? stored_value(r, site, load->when) : site->access->data;
         if (site->access->is_store && may_meet(r, site, load))
@@ -264,7 +269,7 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
 static bool refuse_inst(const Reader *r, const Inst *inst) {
     Remark *remark = r->kernel->remark;
     if (op_has(inst->op, OP_IS_LANEWISE) && op_has(inst->op, OP_MAY_TRAP))
-        return remark_refuse(remark, "it divides by a variable, which vectors can't");
+        return remark_refuse(remark, "it divides by something that changes, which vectors can't");
     return remark_refuse(remark, "'%s' has no vector form", op_table[inst->op].text);
 }
 

@@ -7,11 +7,23 @@
 enum { MAX_NESTED_CHOICES = 3 };
 
 typedef struct {
+    Kernel *kernel;
     Graph *graph;
     const Inst *inst;
     unsigned bits; // of the first argument
     Node *args[3];
 } Operands;
+
+// A comparison of a word with a number is read as such, since it bounds that word.
+static Node *read_invariant_test(Kernel *kernel, Value *value, Range range) {
+    const Inst *test = value_match(value, OP_ICMP);
+    if (test && value_is_number(inst_arg(test, 1)) && cond_is_equality(test->cond) &&
+        type_is_int(inst_arg(test, 0)->type) && type_bits(inst_arg(test, 0)->type) <= 32 &&
+        inst_arg(test, 0)->type != TYPE_I1 && !value_equals(inst_arg(test, 1), 0))
+        return kernel_read_operation(kernel, test);
+    return node_compare(kernel->graph, COND_NE, node_invariant(kernel->graph, value, range),
+                        node_number(kernel->graph, 0));
+}
 
 Node *kernel_node(Kernel *kernel, Value *value) {
     Node *node = map_pointer(&kernel->nodes, value->id);
@@ -25,9 +37,8 @@ Node *kernel_node(Kernel *kernel, Value *value) {
         type_is_float(value->type) ? (Range){0} : range_at(value, kernel->loop->preheader);
     if (value->type == TYPE_I1 && value_is_number(value))
         return node_truth(kernel->graph, value->bits != 0);
-    node = node_invariant(kernel->graph, value, range);
-    if (value->type == TYPE_I1)
-        node = node_compare(kernel->graph, COND_NE, node, node_number(kernel->graph, 0));
+    node = value->type == TYPE_I1 ? read_invariant_test(kernel, value, range)
+                                  : node_invariant(kernel->graph, value, range);
     map_slot(kernel->graph->arena, &kernel->nodes, value->id)->pointer = node;
     return node;
 }
@@ -73,14 +84,14 @@ static Node *read_arithmetic(const Operands *in, NodeKind kind) {
 static Node *read_division(const Operands *in, bool is_signed, bool wants_remainder) {
     Graph *graph = in->graph;
     Node *a = operand(in, 0, is_signed), *b = operand(in, 1, is_signed);
-    if (!node_is_number(b) || b->number <= 0 || b->number > INT32_MAX)
-        return NULL;
-    Node *quotient = node_binary(graph, NODE_DIV, a, b);
-    if (!wants_remainder)
+    Node *quotient = node_is_number(b) && b->number > 0 && b->number <= INT32_MAX
+                         ? node_binary(graph, NODE_DIV, a, b)
+                         : kernel_divide_by_invariant(in->kernel, a, b);
+    if (!quotient || !wants_remainder)
         return quotient;
+    int64_t largest = MAX(b->bounds.high, -b->bounds.low) - 1;
     Node *remainder = node_binary(graph, NODE_SUB, a, node_binary(graph, NODE_MUL, quotient, b));
-    return node_bounded(graph, remainder,
-                        (Bounds){a->bounds.low < 0 ? 1 - b->number : 0, b->number - 1});
+    return node_bounded(graph, remainder, (Bounds){a->bounds.low < 0 ? -largest : 0, largest});
 }
 
 static Node *read_comparison(const Operands *in) {
@@ -206,6 +217,7 @@ static Node *read_integer(Operands *in) {
     case OP_ROTR: return read_rotation(in);
     case OP_ICMP: return read_comparison(in);
     case OP_BSWAP: return read_byte_swap(in);
+    case OP_POPCOUNT: return node_popcount(graph, operand(in, 0, false));
     case OP_CLZ:
     case OP_BITREV:
         in->args[0] = operand(in, 0, false);
@@ -260,7 +272,7 @@ Node *kernel_read_operation(Kernel *kernel, const Inst *inst) {
     if ((!op_has(inst->op, OP_IS_LANEWISE) && inst->op != OP_PTR_ADD) ||
         type_is_vector(inst_result(inst)->type))
         return NULL;
-    Operands in = {.graph = graph, .inst = inst, .bits = type_bits(inst_arg(inst, 0)->type)};
+    Operands in = {kernel, graph, inst, .bits = type_bits(inst_arg(inst, 0)->type)};
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (!(in.args[i] = kernel_node(kernel, inst_arg(inst, i))))
             return NULL;

@@ -443,6 +443,7 @@ bool kernel_find_reductions(Kernel *kernel) {
         return false;
     Previous previous = {{kernel->graph, replace_by_previous, {0}}, kernel, 0};
     kernel_substitute(kernel, &previous.substitution);
+    kernel_lift_float_clamps(kernel);
     kernel_merge_sums(kernel);
     return true;
 }

@@ -120,6 +120,9 @@ Value *widen_shift_right(Widener *w, Node *node, unsigned bits);
 Value *widen_shift_left(Widener *w, Node *node, unsigned bits);
 // A clamp whose limits are invariants that the lanes may not hold; NULL for any other node.
 Value *widen_wide_clamp(Widener *w, Node *node);
+// A right shift and a clamp by way of two vectors, for numbers of up to twice the lanes' width.
+Value *widen_shift_of_pair(Widener *w, Node *node);
+Value *widen_saturated_pair(Widener *w, Node *node, bool is_signed);
 Value *widen_division(Widener *w, Node *node);
 Value *widen_product(Widener *w, Node *node, unsigned bits);
 // What a store of `bits` bits should be given.

@@ -204,15 +204,32 @@ static Value *shift_by_number(Widener *w, Node *x, int64_t count, unsigned bits)
     return result ? result : widen_middle_product(w, inner, count, term != NULL);
 }
 
+// Whether `sum` adds `1 << (count - 1)`, for an invariant count.
+static bool is_rounded_by(const Node *sum, const Node *count) {
+    int64_t most = 31;
+    count = node_is_with(count, NODE_MIN, &most) ? count->args[0] : count;
+    if (sum->kind != NODE_ADD || sum->args[1]->kind != NODE_INVARIANT ||
+        count->kind != NODE_INVARIANT || most != 31 || sum->args[1]->bits != 32)
+        return false;
+    const Inst *half = value_match(sum->args[1]->value, OP_SHL);
+    const Inst *less = half ? value_match(inst_arg(half, 1), OP_ADD) : NULL;
+    return less && value_equals(inst_arg(half, 0), 1) && inst_arg(less, 0) == count->value &&
+           value_equals(inst_arg(less, 1), -1);
+}
+
 Value *widen_shift_right(Widener *w, Node *node, unsigned bits) {
     Node *x = node->args[0], *count = node->args[1];
     bool is_signed;
     Value *result = NULL;
     if (node_is_number(count) && count->number > 0 && count->number < 64)
         result = shift_by_number(w, x, count->number, bits);
+    else if (is_rounded_by(x, count) && count->bounds.high < w->width &&
+             widen_common_sign(w, x->args[0], x->args[0], &is_signed))
+        result = exact_pair(w, is_signed ? OP_SRSHR : OP_URSHR, x->args[0], count);
     else if (widen_common_sign(w, x, x, &is_signed))
         result =
             shift_by_variable(w, is_signed ? OP_ASHR : OP_LSHR, widen_low(w, x, w->width), count);
+    result = result ? result : widen_shift_of_pair(w, node);
     return result ? result : widen_fail(w, TOO_WIDE);
 }
 
@@ -348,6 +365,8 @@ Value *widen_saturated(Widener *w, Node *node, bool is_signed) {
     if (node_is_number(node) || node->kind == NODE_INVARIANT)
         return saturate_invariant(w, node, is_signed);
     Value *result = saturate_operation(w, node, is_signed);
+    if (!result && !node_fits(node, w->width, !is_signed))
+        result = widen_saturated_pair(w, node, is_signed);
     if (result || !node_fits(node, w->width, !is_signed))
         return result ? result : widen_fail(w, TOO_WIDE);
     Value *other = widen_low(w, node, w->width);

@@ -287,8 +287,35 @@ static Value *widen_select(Widener *w, Node *node, unsigned bits) {
     return lanes_op(w, OP_SELECT, a->type, widen_value(w, test), a, b);
 }
 
+// The bits that the node may have set.
+static uint64_t possible_bits(const Node *node) {
+    unsigned shift = 0;
+    if (node->bounds.low < 0)
+        return UINT64_MAX;
+    node_is_scaled(node, &shift);
+    return low_bits(bit_length((uint64_t)node->bounds.high)) & ~low_bits(shift);
+}
+
+// A sum of fields that don't overlap is their union. Gives that, and adds their bits to `used`.
+static Node *as_union(Graph *graph, Node *node, uint64_t *used, unsigned *count) {
+    if (node->kind == NODE_ADD && *count < MAX_FIELDS) {
+        ++*count;
+        Node *a = as_union(graph, node->args[0], used, count);
+        Node *b = a ? as_union(graph, node->args[1], used, count) : NULL;
+        return b ? node_binary(graph, NODE_OR, a, b) : NULL;
+    }
+    uint64_t own = possible_bits(node), clash = own & *used;
+    *used |= own;
+    return clash ? NULL : node;
+}
+
 // A sum of products is a chain of multiply-accumulates, if each product is added to the rest.
 static Value *widen_sum(Widener *w, Node *node, unsigned bits) {
+    uint64_t used = 0;
+    unsigned sums = 0;
+    Node *fields = as_union(w->graph, node, &used, &sums);
+    if (fields && sums > 1)
+        return widen_low(w, fields, bits);
     Value *result = widen_insertion(w, node->args[0], node->args[1], bits);
     if (result || (result = widen_insertion(w, node->args[1], node->args[0], bits)))
         return result;
@@ -379,6 +406,19 @@ Value *widen_low(Widener *w, Node *node, unsigned bits) {
     return lowered.value;
 }
 
+// Whether the lanes' bits, read without a sign, compare as the numbers do. They do in a range test,
+// where what is negative wraps to beyond the limit at any width.
+static bool can_compare_low_bits(const Widener *w, const Node *test) {
+    Node *a = test->args[0], *b = test->args[1];
+    int64_t most = (int64_t)low_bits(w->width);
+    if (cond_is_equality(test->cond) &&
+        bounds_within(bounds_of_operation(NODE_SUB, a->bounds, b->bounds), (Bounds){-most, most}))
+        return true;
+    return a->kind == NODE_WRAP && !a->is_signed && a->bits > w->width &&
+           node_fits(b, w->width, false) &&
+           bounds_within(a->args[0]->bounds, (Bounds){b->bounds.high - most, most});
+}
+
 static Value *widen_integer_compare(Widener *w, const Node *node) {
     Node *a = node->args[0], *b = node->args[1];
     Cond unsigned_cond = (Cond)(node->cond & ~(unsigned)COND_IS_SIGNED);
@@ -387,6 +427,10 @@ static Value *widen_integer_compare(Widener *w, const Node *node) {
         Value *left = widen_low(w, a, w->width);
         return lanes_compare(w, is_signed ? node->cond : unsigned_cond, left,
                              widen_low(w, b, w->width));
+    }
+    if (can_compare_low_bits(w, node)) {
+        Value *left = widen_low(w, a, w->width);
+        return lanes_compare(w, unsigned_cond, left, widen_low(w, b, w->width));
     }
     // A number compares with what lies strictly inside the lanes' range just as it would if
     // clamped.
