@@ -11,6 +11,7 @@ struct Access {
     const Inst *inst; // the first that it stands for
     bool is_store;
     bool is_hoisted; // a load that is made once, before the loop
+    bool is_record;  // it stands for neighbouring fields
     Type type;
     unsigned align;
     // Its address in round r is start + step * r + index. With a period, rounds come in groups of
@@ -84,6 +85,9 @@ typedef struct {
     const Poly *count;  // of elements; after packing, `packing` for each round
     uint64_t max_count;
     unsigned packing;
+    // Only for a loop of whole vectors: a lane does two rounds; loads take in bytes that lie
+    // between one round's and the next's.
+    bool pairs_rounds, reads_gaps;
     AccessVec accesses;
     // What the program itself does, and the index in `accesses` that now does each.
     VEC(Footprint) footprints;
@@ -104,11 +108,15 @@ typedef struct {
 // loop can't be vectorised. It may leave unused instructions in the preheader.
 bool kernel_read(Kernel *kernel);
 
-// The two ways to turn accesses with a stride into contiguous ones. Each gives NULL if it does not
-// apply. This treats the fields of a record as one wide element, to be taken apart in its lane:
-Kernel *kernel_fuse_fields(const Kernel *old);
-// ...and this finds that a round does the same to several neighbours, and makes each a round.
+// Other versions of a kernel. Each gives NULL if it does not apply.
+//
+// Treats the fields of a record as one wide element, to be taken apart in its lane. A record is all
+// that a round steps over if `size` is 0. Any other size is only for a loop of whole vectors.
+Kernel *kernel_fuse_fields(const Kernel *old, unsigned size);
+// Finds that a round does the same to several neighbours, and makes each a round.
 Kernel *kernel_pack(const Kernel *old);
+// Does an even round and the next in each lane, for a loop of whole vectors.
+Kernel *kernel_pair_rounds(const Kernel *old);
 // The same rounds from last to first. NULL unless it walks down through memory and the order is
 // free.
 Kernel *kernel_reverse(const Kernel *old);
@@ -138,6 +146,9 @@ bool kernel_can_leave(Kernel *kernel, const Edge *exit);
 
 // A kernel with copies of the reductions, but with no accesses or footprints yet.
 Kernel *kernel_copy(const Kernel *old);
+// Gives its index. A load gets a node of its own.
+uint32_t kernel_add_access(Kernel *kernel, Access model);
+uint32_t kernel_index_of(const Kernel *kernel, const Access *access);
 // Gives it the footprint of the old kernel's access `index`, which its access `position` now makes.
 void kernel_add_footprint(Kernel *kernel, const Kernel *old, uint32_t index, unsigned position,
                           unsigned member);

@@ -67,7 +67,6 @@ static Value *lanes_on_scalars(Widener *w, Op op, Type type, Value *const args[3
         if (!(scalars[i] = splat_scalar(w, args[i])))
             return NULL;
         all_numbers = all_numbers && value_is_number(scalars[i]);
-
         numbers[i] = all_numbers ? scalars[i]->bits : 0;
     }
     if (all_numbers &&

@@ -1,7 +1,7 @@
 // Which vector operations exist, and about what they cost on a core that works two beats a cycle.
 #include "cc/vector/legal.h"
 
-enum { VECTOR_CYCLES = 2, VECTOR_REGISTERS = 8, MAX_INVARIANTS = 32 };
+enum { VECTOR_CYCLES = 2, VECTOR_REGISTERS = 8, MAX_INVARIANTS = 32, COUNTING_CYCLES = 3 };
 
 bool vector_op_is_legal(const Target *target, Op op, Type type) {
     if (type_is_mask(type))
@@ -239,7 +239,7 @@ unsigned block_resident_vectors(const Block *block) {
     return count + params;
 }
 
-unsigned block_cycles(const Block *block) {
+static unsigned cycles_without(const Block *block, unsigned scalar_cycles_saved) {
     unsigned busy[PIPE_COUNT] = {0}, issue = 0, vectors = 0;
     FOR_INSTS(inst, block) {
         CostPipe pipe;
@@ -248,6 +248,7 @@ unsigned block_cycles(const Block *block) {
         vectors += pipe != PIPE_SCALAR && cycles > 0;
         issue += pipe != PIPE_SCALAR && cycles > 0 ? cycles - 1 : cycles;
     }
+    issue -= MIN(issue, scalar_cycles_saved);
     if (vectors == 0)
         return issue;
     unsigned needed = block_resident_vectors(block) + MIN(3, vectors);
@@ -256,4 +257,12 @@ unsigned block_cycles(const Block *block) {
     unsigned longest = MAX(MAX(busy[PIPE_MEMORY], busy[PIPE_INTEGER]), busy[PIPE_MULTIPLY]);
     // Overlap is seldom perfect, since results are not always ready.
     return MAX(longest, issue + spills) + MIN(longest, issue) / 4;
+}
+
+unsigned block_cycles(const Block *block) {
+    return cycles_without(block, 0);
+}
+
+unsigned counted_block_cycles(const Block *block) {
+    return cycles_without(block, COUNTING_CYCLES);
 }

@@ -53,6 +53,8 @@ typedef enum { PIPE_SCALAR, PIPE_MEMORY, PIPE_INTEGER, PIPE_MULTIPLY, PIPE_COUNT
 
 // An estimate of the cycles that one run of `block` takes, whether scalar or vector.
 unsigned block_cycles(const Block *block);
+// The same for a loop of one block, whose counter, test and branch become the loop hardware's.
+unsigned counted_block_cycles(const Block *block);
 // The same for one instruction that overlaps with none; 0 if it folds into another.
 unsigned inst_cycles(const Inst *inst, CostPipe *pipe);
 // How many vectors must stay in registers throughout the block.

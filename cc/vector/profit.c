@@ -3,7 +3,7 @@
 
 #include "cc/vector/legal.h"
 
-enum { ASSUMED_TAPS = 3, TEST_CYCLES = 3, START_CYCLES = 4 };
+enum { ASSUMED_TAPS = 3, TEST_CYCLES = 3, START_CYCLES = 4, JOIN_CYCLES = 2 };
 enum { NARROW_BYTES = 2, WIDE_BYTES = 4 };
 
 // Deep in a nest, a loop that does not run along memory is likely to be over a filter's few taps.
@@ -24,15 +24,34 @@ static uint64_t expected_rounds(const Kernel *kernel) {
                : MIN(kernel->max_count / kernel->packing, assumed_count(kernel));
 }
 
-uint64_t plan_cycles(const Plan *plan) {
+static uint64_t masked_cycles(const Plan *plan, uint64_t rounds) {
     const Kernel *kernel = plan->kernel;
-    uint64_t elements = expected_rounds(kernel) * kernel->packing;
+    uint64_t elements = rounds * kernel->packing;
     // An unknown count leaves half a vector over, on average.
     uint64_t slack = poly_is_constant(kernel->rounds) || !plan->is_loop
                          ? (0 - elements) % plan->lanes
                          : plan->lanes / 2;
     return (elements + slack) * plan->step_cycles / plan->lanes + plan->set_up_cycles +
            (plan->is_loop ? START_CYCLES : 0) + plan->dependences.tests.count * TEST_CYCLES;
+}
+
+uint64_t plan_cycles_after(const Plan *whole, const Plan *masked) {
+    uint64_t rounds = expected_rounds(whole->kernel), at_once = plan_rounds_at_once(whole);
+    bool is_exact = poly_is_constant(whole->kernel->rounds);
+    uint64_t spared = whole->handover->spares_last;
+    uint64_t rest = is_exact ? (rounds - spared) % at_once + spared : MIN(rounds, at_once / 2);
+    return (rounds - rest) * whole->step_cycles / at_once + whole->set_up_cycles + START_CYCLES +
+           (rest > 0 ? masked_cycles(masked, rest) + JOIN_CYCLES : 0);
+}
+
+uint64_t plan_cycles(const Plan *plan) {
+    return plan->ahead ? plan_cycles_after(plan->ahead, plan)
+                       : masked_cycles(plan, expected_rounds(plan->kernel));
+}
+
+// A second loop doubles the code, so it must save a tenth.
+bool plan_whole_vectors_pay(const Plan *whole, const Plan *masked) {
+    return plan_cycles_after(whole, masked) * 10 <= plan_cycles(masked) * 9;
 }
 
 // What strength reduction would take out of a scalar round.

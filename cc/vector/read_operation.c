@@ -25,6 +25,12 @@ static Node *read_invariant_test(Kernel *kernel, Value *value, Range range) {
                         node_number(kernel->graph, 0));
 }
 
+static bool is_extended_word(const Value *value) {
+    return value->type == TYPE_I64 &&
+           (value_match(value, OP_SEXT) || value_match(value, OP_ZEXT)) &&
+           inst_arg(value->inst, 0)->type == TYPE_I32;
+}
+
 Node *kernel_node(Kernel *kernel, Value *value) {
     Node *node = map_pointer(&kernel->nodes, value->id);
     if (node)
@@ -37,8 +43,9 @@ Node *kernel_node(Kernel *kernel, Value *value) {
         type_is_float(value->type) ? (Range){0} : range_at(value, kernel->loop->preheader);
     if (value->type == TYPE_I1 && value_is_number(value))
         return node_truth(kernel->graph, value->bits != 0);
-    node = value->type == TYPE_I1 ? read_invariant_test(kernel, value, range)
-                                  : node_invariant(kernel->graph, value, range);
+    node = value->type == TYPE_I1    ? read_invariant_test(kernel, value, range)
+           : is_extended_word(value) ? kernel_read_operation(kernel, value->inst)
+                                     : node_invariant(kernel->graph, value, range);
     map_slot(kernel->graph->arena, &kernel->nodes, value->id)->pointer = node;
     return node;
 }

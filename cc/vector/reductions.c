@@ -15,47 +15,6 @@ typedef struct {
     unsigned budget;
 } Chain;
 
-Node *node_substitute(Substitution *substitution, Node *node) {
-    if (!node || node->is_invariant)
-        return node;
-    Node *result = map_pointer(&substitution->done, node->id);
-    if (result)
-        return result;
-    result = substitution->replace(substitution, node);
-    if (!result) {
-        Node *args[3];
-        bool is_changed = false;
-        for (unsigned i = 0; i < 3; i++) {
-            args[i] = node_substitute(substitution, node->args[i]);
-            is_changed = is_changed || args[i] != node->args[i];
-        }
-        result = is_changed ? node_rebuild(substitution->graph, node, args) : node;
-        if (result->type == TYPE_VOID)
-            result = node_bounded(substitution->graph, result, node->bounds);
-    }
-    map_slot(substitution->graph->arena, &substitution->done, node->id)->pointer = result;
-    return result;
-}
-
-void kernel_substitute(Kernel *kernel, Substitution *substitution) {
-    for (uint32_t i = 0; i < kernel->accesses.count; i++) {
-        Access *access = kernel->accesses.items[i];
-        access->index = node_substitute(substitution, access->index);
-        access->condition = node_substitute(substitution, access->condition);
-        if (access->is_store)
-            access->data = node_substitute(substitution, access->data);
-    }
-    for (uint32_t i = 0; i < kernel->reductions.count; i++) {
-        Reduction *reduction = &kernel->reductions.items[i];
-        for (uint32_t j = 0; j < reduction->terms.count; j++) {
-            Contribution *term = &reduction->terms.items[j];
-            term->value = node_substitute(substitution, term->value);
-            term->condition = node_substitute(substitution, term->condition);
-        }
-    }
-    kernel->stop = node_substitute(substitution, kernel->stop);
-}
-
 static bool reads_param(const Node *node, const Value *param, unsigned *budget) {
     if (!node || !node->is_carried || *budget == 0)
         return node && node->is_carried;

@@ -1,15 +1,13 @@
-// The vectoriser's pass. Each loop is read once into a kernel, which is written out for every
-// number of lanes; the cheapest plan that is safe is kept if it beats the scalar loop. All loops
-// are planned before any is replaced, so that one set of analyses serves them all.
+// The vectoriser's pass. Each loop is read once into a kernel, and then planned. All loops are
+// planned before any is replaced, so that one set of analyses serves them all.
 #include "cc/vector/vectorise.h"
 
 #include "cc/analysis/analyses.h"
 #include "cc/ir/close.h"
 #include "cc/ir/debug_point.h"
 #include "cc/vector/legal.h"
+#include "cc/vector/plan.h"
 #include "cc/vector/profit.h"
-
-enum { VERSION_COUNT = 3 };
 
 // An overlap test, as values in the preheader.
 typedef struct {
@@ -23,83 +21,15 @@ typedef struct {
     VEC(Test) tests;
 } Candidate;
 
-static const char *footprint_name(const Kernel *kernel, unsigned index) {
-    return remark_name(kernel->remark, kernel->footprint_insts.items[index], "another array");
-}
-
-static bool check_dependences(Plan *plan) {
-    const Kernel *kernel = plan->kernel;
-    uint32_t count = kernel->footprints.count;
-    Footprint *footprints = NEW_ARRAY(kernel->graph->arena, Footprint, count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        footprints[i] = kernel->footprints.items[i];
-        footprints[i].position = plan->order[footprints[i].position];
-    }
-    bool drifts = plan->lanes % kernel->packing != 0;
-    DependenceQuery query = {footprints, count, kernel->rounds,
-                             plan->lanes / kernel->packing + (drifts ? 2 : 0),
-                             .members_drift = drifts};
-    Dependences found = plan->dependences =
-        dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
-    if (found.kind == DEPENDENCE_NONE)
-        return true;
-    bool is_one_object = footprints[found.first].ref.object == footprints[found.second].ref.object;
-    unsigned store = footprints[found.second].is_store ? found.second : found.first;
-    const char *name = footprint_name(kernel, store),
-               *other = footprint_name(kernel, found.first + found.second - store);
-    if (!is_one_object)
-        remark_advise(kernel->remark, "'restrict' on %s", name);
-    plan->obstacle =
-        found.kind == DEPENDENCE_CERTAIN
-            ? arena_printf(kernel->graph->arena, "nearby rounds depend on each other through %s",
-                           name)
-        : is_one_object
-            ? arena_printf(kernel->graph->arena, "rounds may depend on each other through %s", name)
-            : arena_printf(kernel->graph->arena, "%s may overlap %s", name, other);
-    return false;
-}
-
-static bool is_acceptable(Plan *plan) {
-    const Kernel *kernel = plan->kernel;
-    if (!plan_widen(plan) || !check_dependences(plan))
-        return false;
-    if (optimising_for_size(kernel->ctx) && plan_grows_code(plan))
-        plan->obstacle = "the code would grow";
-    else if (plan_cycles(plan) >= kernel_scalar_cycles(kernel))
-        plan->obstacle = "scalar code is faster";
-    else
-        return true;
-    return false;
-}
-
-// Gives why the widest lanes fail, if they do.
-static const char *try_lanes(Candidate *candidate, const Kernel *kernel) {
-    unsigned widest = 8;
-    for (uint32_t i = 0; i < kernel->accesses.count; i++)
-        if (!kernel->accesses.items[i]->is_hoisted &&
-            !poly_equals(kernel->accesses.items[i]->step, 0))
-            widest = MAX(widest, type_bits(kernel->accesses.items[i]->type));
-    const char *obstacle = NULL;
-    Func *func = kernel->scev->func;
-    for (unsigned width = widest; width <= 32; width *= 2) {
-        // Blocks that nothing leads to leave the analyses as good as they were.
-        uint32_t version = func->cfg_version;
-        Plan plan = {.kernel = kernel, .lanes = kernel->ctx->target->vector_bits / width},
-             *best = &candidate->plan;
-        if (is_acceptable(&plan) &&
-            (best->blocks.count == 0 || plan_cycles(&plan) < plan_cycles(best))) {
-            plan_discard(best);
-            *best = plan;
-        } else {
-            plan_discard(&plan);
-        }
-        obstacle = plan.obstacle;
-        func->cfg_version = version;
-        // Half the lanes would take twice the accesses, which alone would cost more.
-        if (best->kernel == kernel && best->step_cycles <= 4 * kernel->accesses.count + 1)
-            break;
-    }
-    return obstacle;
+static void describe_whole_vectors(Remark *remark, const Plan *whole) {
+    remark->lanes = whole->lanes;
+    remark->cycles = whole->step_cycles;
+    remark->elements = plan_rounds_at_once(whole);
+    remark->form = "in whole vectors and then under a mask";
+    if (whole->kernel->pairs_rounds)
+        remark_detail(remark, "each lane has an element in its top half and another in its bottom");
+    if (whole->handover->needs_alignment)
+        remark_detail(remark, "interleaved data is fastest if it starts at a multiple of 4 bytes");
 }
 
 static void describe(Candidate *candidate) {
@@ -116,7 +46,9 @@ static void describe(Candidate *candidate) {
                    : !plan->is_loop   ? "in one step"
                    : kernel->inner    ? "around its inner loop"
                                       : "tail-predicated";
-    if (kernel->packing > 1)
+    if (plan->ahead)
+        describe_whole_vectors(remark, plan->ahead);
+    else if (kernel->packing > 1)
         remark_detail(remark, "%u statements of each round share a vector", kernel->packing);
     if (kernel->has_float_arithmetic)
         remark_detail(remark, "subnormal floats are flushed to zero");
@@ -167,30 +99,13 @@ static void expand_tests(Candidate *candidate) {
     }
 }
 
-// Gives why the kernel fails as it is, if it does.
-static const char *try_versions(Candidate *candidate, const Kernel *kernel) {
-    const Kernel *versions[VERSION_COUNT] = {kernel, kernel_pack(kernel),
-                                             kernel_fuse_fields(kernel)};
-    const char *obstacle = try_lanes(candidate, kernel);
-    for (unsigned i = 1; i < VERSION_COUNT; i++)
-        if (versions[i])
-            try_lanes(candidate, versions[i]);
-    return obstacle;
-}
-
 static void plan_loop(Candidate *candidate) {
     Kernel *kernel = &candidate->kernel;
     if (!kernel_read(kernel))
         return;
-    const Kernel *reversed = kernel_reverse(kernel);
-    const char *obstacle = try_versions(candidate, kernel);
-    if (reversed)
-        try_versions(candidate, reversed);
-    if (candidate->plan.blocks.count == 0) {
-        remark_refuse(&candidate->remark, "%s",
-                      obstacle ? obstacle : "its arithmetic has no vector form");
+    candidate->plan = plan_kernel(kernel);
+    if (candidate->plan.blocks.count == 0)
         return;
-    }
     describe(candidate);
     expand_tests(candidate);
 }
@@ -216,9 +131,7 @@ static void plan_nest(Candidate *outer, Candidate *inner) {
                                                         : "it holds another loop"};
         return;
     }
-    uint32_t version = func->cfg_version;
     plan_discard(&inner->plan);
-    func->cfg_version = version;
     inner->remark =
         (Remark){kernel->ctx, func, inner->remark.loc, .reason = "the loop around it is, instead"};
 }
@@ -311,9 +224,7 @@ bool vectorise_would_take(Context *ctx, const Loop *loop) {
         (Kernel){ctx, scev_new(ctx, func), &aliases, &graph, loop, .remark = &candidate.remark};
     plan_loop(&candidate);
     bool is_taken = candidate.plan.blocks.count > 0;
-    uint32_t version = func->cfg_version;
     plan_discard(&candidate.plan);
-    func->cfg_version = version;
     return is_taken;
 }
 

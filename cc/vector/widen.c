@@ -8,8 +8,7 @@ static Builder builder_in(Widener *w, Block *block) {
     return (Builder){w->func, block, NULL, w->kernel->remark->loc};
 }
 
-// `before` is where the set-up goes.
-static Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Block *before) {
+Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Block *before) {
     unsigned width = kernel->ctx->target->vector_bits / lanes;
     Widener w = {.plan = plan,
                  .kernel = kernel,
@@ -24,7 +23,9 @@ static Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Blo
     w.header->hints = (LoopHints){
         .loc = kernel->remark->loc, .unroll = 1, .no_vectorise = true, .count_fits = true};
     w.body = builder_in(&w, w.header);
-    w.count = widen_expand(&w, kernel->count, TYPE_I32);
+    w.handover = plan->ahead ? plan->ahead->handover : NULL;
+    w.count = w.handover ? build_with_int(&w.before, OP_MUL, w.handover->rest, kernel->packing)
+                         : widen_expand(&w, kernel->count, TYPE_I32);
     widen_carry(&w, w.count);
     w.remaining = w.carried.items[0].param;
     return w;
@@ -37,8 +38,8 @@ static void activate(Widener *w, bool needs_mask) {
 }
 
 static bool fills_vectors(const Widener *w) {
-    return poly_is_constant(w->kernel->count) && w->kernel->count->constant % w->lanes == 0 &&
-           w->kernel->count->constant > 0;
+    return !w->handover && poly_is_constant(w->kernel->count) &&
+           w->kernel->count->constant % w->lanes == 0 && w->kernel->count->constant > 0;
 }
 
 // Steps the pointers and inductions, at the builder.
@@ -55,8 +56,7 @@ static void advance(Widener *w) {
     }
 }
 
-// `go_on` is NULL if there is only one step.
-static void close_loop(Widener *w, Value *go_on, Block *after) {
+void widen_close_loop(Widener *w, Value *go_on, Block *after) {
     Edge *entry = build_jump(&w->before, w->header);
     w->before = builder_at_end(w->before.block);
     if (go_on)
@@ -104,7 +104,7 @@ static Value *widen_search(Widener *w, Node *stop, Block **found) {
     build_branch(&w->body, any, *found, latch);
     w->body = builder_in(w, latch);
     advance(w);
-    close_loop(w, count_down(w), none);
+    widen_close_loop(w, count_down(w), none);
     Builder b = builder_in(w, *found);
     Value *lane =
         build_with_int(&b, OP_LSHR, build_unary(&b, OP_CTZ, bits), trailing_zeros(w->width / 8));
@@ -180,22 +180,30 @@ static bool retry_if_zero(Widener *w, Value *extreme) {
     return true;
 }
 
+Accumulation **widen_step(Widener *w) {
+    const Kernel *kernel = w->kernel;
+    Accumulation **states = NEW_ARRAY(w->arena, Accumulation *, kernel->reductions.count + 1);
+    if (!widen_stores(w))
+        return NULL;
+    for (uint32_t i = 0; i < kernel->reductions.count; i++)
+        if (!(states[i] = widen_reduction(w, &kernel->reductions.items[i])))
+            return NULL;
+    advance(w);
+    return states;
+}
+
 // Gives the reductions' results.
 static Value **widen_counted(Widener *w) {
     const Kernel *kernel = w->kernel;
     uint32_t count = kernel->reductions.count;
     bool is_loop = kernel->max_count > w->lanes;
-    Accumulation **states = NEW_ARRAY(w->arena, Accumulation *, count + 1);
     Value **results = NEW_ARRAY(w->arena, Value *, count + 1);
     activate(w, (is_loop && !kernel->inner) || !fills_vectors(w));
-    if (!widen_stores(w))
+    Accumulation **states = widen_step(w);
+    if (!states)
         return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        if (!(states[i] = widen_reduction(w, &kernel->reductions.items[i])))
-            return NULL;
-    advance(w);
     Value *go_on = !is_loop ? NULL : w->body.block == w->header ? count_elements(w) : count_down(w);
-    close_loop(w, go_on, widen_new_block(w));
+    widen_close_loop(w, go_on, widen_new_block(w));
     w->plan->is_loop = w->plan->is_loop || is_loop;
     for (uint32_t i = 0; i < count; i++)
         if (kernel->reductions.items[i].kind != REDUCTION_WHERE)
@@ -214,7 +222,10 @@ static Value **widen_counted(Widener *w) {
     return results;
 }
 
-static bool is_exit_value(const Plan *plan, const Inst *inst) {
+static bool is_wanted_later(const Plan *plan, Value *const *kept, const Inst *inst) {
+    for (; *kept; kept++)
+        if (value_inst(*kept) == inst)
+            return true;
     for (uint32_t i = 0; i < plan->exits.count; i++)
         for (uint32_t j = 0; j < plan->exits.items[i].edge->args.count; j++)
             if (value_inst(plan->exits.items[i].args[j]) == inst)
@@ -222,11 +233,11 @@ static bool is_exit_value(const Plan *plan, const Inst *inst) {
     return false;
 }
 
-// Rules that were tried and dropped leave instructions behind, which must not be costed.
-static void remove_unused(const Plan *plan) {
+void plan_remove_unused(const Plan *plan, Value *const *kept) {
     for (uint32_t i = plan->blocks.count; i-- > 0;)
         FOR_INSTS_BACKWARDS(inst, plan->blocks.items[i])
-            if (inst_is_unused(inst) && !inst_has_effect(inst) && !is_exit_value(plan, inst))
+            if (inst_is_unused(inst) && !inst_has_effect(inst) &&
+                !is_wanted_later(plan, kept, inst))
                 inst_remove(inst);
 }
 
@@ -253,8 +264,47 @@ static void estimate_cycles(Plan *plan) {
     }
 }
 
-bool plan_widen(Plan *plan) {
-    const Kernel *kernel = plan->kernel;
+// The kernel for the rounds that whole vectors leave, whose reductions go on from their results.
+static const Kernel *kernel_for_rest(const Plan *plan) {
+    const Plan *ahead = plan->ahead;
+    Kernel *kernel = kernel_copy(plan->kernel);
+    kernel->accesses = plan->kernel->accesses;
+    kernel->footprints = plan->kernel->footprints;
+    kernel->footprint_insts = plan->kernel->footprint_insts;
+    if (!ahead->handover->needs_alignment)
+        kernel->max_count = (uint64_t)plan_rounds_at_once(ahead) * kernel->packing;
+    for (uint32_t i = 0; i < kernel->reductions.count; i++) {
+        Reduction *reduction = &kernel->reductions.items[i];
+        for (uint32_t j = 0; j < kernel->reductions.count; j++)
+            if (ahead->kernel->reductions.items[j].next == reduction->next &&
+                ahead->kernel->reductions.items[j].start == plan->kernel->reductions.items[i].start)
+                reduction->start = ahead->handover->results[j];
+    }
+    return kernel;
+}
+
+// Leads from the loop of whole vectors into the masked one, or past it if no round is left.
+static void follow_whole_vectors(Widener *w, Value **results) {
+    Builder b = builder_in(w, w->handover->join);
+    Block *first = w->plan->blocks.items[0];
+    if (w->handover->spares_last) {
+        build_jump(&b, first);
+        return;
+    }
+    Block *done = widen_new_block(w);
+    build_branch(&b, build_compare(&b, COND_NE, w->handover->rest, const_int(w->func, TYPE_I32, 0)),
+                 first, done);
+    Edge *leave = build_jump(&w->after, done);
+    for (uint32_t i = 0; i < w->kernel->reductions.count; i++) {
+        edge_add_arg(b.block->succs.items[1], w->kernel->reductions.items[i].start);
+        edge_add_arg(leave, results[i]);
+        results[i] = block_add_param(done, results[i]->type);
+    }
+    w->after.block = done;
+}
+
+static bool plan_widen_masked(Plan *plan) {
+    const Kernel *kernel = plan->ahead ? kernel_for_rest(plan) : plan->kernel;
     plan->order = NEW_ARRAY(kernel->graph->arena, unsigned, kernel->accesses.count + 1);
     Widener w = widener_new(plan, kernel, plan->lanes, NULL);
     Value **results = NULL;
@@ -271,13 +321,28 @@ bool plan_widen(Plan *plan) {
     } else if (!(results = widen_counted(&w))) {
         return false;
     }
+    if (plan->ahead)
+        follow_whole_vectors(&w, results);
     widen_exit(&w, kernel->counted_exit, NULL, results);
-    remove_unused(plan);
+    plan_remove_unused(plan, (Value *[]){NULL});
     estimate_cycles(plan);
     return true;
 }
 
+// Here and below: blocks that nothing leads to leave the analyses as good as they were.
+bool plan_widen(Plan *plan) {
+    Func *func = plan->kernel->scev->func;
+    uint32_t version = func->cfg_version;
+    bool is_done = plan->is_whole ? plan_widen_whole(plan) : plan_widen_masked(plan);
+    func->cfg_version = version;
+    return is_done;
+}
+
 void plan_discard(Plan *plan) {
-    while (plan->blocks.count > 0)
+    while (plan->blocks.count > 0) {
+        Func *func = plan->kernel->scev->func;
+        uint32_t version = func->cfg_version;
         block_remove(vec_pop(&plan->blocks));
+        func->cfg_version = version;
+    }
 }

@@ -20,9 +20,34 @@ typedef struct {
 } PlanExit;
 
 typedef struct {
+    const Poly *base, *step; // the step is that of a whole vector
+    const Poly *round_step;  // and this that of a round of the loop as written
+    int64_t offset;          // from the base
+    unsigned carried;
+} Pointer;
+
+typedef struct {
+    Pointer pointer;
+    Value *value;
+} LeftPointer;
+
+// What a loop of whole vectors leaves for the masked one, in the block `join`, which lacks its end.
+typedef struct {
+    Block *join;
+    Value *done, *rest; // numbers of rounds
+    Value **results;    // of its kernel's reductions
+    VEC(LeftPointer) pointers;
+    bool spares_last;     // so that there is always some rest
+    bool needs_alignment; // so that the rest may be everything
+} Handover;
+
+typedef struct Plan {
     const Kernel *kernel;
     unsigned lanes;
-    BlockVec blocks; // in layout order; the first is the way in
+    bool is_whole;            // it runs only whole vectors, without a mask
+    Handover *handover;       // and then leaves this
+    const struct Plan *ahead; // such a plan, which runs first; or NULL
+    BlockVec blocks;          // in layout order; the first is the way in
     VEC(PlanExit) exits;
     Block *retry;         // if set, it lacks its jump, to the start of the scalar loop
     unsigned *order;      // by access: when it is made
@@ -36,18 +61,16 @@ typedef struct {
 bool plan_widen(Plan *plan);
 void plan_discard(Plan *plan);
 
+static inline unsigned plan_rounds_at_once(const Plan *plan) {
+    return plan->kernel->pairs_rounds ? 2 * plan->lanes : plan->lanes / plan->kernel->packing;
+}
+
 // The rest is for the files that widen.
 
 // A parameter of the vector loop.
 typedef struct {
     Value *param, *start, *next;
 } Carried;
-
-typedef struct {
-    const Poly *base, *step; // the step is that of a whole vector
-    int64_t offset;          // from the base
-    unsigned carried;
-} Pointer;
 
 typedef struct {
     Plan *plan;
@@ -62,13 +85,30 @@ typedef struct {
     Value *count, *remaining, *active;
     VEC(Carried) carried;
     VEC(Pointer) pointers;
-    Map lowered, made, loads;
+    Map lowered, made, loads, groups;
+    const Handover *handover; // from the rounds that have been done, or NULL
+    // For a loop of whole vectors:
+    bool is_descending; // the first of a step's rounds is in the last lane
+    bool reads_gaps;
+    VEC(const Poly *) must_be_aligned;
     unsigned access_count, effort;
     unsigned shared_sums;     // the index in `carried` of the vector that several sums share
     struct InnerState *inner; // while the inner loop is being written
     bool has_run_inner;
     Value **finals; // what it has left
 } Widener;
+
+typedef struct Accumulation Accumulation;
+
+bool plan_widen_whole(Plan *plan);
+// Makes the loop's header. `before` is where the set-up goes, or NULL for a new block.
+Widener widener_new(Plan *plan, const Kernel *kernel, unsigned lanes, Block *before);
+// Writes the stores and reductions, and steps the pointers. Gives each reduction's state.
+Accumulation **widen_step(Widener *w);
+// `go_on` is NULL if there is only one step.
+void widen_close_loop(Widener *w, Value *go_on, Block *after);
+// Removes what rules that were tried and dropped have left. `kept` ends with NULL.
+void plan_remove_unused(const Plan *plan, Value *const *kept);
 
 // Rules that remember nothing call this at each step, and give up once it is false.
 static inline bool widen_spend(Widener *w) {
@@ -133,6 +173,16 @@ Value *widen_operation(Widener *w, Node *node);
 // For an integer, extended as the node says if `bits` is more than it has.
 Value *widen_load(Widener *w, const Node *node, unsigned bits);
 bool widen_stores(Widener *w);
+// A pointer that is at `start` in the first round, and moves as `access` does.
+Value *widen_pointer(Widener *w, const Poly *start, const Access *access);
+Type widen_memory_type(const Widener *w, const Access *access);
+// Says that `inst` makes the access, and so where that comes in the order.
+void widen_note_access(Widener *w, const Access *access, Inst *inst);
+// NULL unless it is one of an interleaved group.
+Value *widen_interleaved_load(Widener *w, const Access *access);
+bool widen_interleaves_store(const Widener *w, const Access *access);
+// The group's last member stores them all.
+bool widen_interleaved_store(Widener *w, const Access *access);
 // A result that the inner loop leaves, or that it carries.
 Value *widen_inner_value(Widener *w, const Node *node);
 // The outermost place for an operation on `args`, which end at the first NULL.
@@ -140,7 +190,6 @@ Builder *widen_place_for(Widener *w, Value *const args[3], bool is_mask);
 // The pointer that an access within the inner loop uses, given what it is in its first round.
 Value *widen_inner_pointer(Widener *w, Value *first, const Poly *step);
 
-typedef struct Accumulation Accumulation;
 // Adds a reduction's work to the body, and gives what `widen_result` then needs.
 Accumulation *widen_reduction(Widener *w, const Reduction *reduction);
 // Its scalar result, after the loop. Not for REDUCTION_WHERE.

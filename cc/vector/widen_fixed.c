@@ -154,11 +154,30 @@ static Value *widen_high_product(Widener *w, Node *product, int64_t count, bool 
     return NULL;
 }
 
+// A doubled product saturates only if both factors are the least, and then it is the one negated.
+// So if an invariant factor is the least, zero takes its place and the other is subtracted.
+static Value *widen_wrapping_doubled(Widener *w, Node *product, bool rounds) {
+    Value *factor = splat_scalar(w, widen_low(w, product->args[1], w->width));
+    if (!factor)
+        return NULL;
+    Builder *b = &w->before;
+    Value *least = const_bits(w->func, factor->type, (uint64_t)1 << (w->width - 1));
+    Value *is_least =
+        build_convert(b, OP_SEXT, factor->type, build_compare(b, COND_EQ, factor, least));
+    factor = build_binary(b, OP_AND, factor, build_with_int(b, OP_XOR, is_least, -1));
+    Value *x = widen_low(w, product->args[0], w->width);
+    Value *usual = lanes_binary(w, rounds ? OP_QRDMULH : OP_QDMULH, x, lanes_splat(w, factor));
+    return lanes_binary(w, OP_ADD, usual, lanes_binary(w, OP_MUL, x, lanes_splat(w, is_least)));
+}
+
 // Bits from the middle of a product are put together from its two halves.
 static Value *widen_middle_product(Widener *w, Node *product, int64_t count, bool rounds) {
     bool is_signed;
     if (count >= w->width || !widen_common_sign(w, product->args[0], product->args[1], &is_signed))
         return NULL;
+    if (is_signed && count == w->width - 1 && product->args[1]->is_invariant &&
+        product->args[1]->kind != NODE_PATTERN)
+        return widen_wrapping_doubled(w, product, rounds);
     Value *low = exact_pair(w, OP_MUL, product->args[0], product->args[1]);
     Value *high =
         exact_pair(w, is_signed ? OP_SMULH : OP_UMULH, product->args[0], product->args[1]);

@@ -13,20 +13,40 @@ typedef struct {
     bool is_fixed; // someone relies on how it is extended
 } Loaded;
 
-// start + step * (the number of the vector step).
-static Value *pointer_at(Widener *w, const Poly *start, const Poly *step) {
-    if (!start || !step)
-        return NULL;
-    if (poly_equals(step, 0))
+// Where a pointer stands once the rounds that whole vectors have done are past.
+static Value *first_pointer(Widener *w, const Poly *start, const Pointer *pointer) {
+    if (!w->handover)
         return widen_expand(w, start, TYPE_PTR);
-    const Poly *base = poly_variable_part(&w->kernel->scev->table, start);
+    for (uint32_t i = 0; i < w->handover->pointers.count; i++) {
+        const LeftPointer *left = &w->handover->pointers.items[i];
+        if (left->pointer.base == pointer->base && left->pointer.round_step == pointer->round_step)
+            return build_binary(
+                &w->before, OP_PTR_ADD, left->value,
+                const_int(w->func, TYPE_I32, pointer->offset - left->pointer.offset));
+    }
+    Value *way = build_binary(&w->before, OP_MUL, w->handover->done,
+                              widen_expand(w, pointer->round_step, TYPE_I32));
+    return build_binary(&w->before, OP_PTR_ADD, widen_expand(w, start, TYPE_PTR), way);
+}
+
+Value *widen_pointer(Widener *w, const Poly *start, const Access *access) {
+    PolyTable *table = &w->kernel->scev->table;
+    if (!start || poly_equals(access->step, 0))
+        return start ? widen_expand(w, start, TYPE_PTR) : NULL;
+    const Poly *base = poly_variable_part(table, start);
+    const Poly *step = poly_scale(table, access->step, w->lanes / MAX(access->period, 1));
     uint32_t i = 0;
     while (i < w->pointers.count &&
            (w->pointers.items[i].base != base || w->pointers.items[i].step != step))
         i++;
     if (i == w->pointers.count) {
-        unsigned carried = widen_carry(w, widen_expand(w, start, TYPE_PTR));
-        vec_push(w->arena, &w->pointers, (Pointer){base, step, poly_signed(start), carried});
+        const Poly *round_step =
+            w->kernel->pairs_rounds
+                ? poly_divide_exactly(table, access->step, 2)
+                : poly_scale(table, access->step, access->period ? 1 : w->kernel->packing);
+        Pointer added = {base, step, round_step, poly_signed(start), 0};
+        added.carried = widen_carry(w, first_pointer(w, start, &added));
+        vec_push(w->arena, &w->pointers, added);
     }
     const Pointer *pointer = &w->pointers.items[i];
     Value *param = w->carried.items[pointer->carried].param;
@@ -78,9 +98,10 @@ static Value *index_offsets(Widener *w, const Access *access, int64_t *lowest, b
 static Address address_of(Widener *w, const Access *access) {
     PolyTable *table = &w->kernel->scev->table;
     unsigned period = MAX(access->period, 1);
-    bool moves = !poly_equals(access->step, 0), is_plain = access_is_contiguous(access);
+    bool moves = !poly_equals(access->step, 0), descends = moves && w->is_descending;
+    bool is_plain = descends || access_is_contiguous(access);
     Address address = {0};
-    int64_t lowest = 0;
+    int64_t lowest = descends ? (1 - (int64_t)w->lanes) * access_size(access) : 0;
     if (w->lanes % period != 0 || access_size(access) * 8 > w->width)
         return address;
     if (access->align < access_size(access) && (!is_plain || access_size(access) * 8 != w->width)) {
@@ -101,27 +122,26 @@ static Address address_of(Widener *w, const Access *access) {
                 lanes_binary(w, OP_ADD, address.offsets, widen_low(w, access->index, 32));
     }
     if (is_plain || address.offsets)
-        address.base = pointer_at(w, poly_offset(table, access->start, lowest),
-                                  poly_scale(table, access->step, w->lanes / period));
+        address.base = widen_pointer(w, poly_offset(table, access->start, lowest), access);
     if (address.base && access->inner_step)
         address.base = widen_inner_pointer(w, address.base, access->inner_step);
     return address;
 }
 
-static void note_made(Widener *w, const Access *access, Inst *inst) {
+void widen_note_access(Widener *w, const Access *access, Inst *inst) {
     inst->loc = access->inst->loc;
     inst->access = access->inst->access;
     inst->access.align = (uint8_t)MIN(access->align, access_size(access));
     // An access that stands for several may stand for several types.
     if (w->kernel->accesses.count != w->kernel->footprints.count || access->condition ||
-        access->is_store)
+        access->is_store || access->is_record)
         inst->access.type_class = 0;
     for (uint32_t i = 0; i < w->kernel->accesses.count; i++)
         if (w->kernel->accesses.items[i] == access && w->plan->order[i] == 0)
             w->plan->order[i] = ++w->access_count;
 }
 
-static Type memory_type(const Widener *w, const Access *access) {
+Type widen_memory_type(const Widener *w, const Access *access) {
     return type_vector(access->type == TYPE_PTR ? TYPE_I32 : access->type, w->lanes);
 }
 
@@ -131,9 +151,9 @@ static Value *load_uniform(Widener *w, const Access *access, bool is_signed) {
     pointer = widen_inner_pointer(w, pointer, access->inner_step);
     if (!pointer)
         return NULL;
-    Value *scalar =
-        build_load(&w->body, type_element(memory_type(w, access)), pointer, access->inst->access);
-    note_made(w, access, scalar->inst);
+    Value *scalar = build_load(&w->body, type_element(widen_memory_type(w, access)), pointer,
+                               access->inst->access);
+    widen_note_access(w, access, scalar->inst);
     if (type_is_float(access->type))
         return type_bits(access->type) == w->width ? lanes_splat(w, scalar) : NULL;
     return lanes_splat(w, build_resize(&w->body, type_element(w->ints), scalar, is_signed));
@@ -142,15 +162,18 @@ static Value *load_uniform(Widener *w, const Access *access, bool is_signed) {
 static Value *load_lanes(Widener *w, const Access *access, bool is_signed) {
     if (access->inner_step && !access->index && !access->condition && poly_equals(access->step, 0))
         return load_uniform(w, access, is_signed);
+    Value *part = widen_interleaved_load(w, access);
+    if (part)
+        return part;
     Address address = address_of(w, access);
     Value *mask = address.base ? widen_mask(w, access->condition) : NULL;
     if (!mask)
         return NULL;
-    Type type = memory_type(w, access);
+    Type type = widen_memory_type(w, access);
     Inst *load = address.offsets ? BUILD(&w->body, address.is_scaled ? OP_GATHER_SCALED : OP_GATHER,
                                          type, address.base, address.offsets, mask)
                                  : BUILD(&w->body, OP_MASKED_LOAD, type, address.base, mask);
-    note_made(w, access, load);
+    widen_note_access(w, access, load);
     return type_is_float(type) ? inst_result(load)
                                : build_resize(&w->body, w->ints, inst_result(load), is_signed);
 }
@@ -186,11 +209,11 @@ static bool widen_store(Widener *w, const Access *access) {
     Value *mask = address.base ? widen_mask(w, access->condition) : NULL;
     if (!mask)
         return false;
-    note_made(w, access,
-              address.offsets
-                  ? BUILD(&w->body, address.is_scaled ? OP_SCATTER_SCALED : OP_SCATTER, TYPE_VOID,
-                          address.base, data, address.offsets, mask)
-                  : BUILD(&w->body, OP_MASKED_STORE, TYPE_VOID, address.base, data, mask));
+    widen_note_access(w, access,
+                      address.offsets
+                          ? BUILD(&w->body, address.is_scaled ? OP_SCATTER_SCALED : OP_SCATTER,
+                                  TYPE_VOID, address.base, data, address.offsets, mask)
+                          : BUILD(&w->body, OP_MASKED_STORE, TYPE_VOID, address.base, data, mask));
     return true;
 }
 
@@ -218,7 +241,8 @@ bool widen_stores(Widener *w) {
         else if (type_bits(access->type) <= w->width)
             widen_narrowed(w, access->data, type_bits(access->type));
         load_before(w, i);
-        if (!widen_store(w, access))
+        if (widen_interleaves_store(w, access) ? !widen_interleaved_store(w, access)
+                                               : !widen_store(w, access))
             return false;
     }
     return true;

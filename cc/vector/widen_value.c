@@ -26,6 +26,12 @@ static Value *widen_induction(Widener *w, const Node *node) {
     unsigned bits = MIN(w->width, node->bits);
     const Poly *polys[] = {recurrence.start, recurrence.step,
                            poly_scale(table, recurrence.step, w->lanes)};
+    if (w->is_descending) {
+        polys[0] = poly_add(table, polys[0], poly_scale(table, polys[1], w->lanes - 1));
+        polys[1] = poly_scale(table, polys[1], -1);
+    }
+    if (!polys[0])
+        return NULL;
     Value *scalars[3];
     for (unsigned i = 0; i < 3; i++) {
         Value *scalar = widen_expand(w, polys[i], type_int(node->bits));
@@ -35,6 +41,12 @@ static Value *widen_induction(Widener *w, const Node *node) {
     }
     if (poly_equals(recurrence.step, 0))
         return lanes_splat(w, scalars[0]);
+    if (w->handover) {
+        Value *done = build_with_int(&w->before, OP_MUL, w->handover->done, w->kernel->packing);
+        done = build_resize(&w->before, scalars[1]->type, done, false);
+        scalars[0] = build_binary(&w->before, OP_ADD, scalars[0],
+                                  build_binary(&w->before, OP_MUL, done, scalars[1]));
+    }
     unsigned index =
         widen_carry(w, inst_result(BUILD(&w->before, OP_IOTA, w->ints, scalars[0], scalars[1])));
     Value *param = w->carried.items[index].param;
@@ -50,6 +62,8 @@ static Value *widen_previous(Widener *w, const Node *node) {
     bool is_float = node->type != TYPE_VOID;
     if (known)
         return known;
+    if (w->plan->is_whole)
+        return NULL;
     if (is_float && node->bits != w->width)
         return widen_fail(w, "it carries a narrow float from round to round");
     Value *now = is_float
