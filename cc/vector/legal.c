@@ -53,6 +53,24 @@ static bool is_multiply_accumulate(const Inst *sum) {
     return false;
 }
 
+static bool joins_halves(const Inst *inst) {
+    return inst && inst->op == OP_SHL_INSERT &&
+           value_equals(inst_arg(inst, 2), type_bits(inst_result(inst)->type) / 2);
+}
+
+// Whether an instruction that narrows can put the value straight into the top halves of lanes.
+static bool can_narrow_upwards(const Value *value) {
+    const Inst *extension = value_match(value, OP_ZEXT);
+    const Inst *maker = value_inst(extension ? inst_arg(extension, 0) : value);
+    if (!maker || !only_user(maker))
+        return false;
+    return extension ? is_narrowing(maker->op)
+                     : (maker->op == OP_LSHR || maker->op == OP_ASHR || maker->op == OP_SRSHR ||
+                        maker->op == OP_URSHR) &&
+                           value_is_number(inst_arg(maker, 1)) &&
+                           inst_arg(maker, 1)->bits <= type_bits(value->type) / 2;
+}
+
 // Whether a vector instruction becomes part of another.
 static bool is_folded(const Inst *inst) {
     const Inst *user = only_user(inst);
@@ -62,7 +80,8 @@ static bool is_folded(const Inst *inst) {
     case OP_REINTERPRET:
     case OP_SPLAT: return true;
     case OP_SEXT:
-    case OP_ZEXT: return is_memory_read(inst_arg(inst, 0));
+    case OP_ZEXT: return is_memory_read(inst_arg(inst, 0)) || joins_halves(user);
+    case OP_SHL_INSERT: return joins_halves(inst) && can_narrow_upwards(inst_arg(inst, 1));
     case OP_FNEG: return user && user->op == OP_FMA;
     case OP_FMUL:
         return value_is_number(inst_arg(inst, 1)) &&
@@ -111,6 +130,14 @@ static CostPipe pipe_of(const Inst *inst, Type type) {
     }
 }
 
+// Such a pointer is stepped by an access's write-back.
+static bool is_only_passed_on(const Value *pointer) {
+    for (const Use *use = pointer->uses; use; use = use->next)
+        if (use->user != use->user->block->last)
+            return false;
+    return true;
+}
+
 static unsigned scalar_cycles(const Inst *inst) {
     const Inst *user = only_user(inst);
     switch (inst->op) {
@@ -122,10 +149,10 @@ static unsigned scalar_cycles(const Inst *inst) {
     case OP_SLOT_END:
     case OP_LOOP_END: return 0;
     case OP_PTR_ADD:
-        return user &&
-                       (op_has(user->op, OP_MAY_WRITE | OP_MAY_READ) ||
-                        user->block->last == user) &&
-                       user->op != OP_GATHER && user->op != OP_SCATTER
+        if (is_only_passed_on(inst_result(inst)))
+            return 0;
+        return user && op_has(user->op, OP_MAY_WRITE | OP_MAY_READ) && user->op != OP_GATHER &&
+                       user->op != OP_SCATTER
                    ? 0
                    : 1;
     case OP_SHL: return user && user->op == OP_PTR_ADD ? 0 : 1;
@@ -136,6 +163,7 @@ static unsigned scalar_cycles(const Inst *inst) {
     case OP_UDIV:
     case OP_SREM:
     case OP_UREM: return 4;
+    case OP_POPCOUNT: return 10;
     case OP_SMIN:
     case OP_SMAX:
     case OP_UMIN:

@@ -167,6 +167,8 @@ Value *widen_division(Widener *w, Node *node);
 Value *widen_product(Widener *w, Node *node, unsigned bits);
 // What a store of `bits` bits should be given.
 Value *widen_narrowed(Widener *w, Node *node, unsigned bits);
+// Lanes whose bottom halves hold the node's low bits, for joining with another's.
+Value *widen_bottom_half(Widener *w, Node *node);
 // A float, or an operation that makes an integer.
 Value *widen_operation(Widener *w, Node *node);
 

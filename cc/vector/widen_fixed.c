@@ -20,7 +20,7 @@ static Node *rounded_term(const Node *sum, int64_t count) {
                : NULL;
 }
 
-// Whether it is a product of two numbers that are the upper halves of lanes, or the lower.
+// What has the node as the top half of its lanes, or as the bottom; NULL if nothing does.
 static Node *half_of_lane(const Widener *w, Node *node, bool is_top, bool is_signed) {
     unsigned half = w->width / 2;
     int64_t count;
@@ -28,6 +28,8 @@ static Node *half_of_lane(const Widener *w, Node *node, bool is_top, bool is_sig
         return NULL;
     if (!is_top)
         return node->kind == NODE_WRAP && node->bits == half ? node->args[0] : node;
+    if (node->is_invariant && w->kernel->pairs_rounds)
+        return node_with(w->graph, NODE_SHL, node, half);
     Node *field = node_unwrapped(node, half);
     if (!node_is_with(field, NODE_SHR, &count) || count != half)
         return NULL;
@@ -42,7 +44,8 @@ static Value *widen_half_product(Widener *w, Node *node) {
         Node *b = half_of_lane(w, node->args[1], is_top, is_signed);
         if (a && b && is_top)
             return exact_pair(w, is_signed ? OP_SMUL_TOP : OP_UMUL_TOP, a, b);
-        if (!a || !b || (a == node->args[0] && b == node->args[1]) || b->is_invariant)
+        if (!a || !b || (a == node->args[0] && b == node->args[1]) ||
+            (b->is_invariant && !w->kernel->pairs_rounds))
             continue;
         Type narrow = type_like(w->ints, type_int(half));
         Value *left = lanes_op(w, OP_TRUNC, narrow, widen_low(w, a, half), NULL, NULL);
@@ -462,4 +465,11 @@ Value *widen_narrowed(Widener *w, Node *node, unsigned bits) {
     Value *clamped = bits * 2 == w->width ? widen_narrowing_clamp(w, node, bits, narrow) : NULL;
     Value *wide = clamped ? NULL : widen_low(w, node, bits);
     return wide ? build_convert(&w->body, OP_TRUNC, narrow, wide) : clamped;
+}
+
+Value *widen_bottom_half(Widener *w, Node *node) {
+    unsigned half = w->width / 2;
+    node = node_unwrapped(node, half);
+    Value *clamped = widen_narrowing_clamp(w, node, half, type_like(w->ints, type_int(half)));
+    return clamped ? lanes_op(w, OP_ZEXT, w->ints, clamped, NULL, NULL) : widen_low(w, node, half);
 }

@@ -129,8 +129,11 @@ static Value *widen_insertion(Widener *w, Node *low, Node *high, unsigned bits) 
     Node *field = high->args[0];
     if (node_is_scaled(field, &inner))
         return NULL;
-    Value *kept = widen_low(w, low, shift);
-    Value *inserted = kept ? widen_low(w, field, bits - shift) : NULL;
+    bool joins_halves = bits == w->width && 2 * shift == bits && shift >= 8;
+    Value *kept = joins_halves ? widen_bottom_half(w, low) : widen_low(w, low, shift);
+    Value *inserted = !kept          ? NULL
+                      : joins_halves ? widen_bottom_half(w, field)
+                                     : widen_low(w, field, bits - shift);
     return lanes_op(w, OP_SHL_INSERT, w->ints, kept, inserted, const_int(w->func, w->ints, shift));
 }
 

@@ -27,7 +27,9 @@ LOOP(reversal, int16_t, int16_t, 1) {
 }
 
 // CHECK-LABEL: {{^}}shift_up:
-// CHECK: letp
+// CHECK: vstrw.32 {{.*}}#-16
+// CHECK: le lr
+// CHECK: vctp.32
 // CHECK: .size
 LOOP(shift_up, int32_t, int32_t, 1) {
     for (int i = n - 1; i > 0; i--)
