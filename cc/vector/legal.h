@@ -9,8 +9,7 @@
 //
 // Loops. A vector loop is one block, and all its vectors have one lane count:
 //
-//     preheader:  %count, %rounds = loop.elements %n, LANES       ; %n is not zero, unless
-//     `may_be_empty`
+//     preheader:  %count, %rounds = loop.elements %n, LANES   ; not 0, unless `may_be_empty`
 //                 jump body(%count, ...)
 //     body(%remaining, ...):
 //                 %m = active_mask %remaining
@@ -21,7 +20,8 @@
 // Every access and reduction in it is masked by %m, or by `and %m, condition`. A vector that is
 // used after the loop is updated by `select` on such a mask, with its old value last. Other vectors
 // are computed in all lanes, and those past the end don't matter. The test for zero is an ordinary
-// branch before the preheader. Outside such loops a mask may also be the constant true.
+// branch before the preheader. Outside such loops a mask may also be the constant true, as it is in
+// a loop of whole vectors. That is an ordinary counted loop, and may have interleaved accesses.
 //
 // Operands. An invariant is a constant or a `splat` outside the loop; many instructions can take
 // its scalar instead. Shifts are by a constant, a `splat` or a vector. Masks are combined by `and`,
@@ -39,6 +39,7 @@
 //     sub(0, x), ssub_sat(0, x)                             negation
 //     *trunc_sat(shift right by a constant, rounded or not) narrowing shift
 //     fptosi(fmul(x, 2^k)), fmul(sitofp(x), 2^-k)           fixed-point conversion; unsigned too
+//     shl_insert(x, a narrowing or a shift, half the width) narrowing into the top halves
 //     select(mask, op(...), z)                              a predicated `op` into z
 #pragma once
 

@@ -65,11 +65,11 @@ void loads_first(int16_t *to, const int16_t *from, unsigned count) {
 // SIZE-LABEL: stays_scalar:
 // SIZE: sdiv
 // SIZE-NOT: sdiv
-void stays_scalar(int *x, int divisor, unsigned count) {
+void stays_scalar(int *x, int dividend, unsigned count) {
     for (; count >= 2; count -= 2, x += 2) {
-        x[0] /= divisor;
-        x[1] /= divisor;
+        x[0] = dividend / x[0];
+        x[1] = dividend / x[1];
     }
     if (count)
-        *x /= divisor;
+        *x = dividend / *x;
 }
