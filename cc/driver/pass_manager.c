@@ -7,6 +7,7 @@
 #include "cc/analysis/analyses.h"
 #include "cc/driver/pass_check.h"
 #include "cc/driver/pipeline.h"
+#include "cc/ir/compact.h"
 #include "cc/ir/print.h"
 #include "cc/ir/verify.h"
 #include "cc/opt/references.h"
@@ -103,9 +104,9 @@ static bool begin_pass(Manager *manager, const Pass *pass, const Func *func) {
 }
 
 static void end_pass(Manager *manager, const Pass *pass, const Func *func) {
-    const Arena *own = func ? func->arena : manager->ctx->arena;
-    stopwatch_lap(manager->watch, pass->name,
-                  own->reserved_bytes + manager->ctx->scratch->reserved_bytes);
+    size_t own = func ? func->arena->reserved_bytes + func->code_arena.reserved_bytes
+                      : manager->ctx->arena->reserved_bytes;
+    stopwatch_lap(manager->watch, pass->name, own + manager->ctx->scratch->reserved_bytes);
     arena_reset(manager->ctx->scratch);
 }
 
@@ -160,6 +161,7 @@ static void run_unit_pass(Manager *manager, const Pass *pass) {
 static void run_function_pass(Manager *manager, const Pass *pass, Func *func) {
     if (!begin_pass(manager, pass, func))
         return;
+    func_compact(func, FEWEST_RECLAIMED_IN_PASSING);
     analyses_prepare(manager->ctx, func, pass->needs);
     pass->run(manager->ctx, func);
     analyses_discard(func, pass->keeps);

@@ -117,7 +117,8 @@ const DebugPart *debug_part_within(Func *func, const DebugPart *whole, uint32_t 
 Watch *watch_of(Func *func, Value *value) {
     if (!value->watch) {
         value->watch = NEW(func->arena, Watch);
-        value->watch->value = value;
+        *value->watch = (Watch){.value = value, .older = func->watches};
+        func->watches = value->watch;
     }
     return value->watch;
 }

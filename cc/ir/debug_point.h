@@ -20,6 +20,7 @@ typedef struct Watch {
     struct Watch *low, *high; // the words, once a 64-bit value is split
     const void *spent_by;     // not NULL once it is spent: what did that
     Value *copy;              // made then
+    struct Watch *older;      // in the function's list
 } Watch;
 
 // Some bytes of a variable, in one copy of its scope.

@@ -30,7 +30,7 @@ void value_replace_uses(Value *old, Value *replacement) {
 }
 
 Inst *inst_new(Func *func, Op op, uint32_t arg_count, uint32_t result_count) {
-    Inst *inst = arena_alloc(func->arena,
+    Inst *inst = arena_alloc(&func->code_arena,
                              sizeof(Inst) + result_count * sizeof(Value) + arg_count * sizeof(Use));
     inst->id = func->inst_count++;
     inst->op = op;
@@ -48,6 +48,7 @@ Inst *inst_new(Func *func, Op op, uint32_t arg_count, uint32_t result_count) {
 static void unlink_inst(Inst *inst) {
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    inst->block->func->placed_count--;
     inst->block = NULL;
 }
 
@@ -56,6 +57,7 @@ void inst_place(Inst *inst, Block *block, Inst *before) {
         return;
     if (inst->block)
         unlink_inst(inst);
+    block->func->placed_count++;
     inst->block = block;
     inst->next = before;
     inst->prev = before ? before->prev : block->last;
@@ -66,7 +68,7 @@ void inst_place(Inst *inst, Block *block, Inst *before) {
 static void attach_edge(Edge *edge, Block *to) {
     edge->to = to;
     edge->pred_index = to->preds.count;
-    vec_push(to->func->arena, &to->preds, edge);
+    vec_push(&to->func->code_arena, &to->preds, edge);
     to->func->cfg_version++;
 }
 
@@ -110,7 +112,7 @@ static void unlink_block(Block *block) {
 }
 
 Block *block_new(Func *func, Block *after) {
-    Block *block = NEW(func->arena, Block);
+    Block *block = NEW(&func->code_arena, Block);
     block->id = func->block_count++;
     block->func = func;
     link_block(block, after ? after : func->last_block);
@@ -127,10 +129,10 @@ void block_move_after(Block *block, Block *after) {
 
 Value *block_add_param(Block *block, Type type) {
     Func *func = block->func;
-    Value *param = NEW(func->arena, Value);
+    Value *param = NEW(&func->code_arena, Value);
     *param = (Value){func->value_count++, type, VALUE_PARAM, .block = block,
                      .position = block->params.count};
-    vec_push(func->arena, &block->params, param);
+    vec_push(&func->code_arena, &block->params, param);
     return param;
 }
 
@@ -241,9 +243,9 @@ bool func_remove_unreachable(Func *func, Arena *scratch) {
 
 Edge *edge_new(Block *from, Block *to) {
     CHECK(block_is_terminated(from));
-    Edge *edge = NEW(from->func->arena, Edge);
+    Edge *edge = NEW(&from->func->code_arena, Edge);
     edge->from = from;
-    vec_push(from->func->arena, &from->succs, edge);
+    vec_push(&from->func->code_arena, &from->succs, edge);
     attach_edge(edge, to);
     return edge;
 }
@@ -252,7 +254,7 @@ Edge *edge_new(Block *from, Block *to) {
 static void grow_args(Edge *edge) {
     Use *old = edge->args.items;
     edge->args.capacity = MAX(MAX(edge->args.capacity * 2, 2), edge->to->params.count);
-    edge->args.items = NEW_ARRAY(edge->from->func->arena, Use, edge->args.capacity);
+    edge->args.items = NEW_ARRAY(&edge->from->func->code_arena, Use, edge->args.capacity);
     for (uint32_t i = 0; i < edge->args.count; i++) {
         Value *value = old[i].value;
         use_set(&old[i], NULL);

@@ -25,6 +25,7 @@ void func_free(Func *func) {
     if (func->symbol->body == func)
         func->symbol->body = NULL;
     arena_free(&func->analysis_arena);
+    arena_free(&func->code_arena);
     arena_free(func->arena);
 }
 

@@ -1,10 +1,11 @@
 // A function in SSA form with block arguments: a block declares parameters, and each edge passes
 // values to them. The entry block's parameters are the function's, and no edge leads to it.
 //
-// Everything lives in the function's arena and never moves, but for the arrays of a block's
-// parameters and edges and of an edge's arguments. Values, instructions, blocks and slots have
-// dense ids for side tables; an id is not reused. Read fields freely, but change the structure only
-// through edit.h and build.h, which keep the use lists and predecessors right.
+// Everything lives in the function's arenas. Within a pass nothing moves, but for the arrays of a
+// block's parameters and edges and of an edge's arguments; between passes, see compact.h. Values,
+// instructions, blocks and slots have dense ids for side tables; an id is not reused. Read fields
+// freely, but change the structure only through edit.h and build.h, which keep the use lists and
+// predecessors right.
 #pragma once
 
 #include "cc/ir/ops.h"
@@ -204,18 +205,21 @@ struct Block {
 };
 
 struct Func {
-    Arena *arena;
+    Arena *arena;     // for constants, slots and debug information
+    Arena code_arena; // for blocks, instructions and edges
     Unit *unit;
     Symbol *symbol;
     const Signature *signature;
     Block *entry, *last_block;
     VEC(Slot *) slots; // by id; one whose address has no use takes no room
     uint32_t value_count, inst_count, block_count; // ids handed out
-    uint32_t cfg_version;                          // changes whenever an edge or block does
-    bool is_closed;                                // the verifier demands closed form
+    uint32_t placed_count, reclaimed_count; // instructions in blocks, and those that were freed
+    uint32_t cfg_version;                   // changes whenever an edge or block does
+    bool is_closed;                         // the verifier demands closed form
     bool calls_returns_twice;    // such as `setjmp`: slots stay in memory, and nothing is inlined
     uint32_t restrict_scope;     // that of its own parameters; 0 if it has none yet
     struct DebugFunction *debug; // NULL without -g
+    struct Watch *watches;       // the newest
     Map constants;
     struct Analyses *analyses; // cached in `analysis_arena` by cc/analysis
     Arena analysis_arena;

@@ -3,6 +3,7 @@
 #include "cc/opt/inline.h"
 
 #include "cc/analysis/alias.h"
+#include "cc/ir/compact.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/references.h"
@@ -232,6 +233,7 @@ static void finish(Inliner *in, Symbol *symbol) {
         node->summary = inline_summarise(func);
         for (unsigned round = 0; round < MAX_ROUNDS && inline_round(in, func); round++)
             continue;
+        func_compact(func, FEWEST_RECLAIMED);
         node->summary = inline_summarise(func);
         if (!in->forced_only) {
             node->summary.has_loop = loop_forest(func)->loops.count > 0;

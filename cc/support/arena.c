@@ -24,7 +24,7 @@ enum { RED_ZONE = 16, REUSES_CHUNKS = false };
 enum { RED_ZONE = 0, REUSES_CHUNKS = true };
 #endif
 
-enum { ALIGNMENT = 8, SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
+enum { ALIGNMENT = 8, SMALLEST_CHUNK = 2048, LARGEST_CHUNK = 256 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *older;
@@ -34,7 +34,7 @@ struct ArenaChunk {
 
 // Chunks grow with the arena, so that a small function costs little and a large one few calls.
 static void add_chunk(Arena *arena, size_t needed) {
-    size_t size = MIN(MAX(arena->reserved_bytes, SMALLEST_CHUNK), LARGEST_CHUNK);
+    size_t size = MIN(MAX(arena->reserved_bytes / 2, SMALLEST_CHUNK), LARGEST_CHUNK);
     size = MAX(size, needed);
     ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + size);
     if (!chunk)
