@@ -4,12 +4,15 @@ enum { MAX_PROBES = 24 };
 
 struct NumberedInst {
     Inst *inst;
-    NumberedInst *next;
+    uint32_t hash;
+    uint32_t next; // one more than the index of an older entry in its bucket, or 0
 };
 
 Numbering numbering_new(Arena *arena, const DomTree *tree, uint32_t inst_count) {
     uint32_t size = 1U << bit_length(inst_count / 2 + 8);
-    return (Numbering){arena, tree, NEW_ARRAY(arena, NumberedInst *, size), size - 1};
+    Numbering numbering = {arena, tree, NEW_ARRAY(arena, uint32_t, size), size - 1, {0}};
+    vec_reserve(arena, &numbering.entries, inst_count);
+    return numbering;
 }
 
 static bool is_pure(const Inst *inst) {
@@ -77,18 +80,19 @@ Inst *numbering_find_or_add(Numbering *numbering, Inst *inst) {
         uint32_t mixed = inst_arg(inst, i)->id * 0x9e3779b1U;
         hash += mixed ^ mixed >> 15;
     }
-    NumberedInst **bucket = &numbering->buckets[(hash ^ hash >> 16) & numbering->mask];
+    uint32_t *bucket = &numbering->buckets[(hash ^ hash >> 16) & numbering->mask];
     unsigned probes = 0;
-    for (NumberedInst *entry = *bucket; entry && probes++ < MAX_PROBES; entry = entry->next) {
+    for (uint32_t next = *bucket; next && probes++ < MAX_PROBES;) {
+        const NumberedInst *entry = &numbering->entries.items[next - 1];
         Inst *other = entry->inst;
-        if (other != inst && other->block && are_equal(other, inst) &&
+        next = entry->next;
+        if (entry->hash == hash && other != inst && other->block && are_equal(other, inst) &&
             dom_dominates(numbering->tree, other->block, inst->block)) {
             other->flags &= inst->flags;
             return other;
         }
     }
-    NumberedInst *entry = NEW(numbering->arena, NumberedInst);
-    *entry = (NumberedInst){inst, *bucket};
-    *bucket = entry;
+    vec_push(numbering->arena, &numbering->entries, (NumberedInst){inst, hash, *bucket});
+    *bucket = numbering->entries.count;
     return NULL;
 }

@@ -8,8 +8,9 @@ typedef struct NumberedInst NumberedInst;
 typedef struct {
     Arena *arena;
     const DomTree *tree;
-    NumberedInst **buckets;
+    uint32_t *buckets; // one more than the index of the newest entry, or 0
     uint32_t mask;
+    VEC(NumberedInst) entries;
 } Numbering;
 
 Numbering numbering_new(Arena *arena, const DomTree *tree, uint32_t inst_count);
