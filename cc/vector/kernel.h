@@ -133,7 +133,7 @@ Node *kernel_node(Kernel *kernel, Value *value);
 Node *kernel_read_operation(Kernel *kernel, const Inst *inst);
 // For an `x` that is not negative; NULL if it has more than 32 bits.
 Node *node_popcount(Graph *graph, Node *x);
-// The quotient, rounded towards zero. NULL unless the divisor is an invariant word.
+// The quotient, rounded towards zero. NULL unless both are words, and the divisor invariant.
 Node *kernel_divide_by_invariant(Kernel *kernel, Node *x, Node *divisor);
 // Turns the comparisons that clamp a float before its conversion into minima and maxima.
 void kernel_lift_float_clamps(Kernel *kernel);

@@ -52,12 +52,13 @@ static Node *divide_sizes(Kernel *kernel, Builder *b, Node *x, Value *size) {
 
 Node *kernel_divide_by_invariant(Kernel *kernel, Node *x, Node *divisor) {
     Graph *graph = kernel->graph;
-    if (divisor->kind != NODE_INVARIANT || divisor->value->type != TYPE_I32)
+    Node *dividend = node_abs(graph, x);
+    if (divisor->kind != NODE_INVARIANT || divisor->value->type != TYPE_I32 ||
+        !node_fits(dividend, 32, false))
         return NULL;
     Builder b = builder_at_end(kernel->loop->preheader);
     bool may_be_negative = divisor->bounds.low < 0;
     Value *size = may_be_negative ? build_unary(&b, OP_ABS, divisor->value) : divisor->value;
-    Node *dividend = node_abs(graph, x);
     Node *quotient = node_bounded(graph, divide_sizes(kernel, &b, dividend, size),
                                   (Bounds){0, dividend->bounds.high});
     Node *zero = node_number(graph, 0);

@@ -52,6 +52,13 @@ LOOP(word_remainder, int32_t, int32_t, 1) {
     return 0;
 }
 
+LOOP(long_quotient, uint32_t, uint16_t, 1) {
+    uint32_t by = p ? p : 1;
+    for (int i = 0; i < n; i++)
+        d[i] = ((uint64_t)a[i] << 24) / by;
+    return 0;
+}
+
 LOOP(guarded_quotient, uint32_t, uint32_t, 1) {
     for (int i = 0; i < n; i++)
         d[i] = p && b[i] ? a[i] / (uint32_t)p : 0;
