@@ -99,8 +99,10 @@ typedef struct {
     Edge *counted_exit;
     Edge *early_exit; // or NULL
     Node *stop;       // when that is taken
-    Map hoisted;      // by value id: its stand-in before the loop
-    Map nodes;        // by value id
+    // What must hold for a search to stay within its arrays.
+    VEC(OverlapTest) extent_tests;
+    Map hoisted; // by value id: its stand-in before the loop
+    Map nodes;   // by value id
     bool has_float_arithmetic;
 } Kernel;
 

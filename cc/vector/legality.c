@@ -2,6 +2,8 @@
 // then the count and the body are read, and last come the rules that need them.
 #include "cc/vector/kernel.h"
 
+#include <stdlib.h>
+
 enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2 };
 
 // The cheap tests, made before anything is analysed.
@@ -60,26 +62,47 @@ static bool find_count(Kernel *kernel) {
     return true;
 }
 
-// Whether every element up to the count lies within an object whose size is known.
-static bool is_all_there(const Kernel *kernel, const Access *access, const Value *object) {
+// Sees to it that the vector loop runs only if `poly` is at most `most`. False if it never is.
+static bool require_at_most(Kernel *kernel, const Poly *poly, uint32_t most) {
+    Scev *scev = kernel->scev;
+    if (!poly)
+        return false;
+    Range range = scev_range(scev, poly, kernel->loop->preheader);
+    if (range.umax > most)
+        vec_push(kernel->graph->arena, &kernel->extent_tests,
+                 (OverlapTest){poly_constant(&scev->table, 32, most), poly, NULL});
+    return range.umin <= most;
+}
+
+// Whether every element up to the count can be shown, now or before the loop, to lie within an
+// object whose size is known.
+static bool is_all_there(Kernel *kernel, const Access *access, const Value *object) {
     uint32_t size = object->kind == VALUE_SLOT ? object->slot->size
                     : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK
                         ? object->symbol->size
                         : 0;
-    if (size == 0 || access->index || !poly_is_constant(access->step))
+    if (size < access_size(access) || access->index || !poly_is_constant(access->step))
         return false;
     Scev *scev = kernel->scev;
     Value *base = object->kind == VALUE_SLOT ? object->slot->address
                                              : const_symbol(scev->func, object->symbol, 0);
     const Poly *first = poly_sub(&scev->table, access->start, poly_value(&scev->table, base));
-    const Poly *last = first ? scev_in_round(scev, (Recurrence){first, access->step},
-                                             poly_offset(&scev->table, kernel->count, -1))
-                             : NULL;
-    return last && kernel->max_count <= size &&
-           scev_range(scev, first, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
-               size &&
-           scev_range(scev, last, kernel->loop->preheader).umax + (uint64_t)access_size(access) <=
-               size;
+    uint32_t room = size - (uint32_t)access_size(access);
+    int64_t step = poly_signed(access->step);
+    if (!require_at_most(kernel, first, room))
+        return false;
+    if (step == 0)
+        return true;
+    if (poly_is_constant(first))
+        room = step > 0 ? room - (uint32_t)first->constant : (uint32_t)first->constant;
+    uint32_t most = (uint32_t)(room / llabs(step)) + 1;
+    if (kernel->max_count > most && !require_at_most(kernel, kernel->count, most))
+        return false;
+    kernel->max_count = MIN(kernel->max_count, most);
+    const Poly *last_round = poly_offset(&scev->table, kernel->count, -1);
+    return poly_is_constant(first) ||
+           require_at_most(
+               kernel, scev_in_round(scev, (Recurrence){first, access->step}, last_round), room);
 }
 
 // A vector search reads beyond the element that stops it.
@@ -118,7 +141,6 @@ static bool check_fixed_loads(Kernel *kernel) {
 
 bool kernel_read(Kernel *kernel) {
     const Loop *loop = kernel->loop;
-
     if (!check_shape(kernel))
         return false;
     if (loop->children.count > 0) {

@@ -19,6 +19,8 @@ static bool check_dependences(Plan *plan) {
                              plan_rounds_at_once(plan) + (drifts ? 2 : 0), .members_drift = drifts};
     Dependences found = plan->dependences =
         dependences_find(kernel->scev, kernel->aliases, kernel->loop, &query);
+    for (uint32_t i = 0; i < kernel->extent_tests.count; i++)
+        vec_push(kernel->graph->arena, &plan->dependences.tests, kernel->extent_tests.items[i]);
     if (found.kind == DEPENDENCE_NONE)
         return true;
     bool is_one_object = footprints[found.first].ref.object == footprints[found.second].ref.object;

@@ -122,6 +122,27 @@ LOOP(known_array, int16_t, int16_t, 1) {
     return 100;
 }
 
+// The count may go far beyond the array, if a match is sure to come first.
+// CHECK-LABEL: {{^}}counted_table:
+// CHECK: cmp {{.*}}#96
+// CHECK: vmrs
+// CHECK: .size
+LOOP(counted_table, int16_t, int16_t, 1) {
+    int count = p & 1 ? n : 5 * n, wanted = count > 96 ? haystack[95] : (int16_t)q;
+    for (int i = 0; i < count; i++)
+        if (haystack[i] == wanted)
+            return i;
+    return 1000;
+}
+
+LOOP(part_of_table, int16_t, int16_t, 1) {
+    int from = p & 63, to = from + n, wanted = to > 96 ? haystack[95] : (int16_t)q;
+    for (int i = from; i < to; i++)
+        if (haystack[i] == wanted)
+            return i;
+    return 1000;
+}
+
 // CHECK-LABEL: {{^}}unknown_array:
 // CHECK-NOT: vldr
 // CHECK: .size
