@@ -75,14 +75,19 @@ static bool bypasses_loop(const Kernel *kernel, const Edge *edge) {
            dom_dominates(kernel->scev->dom, from, kernel->loop->preheader);
 }
 
-// A parameter must get the same shares on every way from the loop.
+// A parameter must get the same shares on every way from the loop. Nor may it keep a part until the
+// loop has run again, since parts of different runs make no total.
 static bool is_consistent(const Flow *flow, const Value *param, Shares shares) {
+    const Kernel *kernel = flow->kernel;
+    if (!is_total(flow, shares) &&
+        dom_dominates(kernel->scev->dom, param->block, kernel->loop->header))
+        return false;
     for (uint32_t i = 0; i < param->block->preds.count; i++) {
         const Edge *edge = param->block->preds.items[i];
         Shares passed = shares_of(flow, edge_arg(edge, param->position));
-        if (is_total(flow, shares)              ? !is_total(flow, passed)
-            : bypasses_loop(flow->kernel, edge) ? passed != 0
-                                                : passed != shares)
+        if (is_total(flow, shares)        ? !is_total(flow, passed)
+            : bypasses_loop(kernel, edge) ? passed != 0
+                                          : passed != shares)
             return false;
     }
     return true;
