@@ -158,10 +158,15 @@ static bool zeros_are_harmless(const Reduction *reduction) {
         const Node *term = reduction->terms.items[i].value;
         all_positive = all_positive && (node_is_op(term, OP_FABS) || node_is_op(term, OP_SITOFP));
     }
-    bool start_beats_zero =
-        value_is_number(start) && ((start->bits & ~sign) == 0 || !(start->bits & sign) == is_max);
-    return reduction->drops_nans || (reduction->flags & FLAG_NO_SIGNED_ZEROS) || all_positive ||
-           start_beats_zero;
+    if (reduction->drops_nans || (reduction->flags & FLAG_NO_SIGNED_ZEROS))
+        return true;
+    bool starts_at_zero = value_is_number(start) && (start->bits & ~sign) == 0;
+    if (value_is_number(start) && !starts_at_zero && !(start->bits & sign) == is_max)
+        return true;
+    // Without NaNs the lanes use `fmin` or `fmax`, so a tie need not go to the first.
+    if (reduction->flags & FLAG_FINITE)
+        return all_positive && value_is_number(start) && start->bits != sign;
+    return all_positive || starts_at_zero;
 }
 
 // Whether each way through the choices gives the parameter, or ends in a wrap like `*wrap`.
