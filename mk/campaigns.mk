@@ -16,3 +16,9 @@ csmith:
 
 random-loops:
 	$(call campaign,loops)
+
+.PHONY: limits
+limits: compiler
+	for mode in past under large; do \
+	    PATH="$(abspath $(BUILD))/bin:$$PATH" python3 tests/errors/Inputs/limits.py $$mode $(BUILD)/$@ || exit; \
+	done

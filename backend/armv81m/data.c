@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/armv81m/sections.h"
-#include "cc/support/diag.h"
+#include "cc/support/limits.h"
 
 enum { LARGEST_ANCHORED = 512, ANCHOR_REACH = 4096 };
 
@@ -102,10 +102,25 @@ static void label_block_addresses(DataPlan *plan, const Symbol *symbol) {
     }
 }
 
+// Any symbol may need all its alignment as padding, in the file if not in its section.
+static void check_sizes(Context *ctx, const Unit *unit) {
+    uint64_t variables = 0, stored = 0;
+    for (uint32_t i = 0; i < unit->symbols.count && !ctx->diag->stopped; i++) {
+        const Symbol *symbol = unit->symbols.items[i];
+        if (is_variable(symbol))
+            variables += (0 - variables) % alignment_of(symbol) + symbol->size;
+        if (symbol->body || (is_variable(symbol) && variable_is_stored(symbol)))
+            stored += (uint64_t)symbol->size + alignment_of(symbol) - 1;
+        limit_allows(ctx->diag, symbol->loc, LIMIT_STATIC_BYTES, variables);
+        limit_allows(ctx->diag, symbol->loc, LIMIT_STORED_BYTES, stored);
+    }
+}
+
 DataPlan *data_plan(Context *ctx, Unit *unit, Object *object) {
     DataPlan *plan = NEW(ctx->arena, DataPlan);
     *plan = (DataPlan){.ctx = ctx, .unit = unit, .object = object};
     plan->sections = sections_new(ctx, unit, object);
+    check_sizes(ctx, unit);
     for (uint32_t i = 0; i < unit->symbols.count; i++)
         label_block_addresses(plan, unit->symbols.items[i]);
     if (ctx->options.level != LEVEL_O0 && !ctx->options.data_sections)

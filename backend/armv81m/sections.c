@@ -120,6 +120,15 @@ static bool read_section_spec(const char *text, SectionSpec *spec) {
     return *text == '\0' || strchr("@/#", *text);
 }
 
+bool variable_is_stored(const Symbol *symbol) {
+    if (!symbol->section)
+        return symbol->linkage != LINKAGE_COMMON &&
+               homes[home_of(symbol)].spec.type != SECTION_NOBITS;
+    SectionSpec spec = named_section_spec(symbol);
+    read_section_spec(symbol->section + strcspn(symbol->section, ",@"), &spec);
+    return spec.type != SECTION_NOBITS;
+}
+
 static SectionId named_section(const Sections *sections, const Symbol *symbol, SectionSpec spec) {
     size_t length = strcspn(symbol->section, ",@");
     if (!read_section_spec(symbol->section + length, &spec) ||

@@ -16,6 +16,8 @@ typedef struct {
 
 Sections sections_new(Context *ctx, const Unit *unit, Object *object);
 bool variable_is_zero(const Symbol *symbol);
+// Whether its bytes take room in the object file.
+bool variable_is_stored(const Symbol *symbol);
 Home home_of(const Symbol *symbol);
 
 // Each adds the section to the object if it is new, and reports a conflict of types.

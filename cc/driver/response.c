@@ -3,8 +3,7 @@
 #include <ctype.h>
 
 #include "cc/driver/files.h"
-
-enum { MAX_DEPTH = 32 };
+#include "cc/support/limits.h"
 
 // Reads the word at `text` into `word`, and returns where it ends.
 static const char *read_word(const char *text, Buffer *word) {
@@ -28,8 +27,9 @@ static bool expand(Arena *arena, Diagnostics *diag, const char *word, TextVec *w
         vec_push(arena, words, word);
         return true;
     }
-    if (depth == MAX_DEPTH) {
-        diag_error(diag, 0, "response files are nested more than %d deep at '%s'", MAX_DEPTH, word);
+    if (depth == MAX_RESPONSE_DEPTH) {
+        diag_error(diag, 0, "response files are nested more than %d deep at '%s'",
+                   MAX_RESPONSE_DEPTH, word);
         return false;
     }
     vec_push(arena, files, word + 1);

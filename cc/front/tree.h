@@ -7,7 +7,7 @@
 // enumerators, compound assignment, casts to unions, transparent unions, `mode`, the promoted
 // parameters of old-style definitions, __func__, and most builtins. Operators on integer and float
 // constants are folded. A node may be shared only if it has no side effects.
-// No path through the tree is deeper than MAX_TREE_DEPTH, so it is safe to recurse, but for
+// No path through the tree is deeper than MAX_EXPRESSION_DEPTH, so it is safe to recurse, but for
 // chains of `else if`, which may be of any length.
 #pragma once
 
@@ -15,8 +15,6 @@
 
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
-
-enum { MAX_TREE_DEPTH = 4096 };
 
 typedef enum {
     BUILTIN_NONE,
@@ -177,6 +175,10 @@ static inline bool expr_is_place(const Expr *expr) {
     return expr->kind >= EXPR_DECL && expr->kind <= EXPR_IMAG;
 }
 
+static inline bool expr_is_number(const Expr *expr) {
+    return expr->kind == EXPR_INT || expr->kind == EXPR_FLOAT;
+}
+
 // ---- Initialisers ----
 
 // One store into an automatic object, at `offset` bytes from its start.
@@ -186,6 +188,10 @@ typedef struct {
     Expr *value;             // of the subobject's type, which may be a struct or union; or
     const uint8_t *bytes;    // `size` bytes, from a string literal
 } InitItem;
+
+static inline bool init_item_is_zero(const InitItem *item) {
+    return item->value && expr_is_number(item->value) && item->value->bits == 0;
+}
 
 // Evaluate `before`, if any, for its effects. Then store the items, which are in order of address
 // and do not overlap. Every byte and bit that no item covers is zero.

@@ -148,6 +148,7 @@ typedef struct Unit {
     VEC(AssemblyText) global_registers; // the names of those that hold variables
     // Set by the back end: why its output is text that still needs an assembler.
     AssemblyText foreign_assembly;
+    uint64_t assembly_bytes; // the back end's count towards MAX_ASSEMBLY_BYTES
 } Unit;
 
 // Finds the symbol, or declares it as external.

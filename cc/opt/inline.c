@@ -9,6 +9,7 @@
 #include "cc/opt/references.h"
 #include "cc/opt/simplify.h"
 #include "cc/opt/slots.h"
+#include "cc/support/limits.h"
 
 // Sizes are in instructions.
 enum {
@@ -162,7 +163,8 @@ static bool should_inline(Inliner *in, const Func *func, Site site) {
         (callee->flags & SYMBOL_NO_INLINE) || !inline_signatures_match(site.call, callee->body))
         return false;
     if (callee->flags & SYMBOL_ALWAYS_INLINE)
-        return true;
+        return limit_allows(in->ctx->diag, caller->loc, LIMIT_INSTRUCTIONS,
+                            (uint64_t)func->inst_count + callee->body->inst_count);
     uint32_t frame_limit = in->nodes[caller->id].is_recursive ? LARGE_FRAME / 8 : LARGE_FRAME;
     if (in->forced_only || node->summary.is_awkward || !symbol_is_final(callee) ||
         func->calls_returns_twice || !may_share_code(caller, callee) ||
@@ -228,7 +230,7 @@ static bool inline_round(Inliner *in, Func *func) {
 static void finish(Inliner *in, Symbol *symbol) {
     Node *node = &in->nodes[symbol->id];
     Func *func = symbol->body;
-    if (func) {
+    if (func && !in->ctx->diag->stopped) {
         internal_error_blame("inline", symbol->name->text);
         node->summary = inline_summarise(func);
         for (unsigned round = 0; round < MAX_ROUNDS && inline_round(in, func); round++)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cc/support/excerpt.h"
+#include "cc/support/limits.h"
 #include "cc/support/warnings.h"
 
 enum { DEFAULT_ERROR_LIMIT = 20, MACRO_NOTES_AT_EACH_END = 3 };
@@ -101,6 +102,11 @@ static void print_macro_notes(Diagnostics *diag, Buffer *out, SourceLoc loc, Sou
 
 static void count(Diagnostics *diag, Buffer *out, Severity severity) {
     diag->warning_count += severity == SEVERITY_WARNING;
+    if (severity == SEVERITY_WARNING && diag->warning_count == MAX_WARNINGS) {
+        print_heading(diag, out, SEVERITY_NOTE, 0);
+        buffer_printf(out, "that is the limit of %d warnings, so no more are shown\n",
+                      MAX_WARNINGS);
+    }
     diag->error_count += severity >= SEVERITY_ERROR;
     diag->stopped |= severity == SEVERITY_FATAL;
     if (severity == SEVERITY_ERROR && diag->error_count == diag->error_limit) {
@@ -115,6 +121,8 @@ bool diag_report(Diagnostics *diag, Severity severity, Warning warning, SourceLo
     loc = source_unalias(diag->sources, loc);
     bool is_warning = severity == SEVERITY_WARNING;
     DiagAction action = is_warning ? warning_action(diag, warning, loc) : DIAG_ERROR;
+    if (action == DIAG_WARNING && diag->warning_count >= MAX_WARNINGS)
+        action = DIAG_IGNORED;
     if (severity != SEVERITY_NOTE)
         diag->dropping_notes = diag->stopped || action == DIAG_IGNORED;
     if (diag->dropping_notes)

@@ -4,9 +4,10 @@
 #ifdef LOOP
 #include __FILE__
 #endif
-// LOOP: fatal error: #include is nested more than 200 deep
+// LOOP: fatal error: this exceeds the limit of 200 nested #include files
+// LOOP: note: does {{.*}} lack an include guard?
 #define TEN(x) x x x x x x x x x x
 #define DROP(x)
 #define EXPAND_AND_DROP(x) DROP(x)
 EXPAND_AND_DROP(TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(TEN(1)))))))))))
-// CHECK: [[@LINE-1]]:{{.*}} fatal error: macro expansion exceeds the limit of 8388608 tokens
+// CHECK: [[@LINE-1]]:{{.*}} fatal error: this exceeds the limit of 8388608 tokens

@@ -6,7 +6,7 @@
 
 #include "backend/armv81m/asm/parse.h"
 #include "cc/ir/ir.h"
-#include "cc/support/diag.h"
+#include "cc/support/limits.h"
 
 enum { NOT_HERE = UINT32_MAX };
 
@@ -177,7 +177,10 @@ static void emit_item(const Piece *p, uint32_t index, uint32_t tag) {
     case ASM_ITEM_INST: emit_instruction(p, index, tag); break;
     case ASM_ITEM_LABEL: emit_label(p, index); break;
     case ASM_ITEM_VALUE: emit_value(p, index); break;
-    case ASM_ITEM_BYTES: code_bytes(code, item->bytes, item->size); break;
+    case ASM_ITEM_BYTES:
+        code_bytes(code, item->bytes ? item->bytes : arena_alloc(p->a->ctx->scratch, item->size),
+                   item->size);
+        break;
     case ASM_ITEM_RAW_INST: code_bits(code, (uint32_t)item->value.number, item->size); break;
     case ASM_ITEM_ALIGN: code_align(code, item->size); break;
     case ASM_ITEM_GLOBAL:
@@ -190,12 +193,24 @@ static void emit_item(const Piece *p, uint32_t index, uint32_t tag) {
     }
 }
 
+bool assemble_charge(Assembler *a, uint64_t bytes, SourceLoc loc) {
+    a->unit->assembly_bytes += bytes;
+    return limit_allows(a->ctx->diag, loc, LIMIT_ASSEMBLY_BYTES, a->unit->assembly_bytes);
+}
+
 void assemble_text(Assembler *a, const char *text, SourceLoc loc, uint32_t tag) {
     Context *ctx = a->ctx;
+    if (!assemble_charge(a, strlen(text), loc))
+        return;
     Piece p = {.a = a,
                .text = asm_parse(ctx->scratch, ctx->names, text, ctx->target->machine->hardware,
                                  a->is_at_file_scope)};
     const char *why = p.text.failure ? p.text.failure : resolve(&p);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; !why && i < p.text.items.count; i++)
+        bytes += p.text.items.items[i].size;
+    if (!assemble_charge(a, bytes, loc))
+        return;
     code_begin_span(a->code);
     if (why)
         assemble_elsewhere(a, text, loc, why);

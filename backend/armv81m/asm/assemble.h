@@ -23,5 +23,8 @@ void assemble_file_scope(Context *ctx, Unit *unit, Object *object);
 // Whether the unit has any text that GNU as might be needed for.
 bool unit_has_assembly(const Unit *unit);
 
+// Counts bytes towards the unit's limit. False, with an error, past it.
+bool assemble_charge(Assembler *a, uint64_t bytes, SourceLoc loc);
+
 // foreign.c: `why` says what the parser could not take.
 void assemble_elsewhere(Assembler *a, const char *text, SourceLoc loc, const char *why);

@@ -6,7 +6,7 @@
 #include "backend/armv81m/asm/parse.h"
 #include "backend/armv81m/isa/encode.h"
 #include "backend/armv81m/isa/print.h"
-#include "cc/support/diag.h"
+#include "cc/support/limits.h"
 
 // A line that is no known instruction may be a macro.
 enum { UNKNOWN_LINE_BYTES = 64, UNKNOWN_COUNT = 256, LARGEST_GUESS = 1 << 20, DEEPEST_REPEAT = 8 };
@@ -49,6 +49,43 @@ static void guess_directive(Guess *guess, Scanner line) {
     guess->depth += count && guess->depth < DEEPEST_REPEAT;
     if (count)
         guess->repeats[guess->depth] = MIN(outer * count, LARGEST_GUESS);
+}
+
+// What the text is sure to ask of GNU as: only literal counts are believed.
+typedef struct {
+    uint64_t text_bytes, reserved_bytes;
+} Demand;
+
+static uint64_t capped_product(uint64_t a, uint64_t b) {
+    return MIN(MIN(a, UINT32_MAX) * MIN(b, UINT32_MAX), UINT32_MAX);
+}
+
+static uint64_t literal_count(Scanner *line) {
+    int64_t count;
+    return scan_number(line, &count) && count >= 0 ? (uint64_t)count : 1;
+}
+
+static Demand measure_demand(const Context *ctx, TextVec lines) {
+    Demand demand = {0};
+    VEC(uint64_t) outer = {0};
+    uint64_t repeats = 1;
+    for (uint32_t i = 0; i < lines.count; i++) {
+        Scanner line = {lines.items[i], ctx->names};
+        demand.text_bytes += capped_product(repeats, strlen(line.at) + 1);
+        while (asm_take_label(&line))
+            continue;
+        bool is_counted = scan_keyword(&line, ".rept");
+        if (is_counted || scan_keyword(&line, ".irp") || scan_keyword(&line, ".irpc")) {
+            vec_push(ctx->scratch, &outer, repeats);
+            repeats = capped_product(repeats, is_counted ? literal_count(&line) : 1);
+        } else if (scan_keyword(&line, ".endr") && outer.count > 0) {
+            repeats = vec_pop(&outer);
+        } else if (scan_keyword(&line, ".space") || scan_keyword(&line, ".skip") ||
+                   scan_keyword(&line, ".zero") || scan_keyword(&line, ".fill")) {
+            demand.reserved_bytes += capped_product(repeats, literal_count(&line));
+        }
+    }
+    return demand;
 }
 
 // Blocks are not followed here, since a macro may open one.
@@ -102,10 +139,15 @@ void assemble_elsewhere(Assembler *a, const char *text, SourceLoc loc, const cha
     bool is_mended = false;
     for (uint32_t i = 0; i < lines.count; i++)
         is_mended |= study_line(ctx, lines.items[i], &guess, &mended);
+    Demand demand = measure_demand(ctx, lines);
+    uint32_t size = align_up((uint32_t)MIN(guess.bytes, LARGEST_GUESS), 4);
+    if (!limit_allows(ctx->diag, loc, LIMIT_STORED_BYTES, demand.reserved_bytes) ||
+        !assemble_charge(a, demand.text_bytes + size, loc))
+        size = 0;
     code_text(a->code,
               arena_printf(ctx->scratch, "%s\t%s\n\t.syntax unified\n\t.thumb",
                            line_marker(ctx, loc), is_mended ? buffer_string(&mended) : text),
-              align_up((uint32_t)MIN(guess.bytes, LARGEST_GUESS), 4));
+              size);
     buffer_free(&mended);
     if (a->unit->foreign_assembly.text)
         return;

@@ -144,8 +144,7 @@ static bool read_space(Parser *p, unsigned unused) {
     (void)unused;
     if (!scan_number(&p->in, &size) || size < 0 || size > LARGEST_SPACE)
         return false;
-    add_item(p, ASM_ITEM_BYTES, NULL, (uint32_t)size)->bytes =
-        arena_alloc(p->arena, (size_t)size + 1);
+    add_item(p, ASM_ITEM_BYTES, NULL, (uint32_t)size);
     p->is_odd ^= size & 1;
     return true;
 }

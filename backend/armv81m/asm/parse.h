@@ -7,9 +7,9 @@
 
 typedef enum {
     ASM_ITEM_INST,
-    ASM_ITEM_LABEL, // `name` is its digits if it is numeric, or "." for the line that follows
-    ASM_ITEM_VALUE, // `size` bytes that hold `value`
-    ASM_ITEM_BYTES,
+    ASM_ITEM_LABEL,    // `name` is its digits if it is numeric, or "." for the line that follows
+    ASM_ITEM_VALUE,    // `size` bytes that hold `value`
+    ASM_ITEM_BYTES,    // zeros if `bytes` is NULL
     ASM_ITEM_RAW_INST, // of `size` bytes
     ASM_ITEM_ALIGN,    // to `size` bytes
     ASM_ITEM_GLOBAL,

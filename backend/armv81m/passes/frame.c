@@ -3,10 +3,8 @@
 
 #include "backend/armv81m/abi.h"
 #include "backend/armv81m/passes/passes.h"
-#include "cc/support/diag.h"
+#include "cc/support/limits.h"
 #include "cc/support/sort.h"
-
-enum { LARGEST_FRAME = 1 << 30 };
 
 typedef struct {
     uint64_t written, read; // units
@@ -54,7 +52,7 @@ static uint64_t place_objects(Context *ctx, Frame *frame, const bool *is_used, u
     }
     sort_keys(keys, count);
     uint64_t end = frame->outgoing_bytes;
-    for (uint32_t i = 0; i < count && end <= LARGEST_FRAME; i++) {
+    for (uint32_t i = 0; i < count && end <= MAX_FRAME_BYTES; i++) {
         FrameObject *object = &frame->objects.items[(uint32_t)keys[i]];
         uint32_t wanted = MIN(object->align, STACK_ALIGN);
         object->offset = (int32_t)align_up((uint32_t)end, wanted);
@@ -118,12 +116,8 @@ static FrameLayout lay_out(Context *ctx, MFunc *func) {
         layout.core_saved |= reg_units(REG_LR);
     uint32_t align = found.calls || frame->is_dynamic ? STACK_ALIGN : WORD_BYTES;
     uint64_t locals = place_objects(ctx, frame, found.is_used, &align);
-    if (locals > LARGEST_FRAME) {
-        diag_error(ctx->diag, func->source->symbol->loc,
-                   "the local variables of '%s' exceed the limit of 1 GiB",
-                   func->source->symbol->name->text);
+    if (!limit_allows(ctx->diag, func->source->symbol->loc, LIMIT_FRAME_BYTES, locals))
         locals = 0;
-    }
     uint32_t pushed = WORD_BYTES * (frame->pushed_arg_count + count_ones(layout.core_saved) +
                                     count_ones(layout.fp_saved));
     pushed += has_flag(func, SYMBOL_SECURE_ENTRY) ? SECURE_ENTRY_BYTES : 0;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cc/support/limits.h"
 #include "cc/support/utf8.h"
 
 enum { SPARE_BYTES = 3, PIPE_CHUNK = 4096, REPLACEMENT = 0xfffd, DOS_END_OF_FILE = 0x1a };
@@ -14,12 +15,16 @@ static size_t first_capacity(FILE *file) {
         return PIPE_CHUNK;
     long size = ftell(file);
     bool rewound = fseek(file, 0, SEEK_SET) == 0;
-    return rewound && size >= 0 && size < LARGEST_FILE ? (size_t)size + 1 : PIPE_CHUNK;
+    return rewound && size >= 0 && size <= MAX_FILE_BYTES ? (size_t)size + 1 : PIPE_CHUNK;
+}
+
+static size_t next_capacity(size_t capacity) {
+    return capacity < MAX_FILE_BYTES / 4 ? capacity * 4 : MAX_FILE_BYTES + 1;
 }
 
 static int read_stream(Arena *arena, FILE *file, FileBytes *bytes) {
     *bytes = (FileBytes){0};
-    for (size_t capacity = first_capacity(file);; capacity = MIN(capacity * 4, LARGEST_FILE)) {
+    for (size_t capacity = first_capacity(file);; capacity = next_capacity(capacity)) {
         char *data = arena_alloc(arena, capacity + SPARE_BYTES);
         if (bytes->size)
             memcpy(data, bytes->data, bytes->size);
@@ -29,7 +34,7 @@ static int read_stream(Arena *arena, FILE *file, FileBytes *bytes) {
             return errno ? errno : EIO;
         if (feof(file))
             return 0;
-        if (capacity == LARGEST_FILE)
+        if (capacity > MAX_FILE_BYTES)
             return EFBIG;
     }
 }

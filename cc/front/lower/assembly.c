@@ -5,17 +5,16 @@
 #include "cc/front/lower/lowering.h"
 #include "cc/support/diag.h"
 
-enum { MAX_OPERANDS = 30 }; // as written; a "+" operand becomes two
-
+// A "+" operand becomes two.
 typedef struct {
     const CAsm *source;
-    AsmOperand operands[2 * MAX_OPERANDS + 1];
+    AsmOperand operands[2 * MAX_ASM_OPERANDS + 1];
     uint32_t operand_count;
-    Value *args[2 * MAX_OPERANDS];
+    Value *args[2 * MAX_ASM_OPERANDS];
     uint32_t arg_count;
-    Type results[MAX_OPERANDS + 1];
+    Type results[MAX_ASM_OPERANDS + 1];
     uint32_t result_count;
-    Place places[MAX_OPERANDS]; // of the outputs
+    Place places[MAX_ASM_OPERANDS]; // of the outputs
     bool failed;
 } AsmBuilder;
 
@@ -331,11 +330,9 @@ static void branch_to_labels(Lowering *l, const CAsm *source, Value *which) {
 
 void lower_assembly(Lowering *l, const Stmt *stmt) {
     const CAsm *source = stmt->assembly;
-    if (source->outputs.count + source->inputs.count + source->labels.count > MAX_OPERANDS) {
-        diag_error(l->ctx->diag, stmt->loc, "an asm statement may have at most %d operands",
-                   MAX_OPERANDS);
+    if (!limit_allows(l->ctx->diag, stmt->loc, LIMIT_ASM_OPERANDS,
+                      source->outputs.count + source->inputs.count + source->labels.count))
         return;
-    }
     AsmBuilder *a = NEW(l->ctx->scratch, AsmBuilder);
     a->source = source;
     if (!add_operands(l, a))

@@ -72,6 +72,14 @@ static Passing argument_passing(const Context *ctx, const CType *function, const
     return abi_argument(type, abi_uses_fp_registers(ctx->target, function));
 }
 
+static void check_argument_bytes(const Context *ctx, SourceLoc loc,
+                                 const SignatureBuilder *builder) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < builder->params.count; i++)
+        bytes += builder->params.items[i].copy_size;
+    limit_allows(ctx->diag, loc, LIMIT_FRAME_BYTES, bytes);
+}
+
 // ---- The callee's side ----
 
 const Signature *definition_signature(UnitLowering *u, const Decl *decl) {
@@ -89,6 +97,7 @@ const Signature *definition_signature(UnitLowering *u, const Decl *decl) {
         passing.first.is_restrict = type->kind == CTYPE_POINTER && (type->quals & QUAL_RESTRICT);
         abi_add_argument(&builder, is_entry ? secure_incoming(passing) : passing);
     }
+    check_argument_bytes(u->ctx, decl->loc, &builder);
     return abi_finish(&builder, result, decl->type->is_variadic);
 }
 
@@ -196,6 +205,7 @@ static Operand finish_call(Lowering *l, Call *call, Value *callee, const Place *
     Place place = is_direct ? (Place){0} : result_place(l, type, destination);
     if (result.kind == PASS_MEMORY)
         call->args.items[0] = place.address;
+    check_argument_bytes(l->ctx, l->b.loc, &call->signature);
     bool is_non_secure = call->function->is_non_secure;
     if (is_non_secure)
         secure_check_signature(l->ctx, l->b.loc, call->function, false);

@@ -13,6 +13,10 @@ static uint16_t float_flags(const CodeOptions *options, unsigned safeguards) {
                       (options->no_signed_zeros ? FLAG_NO_SIGNED_ZEROS : 0));
 }
 
+bool has_room(Lowering *l) {
+    return limit_allows(l->ctx->diag, l->decl->loc, LIMIT_INSTRUCTIONS, l->func->inst_count);
+}
+
 static uint32_t stack_alignment(const Lowering *l) {
     return l->ctx->target->layout.max_align;
 }
@@ -118,7 +122,7 @@ void lower_definition(Lowering *l, const Decl *decl) {
 }
 
 void leave_guards(Lowering *l, const Decl *guard, const Decl *kept) {
-    for (; guard != kept && is_reachable(l); guard = guard->outer_guard) {
+    for (; guard != kept && is_reachable(l) && has_room(l); guard = guard->outer_guard) {
         if (guard->cleanup)
             lower_discarded(l, guard->cleanup);
         if (guard->variable_size) {

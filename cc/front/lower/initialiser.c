@@ -24,11 +24,6 @@ static bool is_constant_item(const InitItem *item) {
     return !item->value || evaluate_item(item, &constant);
 }
 
-static bool is_zero_item(const InitItem *item) {
-    const Expr *value = item->value;
-    return value && (value->kind == EXPR_INT || value->kind == EXPR_FLOAT) && value->bits == 0;
-}
-
 bool initialiser_is_constant(const Initialiser *init) {
     for (uint32_t i = 0; i < init->items.count; i++)
         if (!is_constant_item(&init->items.items[i]))
@@ -110,7 +105,7 @@ static bool wants_template(const Initialiser *init) {
     uint32_t constants = 0;
     for (uint32_t i = 0; i < init->items.count; i++)
         constants +=
-            !is_zero_item(&init->items.items[i]) && is_constant_item(&init->items.items[i]);
+            !init_item_is_zero(&init->items.items[i]) && is_constant_item(&init->items.items[i]);
     return constants >= MIN_TEMPLATE_ITEMS &&
            items_end(init) / constants <= TEMPLATE_BYTES_PER_ITEM;
 }
@@ -124,14 +119,14 @@ static void initialise_from_template(Lowering *l, Place place, uint32_t size,
     copy_symbol(l, place, initialiser_symbol(l, init, copied, MIN(place.align, WORD_BYTES)));
     if (copied < size)
         zero_bytes(l, place_at(l, place, copied), size - copied);
-    for (uint32_t i = 0; i < init->items.count; i++)
+    for (uint32_t i = 0; i < init->items.count && has_room(l); i++)
         if (!is_constant_item(&init->items.items[i]))
             store_item(l, place, &init->items.items[i]);
 }
 
 // Whether a store of its own sets all the item's bytes.
 static bool covers_bytes(const InitItem *item, bool skip_zeros) {
-    return !item->bit_field && !(skip_zeros && is_zero_item(item));
+    return !item->bit_field && !(skip_zeros && init_item_is_zero(item));
 }
 
 // Zeroes the gaps between the items one by one, or if there are many, all from first to last.
@@ -180,12 +175,12 @@ void lower_initialiser(Lowering *l, Place place, const CType *type, const Initia
     // Zeros are left to `memset` if there are many, or if it is needed anyway.
     uint32_t zeros = 0;
     for (uint32_t i = 0; i < init->items.count; i++)
-        zeros += is_zero_item(&init->items.items[i]);
+        zeros += init_item_is_zero(&init->items.items[i]);
     bool skip_zeros = zeros >= MIN_TEMPLATE_ITEMS || items_end(init) < size;
     zero_gaps(l, place, size, init, skip_zeros);
-    for (uint32_t i = 0; i < init->items.count; i++) {
+    for (uint32_t i = 0; i < init->items.count && has_room(l); i++) {
         const InitItem *item = &init->items.items[i];
-        if (!is_zero_item(item) || covers_bytes(item, skip_zeros))
+        if (!init_item_is_zero(item) || covers_bytes(item, skip_zeros))
             store_item(l, place, item);
     }
 }

@@ -4,6 +4,7 @@
 #include "cc/front/lower/abi.h"
 #include "cc/front/lower/lower.h"
 #include "cc/ir/lanes.h"
+#include "cc/support/limits.h"
 
 enum { WORD_BYTES = 4, MAX_ACCESS_ALIGN = 8 };
 
@@ -122,6 +123,9 @@ Symbol *constant_symbol(UnitLowering *u, const StaticData *data, uint32_t size, 
 // ---- function.c: bodies, and their variables ----
 
 void lower_function(UnitLowering *u, const Decl *decl);
+// False, with an error, once the function is too long. Whatever can make many instructions from
+// little source asks this, and stops.
+bool has_room(Lowering *l);
 Place local_place(Lowering *l, const Decl *decl);
 // Memory for a value, which lasts to the end of the innermost block.
 Place temporary_place(Lowering *l, const CType *type);

@@ -127,7 +127,7 @@ static bool is_marker(const Stmt *stmt) {
 }
 
 void lower_statement(Lowering *l, const Stmt *stmt) {
-    if (!stmt || (!is_reachable(l) && !stmt->has_label && !is_marker(stmt)))
+    if (!stmt || (!is_reachable(l) && !stmt->has_label && !is_marker(stmt)) || !has_room(l))
         return;
     l->b.loc = stmt->loc;
     switch (stmt->kind) {

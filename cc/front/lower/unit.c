@@ -281,7 +281,7 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
     for (uint32_t i = 0; i < tree->globals.count; i++)
         if (tree->globals.items[i]->is_root)
             global_symbol(&u, tree->globals.items[i]);
-    for (uint32_t i = 0; i < u.pending.count; i++)
+    for (uint32_t i = 0; i < u.pending.count && !ctx->diag->stopped; i++)
         define(&u, u.pending.items[i]);
     asm_keep_named_symbols(&u);
     if (u.describer)

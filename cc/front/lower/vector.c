@@ -61,7 +61,7 @@ static Operand lower_lanewise(Lowering *l, const Expr *expr) {
     if (has_instruction(l, expr->kind, type))
         return scalar_operand(operate(l, expr, x.value, y.value));
     Operand result = new_vector(l, expr->type);
-    for (uint32_t i = 0; i < type->count; i++) {
+    for (uint32_t i = 0; i < type->count && has_room(l); i++) {
         Value *first = get_lane(l, x, type, i), *second = expr->b ? get_lane(l, y, type, i) : NULL;
         set_lane(l, &result, expr->type, i, operate(l, expr, first, second));
     }
@@ -79,7 +79,7 @@ static Operand lower_vector_conversion(Lowering *l, const Expr *expr) {
     if (!spreads && ir_type(from->base) == ir_type(to->base))
         return x;
     Operand result = new_vector(l, to);
-    for (uint32_t i = 0; i < to->count; i++)
+    for (uint32_t i = 0; i < to->count && has_room(l); i++)
         set_lane(l, &result, to, i,
                  spreads ? x.value
                          : convert_scalar(l, get_lane(l, x, from, i), from->base, to->base));
@@ -119,7 +119,7 @@ Operand lower_shuffle(Lowering *l, const Expr *expr) {
     }
     const Expr *chooser = expr->call->args[sources];
     Operand indices = lower_expr(l, chooser), result = new_vector(l, type);
-    for (uint32_t i = 0; i < type->count; i++) {
+    for (uint32_t i = 0; i < type->count && has_room(l); i++) {
         Value *index = resize_integer(l, get_lane(l, indices, chooser->type, i), TYPE_I32, false);
         index = build_with_int(&l->b, OP_AND, index, sources * type->count - 1);
         Value *offset = build_with_int(&l->b, OP_MUL, index, stride);
@@ -134,7 +134,7 @@ Operand lower_picked_lanes(Lowering *l, const Expr *expr) {
     Expr *const *args = expr->call->args;
     Operand first = lower_expr(l, args[0]), second = lower_expr(l, args[1]);
     Operand result = new_vector(l, expr->type);
-    for (uint32_t i = 0; i < expr->type->count; i++) {
+    for (uint32_t i = 0; i < expr->type->count && has_room(l); i++) {
         uint32_t index = (uint32_t)args[i + 2]->bits, split = args[0]->type->count;
         set_lane(l, &result, expr->type, i,
                  index < split ? get_lane(l, first, args[0]->type, index)

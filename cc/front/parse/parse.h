@@ -4,9 +4,6 @@
 #include "cc/front/pp/preprocess.h"
 #include "cc/front/tree.h"
 
-// Nesting of brackets, statements and declarators beyond this depth is an error.
-enum { MAX_NESTING = 512 };
-
 // Reads `pp` to its end. Reports through `ctx->diag`, and allocates in `ctx->arena`. The result is
 // never NULL, but may be lowered only if no error was reported.
 TranslationUnit *parse_unit(Context *ctx, const LanguageOptions *options, Preprocessor *pp);

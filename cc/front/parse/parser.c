@@ -204,8 +204,7 @@ void parser_skip_brackets(Parser *parser) {
 void parser_enter(Parser *parser) {
     if (++parser->nesting <= MAX_NESTING || parser_at(parser, TOKEN_EOF))
         return;
-    diag_fatal(parser->sema->diag, parser->token.loc, "nesting is more than %d levels deep",
-               MAX_NESTING);
+    limit_report(parser->sema->diag, parser->token.loc, LIMIT_NESTING);
     parser->token.kind = TOKEN_EOF;
     parser_unwind(parser);
 }

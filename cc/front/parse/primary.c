@@ -12,9 +12,17 @@ Expr *parse_string(Parser *parser) {
         return expr_invalid(parser->sema, parser->token.loc);
     }
     parser->strings.count = 0;
-    for (; parser_at(parser, TOKEN_STRING); parser_advance(parser))
-        vec_push(parser->sema->arena, &parser->strings, parser->token);
-    return expr_string(parser->sema, parser->strings.items, parser->strings.count);
+    Sema *sema = parser->sema;
+    uint64_t bytes = 0; // if they turn out to be wide
+    for (; parser_at(parser, TOKEN_STRING); parser_advance(parser)) {
+        vec_push(sema->arena, &parser->strings, parser->token);
+        bytes += (uint64_t)parser->token.name->length * sema->types->wchar_type->size;
+    }
+    SourceLoc loc = parser->strings.items[0].loc;
+    if (sema->diag->stopped || !pp_has_room(sema->pp, bytes, loc) ||
+        !sema_fits_object(sema, bytes, loc))
+        return expr_invalid(sema, loc);
+    return expr_string(sema, parser->strings.items, parser->strings.count);
 }
 
 static Expr *parse_unevaluated(Parser *parser, bool is_unevaluated) {

@@ -143,7 +143,6 @@ static const CType *parse_typeof(Parser *parser, Specifiers *specifiers) {
 }
 
 static void parse_alignas(Parser *parser, Attributes *attributes) {
-    enum { MAX_ALIGNAS = 1 << 28 };
     uint64_t align = 0;
     parser_advance(parser);
     SourceLoc open = parser->token.loc;
@@ -153,9 +152,9 @@ static void parse_alignas(Parser *parser, Attributes *attributes) {
     } else {
         Expr *expr = parse_conditional(parser);
         if (expr_require_integer(parser->sema, expr, "an alignment", &align) && align != 0 &&
-            (!is_power_of_two(align) || align > MAX_ALIGNAS)) {
+            (!is_power_of_two(align) || align > MAX_ALIGNMENT)) {
             expr_error(parser->sema, expr, "alignment must be a power of two, at most %d",
-                       MAX_ALIGNAS);
+                       MAX_ALIGNMENT);
             align = 0;
         }
     }

@@ -213,9 +213,8 @@ static Number choose(Expression *e, bool holds) {
 
 // Takes in the operators of `level` and tighter.
 static Number expression(Expression *e, unsigned level) {
-    if (e->depth == NESTING_LIMIT) {
-        if (!e->failed)
-            diag_error(e->pp->diag, e->token.loc, "#if is nested more than %d deep", NESTING_LIMIT);
+    if (e->depth > MAX_IF_NESTING) {
+        limit_report(e->pp->diag, e->token.loc, LIMIT_IF_NESTING);
         return give_up(e);
     }
     e->depth++;

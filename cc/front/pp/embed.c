@@ -90,8 +90,11 @@ static bool read_embed(Preprocessor *pp, Embed *embed, TokenKind closer) {
 // The bytes that the parameters select.
 static FileBytes selection(Preprocessor *pp, Header *header, const Embed *embed) {
     FileBytes bytes = header->bytes;
-    if (header->source) // then they have been turned into text, in place
-        header->error = text_read(pp->arena, header->path, &bytes);
+    if (header->source) { // then they have been turned into text, in place
+        if (!header->raw.data)
+            header->error = text_read(pp->arena, header->path, &header->raw);
+        bytes = header->raw;
+    }
     uint32_t skipped = (uint32_t)MIN(embed->offset, bytes.size);
     return (FileBytes){bytes.data + skipped, (uint32_t)MIN(embed->limit, bytes.size - skipped)};
 }
@@ -146,10 +149,11 @@ void embed_directive(Preprocessor *pp) {
     } else if (!found.header) {
         search_report(pp, embed.name);
     } else if (found.header->error) {
-        diag_fatal(pp->diag, embed.name.loc, "%s: %s", found.header->path,
-                   strerror(found.header->error));
+        search_report_unreadable(pp, found.header, embed.name.loc);
     } else {
         include_list(pp, found.header, found.is_system);
-        push_contents(pp, &embed, selection(pp, found.header, &embed));
+        FileBytes bytes = selection(pp, found.header, &embed);
+        if (include_charge(pp, found.header, bytes.size, embed.name.loc))
+            push_contents(pp, &embed, bytes);
     }
 }

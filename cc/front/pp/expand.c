@@ -50,6 +50,12 @@ bool expand_is_at_lexer(Preprocessor *pp) {
     return !current_frame(pp);
 }
 
+// A long token counts as several, since each copy of it costs its length to spell or to read.
+static inline void charge_for_length(Preprocessor *pp, const Token *token) {
+    if (token->name && token->name->length > 2 * sizeof(Token) && token->kind != TOKEN_EMBED)
+        expand_charge(pp, token->name->length / sizeof(Token), token->loc);
+}
+
 // The next token, and the macro that it names if that may be expanded.
 static inline Macro *read_token(Preprocessor *pp, Token *token) {
     for (;;) {
@@ -59,6 +65,7 @@ static inline Macro *read_token(Preprocessor *pp, Token *token) {
         } else if (frame) {
             *token = *frame->at++;
             token->loc += frame->loc_shift;
+            charge_for_length(pp, token);
         } else {
             *token = lexer_next(&pp->lexer);
             if (token->kind == TOKEN_HASH && token->flags & TOKEN_STARTS_LINE &&
@@ -93,23 +100,25 @@ static bool next_is_parenthesis(Preprocessor *pp) {
     return lexer_peek(&pp->lexer) == '(';
 }
 
-bool expand_charge(Preprocessor *pp, uint32_t count, SourceLoc loc) {
-    pp->expansion_size += count;
-    if (pp->expansion_size > EXPANSION_LIMIT)
-        diag_fatal(pp->diag, source_call_site(pp->diag->sources, loc),
-                   "macro expansion exceeds the limit of %d tokens", EXPANSION_LIMIT);
+bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc) {
+    pp->call_tokens += count;
+    pp->unit_tokens += count;
+    uint64_t unit_limit = MAX_UNIT_TOKENS + pp->source_bytes * TOKENS_PER_SOURCE_BYTE;
+    if (!pp->diag->stopped && (pp->call_tokens > MAX_CALL_TOKENS || pp->unit_tokens > unit_limit))
+        limit_report(pp->diag, source_call_site(pp->diag->sources, loc),
+                     pp->call_tokens > MAX_CALL_TOKENS ? LIMIT_CALL_TOKENS : LIMIT_UNIT_TOKENS);
     return !pp->diag->stopped;
 }
 
 // False if the name stands for itself after all.
 static bool enter_macro(Preprocessor *pp, Macro *macro, Token name) {
     if (pp->frames.count == 0)
-        pp->expansion_size = 0;
+        pp->call_tokens = 0;
     if (!macro->is_parsed)
         macro_parse(pp, macro);
     if (macro->is_function && !next_is_parenthesis(pp))
         return false;
-    if (!expand_charge(pp, macro->body_count + 1, name.loc))
+    if (!expand_charge(pp, macro->body_count + 1, name.loc) || !pp_has_room(pp, 0, name.loc))
         return false;
 
     Frame frame = frame_of(macro->body, macro->body_count);
@@ -118,7 +127,7 @@ static bool enter_macro(Preprocessor *pp, Macro *macro, Token name) {
         SourceLoc base = source_add_expansion(pp->diag->sources, macro->name, first,
                                               frame.end[-1].loc - first + 1, name.loc);
         if (!base) {
-            diag_fatal(pp->diag, name.loc, "the unit's macro expansions exceed the limit of 2 GB");
+            limit_report(pp->diag, name.loc, LIMIT_MACRO_TEXT);
             return false;
         }
         frame.loc_shift = base - first;
@@ -140,8 +149,8 @@ static bool enter_macro(Preprocessor *pp, Macro *macro, Token name) {
 }
 
 static bool enter_nesting(Preprocessor *pp, SourceLoc loc) {
-    if (++pp->nesting > NESTING_LIMIT)
-        diag_fatal(pp->diag, loc, "macro calls are nested more than %d deep", NESTING_LIMIT);
+    if (++pp->nesting > MAX_MACRO_NESTING)
+        limit_report(pp->diag, loc, LIMIT_MACRO_NESTING);
     return !pp->diag->stopped;
 }
 

@@ -70,16 +70,23 @@ static bool can_skip(Preprocessor *pp, Header *header) {
     return header->is_once;
 }
 
+bool include_charge(Preprocessor *pp, Header *header, uint32_t size, SourceLoc loc) {
+    pp->reread_bytes += header->was_read ? size : 0;
+    header->was_read = true;
+    return limit_allows(pp->diag, loc, LIMIT_REREAD_BYTES, pp->reread_bytes);
+}
+
 static bool enter(Preprocessor *pp, Found found, SourceLoc included_at) {
     include_list(pp, found.header, found.is_system);
     if (can_skip(pp, found.header))
         return false;
     SourceFile *source = source_of(pp, found.header);
-    SourceLoc base = source_add_file(pp->diag->sources, source, included_at, found.is_system);
-    if (!base) {
-        diag_fatal(pp->diag, included_at, "the unit's files exceed the limit of 2 GB");
+    SourceManager *sources = pp->diag->sources;
+    if (!include_charge(pp, found.header, source->size, included_at) ||
+        !limit_allows(pp->diag, included_at, LIMIT_INCLUSIONS, sources->inclusions.count + 1))
         return false;
-    }
+    SourceLoc base = source_add_file(sources, source, included_at, found.is_system);
+    CHECK(base != 0); // the limits on bytes leave locations to spare
     OpenFile file = {found, pp->lexer, .outer_conditions = pp->conditions.count};
     file.outer.in_directive = false;
     pp->lexer = (Lexer){source->text, source->text,      source->text + source->size,
@@ -100,11 +107,9 @@ static bool enter_named(Preprocessor *pp, Found found, Token name) {
     else if (!found.header)
         search_report(pp, name);
     else if (found.header->error)
-        diag_fatal(pp->diag, name.loc, "%s: %s", found.header->path, strerror(found.header->error));
-    else if (pp->files.count > INCLUDE_DEPTH_LIMIT)
-        diag_fatal(pp->diag, name.loc,
-                   "#include is nested more than %d deep; does %.*s lack an include guard?",
-                   INCLUDE_DEPTH_LIMIT, length, text);
+        search_report_unreadable(pp, found.header, name.loc);
+    else if (!limit_allows(pp->diag, name.loc, LIMIT_INCLUDE_DEPTH, pp->files.count))
+        diag_note(pp->diag, 0, "does %.*s lack an include guard?", length, text);
     else if (!pp->diag->stopped)
         return enter(pp, found, name.loc);
     return false;

@@ -41,8 +41,8 @@ static bool parse_parameters(Definition *def) {
         const Name *name = token.name ? token.name : pp->va_args;
         if (parameter_index(names.items, names.count, name) >= 0)
             return refuse(def, token, "the macro already has a parameter of this name");
-        if (names.count == INT16_MAX)
-            return refuse(def, token, "a macro can have at most 32767 parameters");
+        if (!limit_allows(pp->diag, token.loc, LIMIT_MACRO_PARAMETERS, names.count + 1))
+            return false;
         vec_push(pp->arena, &names, name);
         if (token.kind == TOKEN_IDENTIFIER)
             token = lexer_next(&def->lexer);
@@ -103,8 +103,8 @@ static bool parse_va_opt(Definition *def, Token keyword) {
         return refuse(def, keyword, "'__VA_OPT__' must be followed by '('");
     if (!parse_tokens(def, true))
         return false;
-    if (def->body.count - first > UINT16_MAX)
-        return refuse(def, keyword, "'__VA_OPT__' can hold at most 65535 tokens");
+    if (!limit_allows(def->pp->diag, keyword.loc, LIMIT_VA_OPT_TOKENS, def->body.count - first))
+        return false;
     def->body.items[first - 1].detail = (uint16_t)(def->body.count - first);
     return true;
 }

@@ -1,6 +1,7 @@
 // The preprocessor's face to the parser, and the few helpers that all its parts use.
 #include "cc/front/pp/preprocess.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "cc/front/pp/state.h"
@@ -38,10 +39,13 @@ bool pp_open(Preprocessor *pp, const char *path) {
         header = NEW(pp->arena, Header);
         *header = (Header){.path = "<stdin>", .is_listed = true};
         header->error = text_read(pp->arena, NULL, &header->bytes);
+        pp->source_bytes = header->bytes.size;
     } else {
         header = search_load(pp, path);
     }
-    if (header->error)
+    if (header->error == EFBIG)
+        search_report_unreadable(pp, header, 0);
+    else if (header->error)
         diag_error(pp->diag, 0, "%s: %s", path, strerror(header->error));
     else
         include_main(pp, header);
@@ -51,7 +55,15 @@ bool pp_open(Preprocessor *pp, const char *path) {
 void pp_open_text(Preprocessor *pp, const char *path, const char *text, size_t size) {
     Header *header = NEW(pp->arena, Header);
     *header = (Header){.path = path, .bytes = text_copy(pp->arena, text, size), .is_listed = true};
+    pp->source_bytes = size;
     include_main(pp, header);
+}
+
+bool pp_has_room(Preprocessor *pp, uint64_t bytes, SourceLoc loc) {
+    uint64_t used = pp->arena->reserved_bytes + bytes;
+    uint64_t explained = pp->source_bytes * MEMORY_PER_SOURCE_BYTE;
+    return used <= explained + MAX_PARSER_MEMORY ||
+           limit_allows(pp->diag, loc, LIMIT_PARSER_MEMORY, used - explained);
 }
 
 // What a character that word processors and input methods put in was probably meant to be.
@@ -83,7 +95,7 @@ static void report_stray(Preprocessor *pp, Token token) {
 }
 
 Token pp_next(Preprocessor *pp) {
-    while (!pp->diag->stopped) {
+    while (!pp->diag->stopped && pp_has_room(pp, 0, pp->last_loc)) {
         Token token = expand_next(pp);
         if (token.kind != TOKEN_OTHER && token.kind != TOKEN_HASH &&
             token.kind != TOKEN_HASH_HASH) {

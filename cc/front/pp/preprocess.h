@@ -30,6 +30,10 @@ void pp_open_text(Preprocessor *pp, const char *path, const char *text, size_t s
 // the middle of a long #embed that follows `{` or `,`, so it always has a comma on either side.
 Token pp_next(Preprocessor *pp);
 
+// Whether the unit's arena may grow by `bytes`. If not, reports that limit. Macros can make a short
+// file into a huge tree, so this is also checked for each token.
+bool pp_has_room(Preprocessor *pp, uint64_t bytes, SourceLoc loc);
+
 typedef struct {
     bool no_line_markers; // -P
     bool only_macros;     // -dM

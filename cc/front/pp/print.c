@@ -163,6 +163,7 @@ static void print_token(Preprocessor *pp, Token token) {
         buffer_append(printer->out, text, token.name ? token.name->length : strlen(text));
     }
     printer->last = token;
+    limit_allows(pp->diag, token.loc, LIMIT_PRINTED_BYTES, printer->out->size);
 }
 
 void pp_print(Preprocessor *pp, PrintOptions options, Buffer *out) {

@@ -44,7 +44,11 @@ Header *search_load(Preprocessor *pp, const char *path) {
     if (!slot->pointer) {
         Header *header = slot->pointer = NEW(pp->arena, Header);
         header->path = key->text;
-        header->error = text_read(pp->arena, path, &header->bytes);
+        header->error = pp->source_bytes > MAX_SOURCE_BYTES
+                            ? EFBIG
+                            : text_read(pp->arena, path, &header->bytes);
+        pp->source_bytes += header->bytes.size;
+        limit_allows(pp->diag, pp->last_loc, LIMIT_SOURCE_BYTES, pp->source_bytes);
     }
     return slot->pointer;
 }
@@ -157,6 +161,15 @@ static bool respell(Search *search) {
             buffer_char(path, '/');
     }
     return search_load(search->pp, buffer_string(path))->error == 0;
+}
+
+void search_report_unreadable(Preprocessor *pp, const Header *header, SourceLoc loc) {
+    if (header->error != EFBIG) {
+        diag_fatal(pp->diag, loc, "%s: %s", header->path, strerror(header->error));
+        return;
+    }
+    limit_report(pp->diag, loc, LIMIT_FILE_BYTES);
+    diag_note(pp->diag, 0, "the file is '%s'", header->path);
 }
 
 void search_report(Preprocessor *pp, Token name) {

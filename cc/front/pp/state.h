@@ -7,14 +7,12 @@
 #include "cc/front/lex/lexer.h"
 #include "cc/front/lex/text.h"
 #include "cc/front/pp/preprocess.h"
+#include "cc/support/limits.h"
 #include "cc/support/map.h"
 
-enum {
-    INCLUDE_DEPTH_LIMIT = 200,
-    NESTING_LIMIT = 1000,      // of macro calls in arguments, and of operators in #if
-    EXPANSION_LIMIT = 1 << 23, // tokens made by one outermost macro call, at all levels
-    SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE,
-};
+// What a unit's size adds to MAX_UNIT_TOKENS and MAX_PARSER_MEMORY, so that large tables compile.
+enum { TOKENS_PER_SOURCE_BYTE = 16, MEMORY_PER_SOURCE_BYTE = 256 };
+enum { SPACING = TOKEN_AFTER_SPACE | TOKEN_STARTS_LINE };
 
 typedef VEC(Token) TokenVec;
 typedef VEC(const Name *) NameVec;
@@ -50,9 +48,10 @@ typedef struct {
     const char *path;
     int error; // an errno value, if it can't be read
     FileBytes bytes;
+    FileBytes raw; // read again, for #embed of a file that is also included
     SourceFile *source;
     const Name *guard; // the file is empty while this macro is defined
-    bool is_once, is_listed;
+    bool is_once, is_listed, was_read;
 } Header;
 
 typedef struct {
@@ -95,11 +94,12 @@ struct Preprocessor {
     uint8_t pending_spacing; // a macro's name leaves its spacing to the token that comes next
     uint32_t collecting;     // calls whose arguments are being read
     uint32_t nesting;        // lists of tokens being expanded on their own
-    uint32_t expansion_size;
+    uint64_t call_tokens, unit_tokens;
     SourceLoc last_loc; // of the last token handed out
     uint8_t last_kind;
     VEC(TokenVec) spare_lists;
 
+    uint64_t source_bytes, reread_bytes;
     VEC(OpenFile) files;
     VEC(Condition) conditions;
     VEC(SearchFolder) folders;
@@ -168,8 +168,8 @@ void expand_list(Preprocessor *pp, const Token *tokens, uint32_t count, TokenVec
 void expand_push(Preprocessor *pp, TokenVec tokens);
 // Drops what is left of the expansions on a directive's line.
 void expand_abandon(Preprocessor *pp);
-// Counts tokens towards EXPANSION_LIMIT. False once that, or any fatal error, has been met.
-bool expand_charge(Preprocessor *pp, uint32_t count, SourceLoc loc);
+// Counts tokens towards their limits. False once one, or any fatal error, has been met.
+bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc);
 // Lists are recycled, so that an expansion seldom allocates.
 TokenVec list_take(Preprocessor *pp);
 void list_recycle(Preprocessor *pp, TokenVec list);
@@ -202,6 +202,8 @@ void search_init(Preprocessor *pp);
 Header *search_load(Preprocessor *pp, const char *path);
 // `name` is a TOKEN_HEADER_NAME's, with its delimiters.
 Found search_header(Preprocessor *pp, const Name *name, bool is_next);
+// Reports why a file that is there can't be read, and stops.
+void search_report_unreadable(Preprocessor *pp, const Header *header, SourceLoc loc);
 // Reports why the search failed, and stops.
 void search_report(Preprocessor *pp, Token name);
 
@@ -210,6 +212,8 @@ void search_report(Preprocessor *pp, Token name);
 bool include_read_name(Preprocessor *pp, Token *name);
 void include_directive(Preprocessor *pp, bool is_next);
 void include_list(Preprocessor *pp, Header *header, bool is_system);
+// Counts a reading of `size` bytes of the file. False, with an error, past a limit.
+bool include_charge(Preprocessor *pp, Header *header, uint32_t size, SourceLoc loc);
 void include_main(Preprocessor *pp, Header *header);
 // At a file's end. False if there is no more to read.
 bool include_leave(Preprocessor *pp);

@@ -122,7 +122,8 @@ static void stringify(Call *call, uint32_t first, SourceLoc loc) {
     remove_placemarkers(out, first);
     Buffer text = {0};
     buffer_char(&text, '"');
-    for (uint32_t i = first; i < out->count; i++) {
+    // The text may stop early only if it is too long for the charge below.
+    for (uint32_t i = first; i < out->count && text.size / sizeof(Token) <= MAX_CALL_TOKENS; i++) {
         const Token *token = &out->items[i];
         bool is_literal = token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER;
         if (i > first && token->flags & SPACING)
@@ -141,9 +142,10 @@ static void stringify(Call *call, uint32_t first, SourceLoc loc) {
         buffer_truncate(&text, text.size - 1);
     }
     buffer_char(&text, '"');
-    expand_charge(call->pp, (uint32_t)(text.size / sizeof(Token)), loc);
+    bool is_allowed = expand_charge(call->pp, text.size / sizeof(Token), loc);
     out->count = first;
-    vec_push(call->pp->arena, out, pp_make_token(call->pp, TOKEN_STRING, text.data, loc));
+    vec_push(call->pp->arena, out,
+             pp_make_token(call->pp, TOKEN_STRING, is_allowed ? text.data : "\"\"", loc));
     buffer_free(&text);
 }
 
@@ -161,7 +163,7 @@ static bool paste_tokens(Preprocessor *pp, Token *left, Token right, SourceLoc l
         joined = lexer_next(&lexer);
         joined.loc = loc;
         bool is_whole = strcmp(lexer.at, " ;\n") == 0;
-        expand_charge(pp, (uint32_t)(text.size / sizeof(Token)), loc);
+        expand_charge(pp, text.size / sizeof(Token), loc);
         buffer_free(&text);
         if (!is_whole)
             return false;
@@ -216,7 +218,7 @@ static bool is_optional_comma(const Call *call, const Token *comma, const Token 
 
 static void substitute(Call *call, const Token *item, const Token *end) {
     TokenVec *out = call->out;
-    for (const Token *left = NULL; item < end; item++) {
+    for (const Token *left = NULL; item < end && !call->pp->diag->stopped; item++) {
         uint32_t first = out->count;
         if (item->kind == TOKEN_PARAMETER || item->kind == TOKEN_VA_OPT) {
             append_operand(call, item, left != NULL);

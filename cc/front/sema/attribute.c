@@ -5,7 +5,7 @@
 
 #include "cc/front/sema/vector.h"
 
-enum { MAX_ALIGNMENT = 1 << 28, MAX_PRIORITY = 65535 };
+enum { MAX_PRIORITY = 65535 };
 
 typedef struct AttributeRow AttributeRow;
 

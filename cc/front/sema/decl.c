@@ -246,10 +246,12 @@ static Decl *declare_typedef(Sema *sema, const Declaration *declaration) {
     CType *named = ctype_variant(sema->types, type);
     named->typedef_name = declaration->name;
     named->typedef_of = type;
+    named->depth++;
     named->typedef_loc = declaration->loc;
     named->is_maybe_unused |= (declaration->attributes.flags & ATTR_UNUSED) != 0;
-    Decl *decl = decl_new(sema, DECL_TYPEDEF, declaration->name,
-                          ctype_qualified(sema->types, named, type->quals), declaration->loc);
+    type = derive_within_limits(sema, ctype_qualified(sema->types, named, type->quals),
+                                declaration->loc);
+    Decl *decl = decl_new(sema, DECL_TYPEDEF, declaration->name, type, declaration->loc);
     decl_bind_new(sema, decl);
     return decl;
 }

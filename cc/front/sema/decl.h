@@ -43,6 +43,8 @@ Decl *decl_parameter(Sema *sema, Declaration *declaration);
 
 // ---- Derived types (derive.c). `loc` is for errors. ----
 
+// The type itself, or after an error CTYPE_ERROR.
+const CType *derive_within_limits(Sema *sema, const CType *type, SourceLoc loc);
 const CType *derive_qualified(Sema *sema, const CType *type, unsigned quals, SourceLoc loc);
 const CType *derive_pointer(Sema *sema, const CType *pointee, SourceLoc loc);
 // `length` may be NULL. A variable one's evaluation is appended to `*sizes`.

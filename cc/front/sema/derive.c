@@ -2,18 +2,15 @@
 #include "cc/front/sema/constant.h"
 #include "cc/front/sema/decl.h"
 
-enum { MAX_TYPE_DEPTH = 512 };
-
 static const CType *fault(Sema *sema, SourceLoc loc, const char *what, const CType *type) {
     sema_error(sema, loc, "%s %s", what, sema_type_text(sema, type));
     return sema_basic(sema, CTYPE_ERROR);
 }
 
-static const CType *within_depth(Sema *sema, const CType *type, SourceLoc loc) {
-    if (type->depth <= MAX_TYPE_DEPTH)
-        return type;
-    sema_error(sema, loc, "type is derived more than %d times", MAX_TYPE_DEPTH);
-    return sema_basic(sema, CTYPE_ERROR);
+const CType *derive_within_limits(Sema *sema, const CType *type, SourceLoc loc) {
+    bool is_allowed = limit_allows(sema->diag, loc, LIMIT_TYPE_DEPTH, type->depth) &&
+                      limit_allows(sema->diag, loc, LIMIT_TYPE_PARTS, type->parts);
+    return is_allowed ? type : sema_basic(sema, CTYPE_ERROR);
 }
 
 const CType *derive_qualified(Sema *sema, const CType *type, unsigned quals, SourceLoc loc) {
@@ -32,7 +29,7 @@ const CType *derive_qualified(Sema *sema, const CType *type, unsigned quals, Sou
 const CType *derive_pointer(Sema *sema, const CType *pointee, SourceLoc loc) {
     if (pointee->kind == CTYPE_ERROR)
         return pointee;
-    return within_depth(sema, ctype_pointer(sema->types, pointee), loc);
+    return derive_within_limits(sema, ctype_pointer(sema->types, pointee), loc);
 }
 
 static const CType *variable_array(Sema *sema, const CType *element, Expr *length, SourceLoc loc,
@@ -61,8 +58,9 @@ static const CType *sized_array(Sema *sema, const CType *element, Expr *length, 
         return variable_array(sema, element, length, loc, sizes);
     if (ctype_is_signed(length->type) && count.bits >> 63)
         return expr_error(sema, length, "array size is negative")->type;
-    if (count.bits > MAX_OBJECT_SIZE || count.bits * ctype_size(element) > MAX_OBJECT_SIZE)
-        return expr_error(sema, length, "array is too large")->type;
+    if (!sema_fits_object(sema, count.bits, length->loc) ||
+        !sema_fits_object(sema, count.bits * ctype_size(element), length->loc))
+        return sema_basic(sema, CTYPE_ERROR);
     if (count.bits == 0)
         sema_extension(sema, loc, "an array of length zero");
     return ctype_array(sema->types, element, ARRAY_FIXED, (uint32_t)count.bits);
@@ -86,7 +84,7 @@ const CType *derive_array(Sema *sema, const CType *element, Expr *length, bool i
     const CType *array = is_star  ? variable_array(sema, element, NULL, loc, sizes)
                          : length ? sized_array(sema, element, expr_value(sema, length), loc, sizes)
                                   : ctype_array(sema->types, element, ARRAY_UNBOUNDED, 0);
-    return within_depth(sema, array, loc);
+    return derive_within_limits(sema, array, loc);
 }
 
 const CType *derive_function(Sema *sema, const CType *result, const Parameters *parameters,
@@ -95,16 +93,17 @@ const CType *derive_function(Sema *sema, const CType *result, const Parameters *
         result = fault(sema, loc, "a function cannot return", result);
     CType *function = ctype_function(sema->types, result->plain);
     if (!parameters->is_prototype)
-        return within_depth(sema, function, loc);
+        return derive_within_limits(sema, function, loc);
     const CType **params = NEW_ARRAY(sema->arena, const CType *, parameters->count);
     for (uint32_t i = 0; i < parameters->count; i++) {
         params[i] = parameters->decls[i]->type->plain;
         if (params[i]->depth >= function->depth)
             function->depth = (uint16_t)(params[i]->depth + 1);
+        function->parts = MIN(function->parts + params[i]->parts + 1, MAX_TYPE_PARTS + 1U);
     }
     function->params = params;
     function->count = parameters->count;
     function->has_prototype = true;
     function->is_variadic = parameters->is_variadic;
-    return within_depth(sema, function, loc);
+    return derive_within_limits(sema, function, loc);
 }

@@ -4,10 +4,10 @@
 // whole object, have just one position.
 #include "cc/front/sema/init.h"
 
+#include "cc/front/pp/preprocess.h"
+#include "cc/front/sema/constant.h"
 #include "cc/front/sema/decl.h"
 #include "cc/front/sema/warn.h"
-
-enum { MAX_INIT_ITEMS = 1 << 23 };
 
 typedef struct {
     const CType *type;
@@ -89,7 +89,8 @@ static Subobject current(InitBuilder *builder, SourceLoc loc) {
     if (has_elements(type)) {
         uint64_t size = ctype_size(type->base), offset = frame->offset + frame->index * size;
         if (offset + size > MAX_OBJECT_SIZE) {
-            fail(builder, loc, "array is too large");
+            limit_report(builder->sema->diag, loc, LIMIT_OBJECT_SIZE);
+            builder->has_failed = true;
             offset = 0;
         }
         if (type->bound == ARRAY_UNBOUNDED)
@@ -154,19 +155,48 @@ static void descend(InitBuilder *builder, Subobject object, bool is_braced, Sour
     push_frame(builder, object, is_braced);
 }
 
-// A value with effects is evaluated once, however often it is stored.
+// Makes a long range of one number into one item of bytes. False if it is no such range.
+static bool fill_range(InitBuilder *builder, InitRange range) {
+    enum { LONG_RANGE = 64 };
+    Sema *sema = builder->sema;
+    if (range.copies < LONG_RANGE || builder->result->items.count == range.first_item)
+        return false;
+    InitItem item = vec_last(&builder->result->items);
+    if (!item.value || !expr_is_number(item.value) || item.bit_field || item.size != range.stride)
+        return false;
+    uint32_t size = range.copies * range.stride;
+    uint8_t *bytes = NULL;
+    if (item.value->bits != 0 && pp_has_room(sema->pp, size, item.value->loc))
+        bytes = arena_alloc(sema->arena, size);
+    for (uint32_t i = 0; bytes && i < size; i++)
+        bytes[i] = i < item.size ? (uint8_t)(item.value->bits >> 8 * i) : bytes[i - item.size];
+    push_item(builder, (InitItem){.offset = item.offset - size, .size = size, .bytes = bytes});
+    return true;
+}
+
+// What to store many times in place of `value`, so that it is worked out only once.
+static Expr *repeatable(InitBuilder *builder, Expr *value) {
+    CConstant constant;
+    if (builder->decl->storage != STORAGE_AUTO ||
+        (ctype_is_scalar(value->type) && constant_evaluate(value, &constant)))
+        return value;
+    return expr_save(builder->sema, value, &builder->result->before);
+}
+
 static void repeat_range(InitBuilder *builder, InitRange range) {
+    Sema *sema = builder->sema;
     Initialiser *init = builder->result;
     uint32_t end = init->items.count;
-    if ((uint64_t)(end - range.first_item) * range.copies + end > MAX_INIT_ITEMS) {
-        fail(builder, builder->decl->loc, "the ranges in this initialiser have too many elements");
+    if (builder->has_failed || sema->diag->stopped || fill_range(builder, range))
         return;
-    }
+    uint64_t total = (uint64_t)(end - range.first_item) * range.copies + end;
+    if (!limit_allows(sema->diag, builder->decl->loc, LIMIT_RANGE_ELEMENTS, total))
+        return;
+    vec_reserve(sema->arena, &init->items, (uint32_t)total);
     for (uint32_t i = range.first_item; i < end; i++) {
         InitItem item = init->items.items[i];
-        if (item.value && item.value->has_effects && builder->decl->storage == STORAGE_AUTO)
-            item.value = init->items.items[i].value =
-                expr_save(builder->sema, item.value, &init->before);
+        if (item.value)
+            item.value = init->items.items[i].value = repeatable(builder, item.value);
         for (uint32_t copy = 0; copy < range.copies; copy++) {
             item.offset -= range.stride;
             push_item(builder, item);
@@ -423,12 +453,12 @@ static void store_run(InitBuilder *builder, const uint8_t *bytes, uint32_t count
 
 void init_bytes(InitBuilder *builder, const uint8_t *bytes, uint32_t count, SourceLoc loc) {
     Sema *sema = builder->sema;
-    for (uint32_t done = 0; done < count;) {
+    for (uint32_t done = 0; done < count && !sema->diag->stopped;) {
         InitTable table = find_table(builder);
         uint32_t run = table.size == 1 ? MIN(table.room, count - done) : 0;
         if (run > 0)
             store_run(builder, bytes + done, run);
-        else
+        else if (pp_has_room(sema->pp, 0, loc))
             init_value(builder, expr_integer(sema, sema_basic(sema, CTYPE_INT), bytes[done], loc));
         done += MAX(run, 1);
     }
@@ -461,7 +491,7 @@ void init_finish(InitBuilder *builder) {
         complete->typedef_name = NULL;
         decl->type = builder->has_failed ? sema_basic(sema, CTYPE_ERROR) : complete;
     }
-    if (builder->has_failed || sema->muted)
+    if (builder->has_failed || sema->muted || sema->diag->stopped)
         return;
     if (builder->is_unordered)
         init_resolve_overrides(sema, builder->result);
@@ -470,7 +500,7 @@ void init_finish(InitBuilder *builder) {
         return;
     }
     decl->size = ctype_size(decl->type) + builder->length * builder->flexible_stride;
-    decl->data = init_evaluate(sema, builder->result);
+    decl->data = init_evaluate(sema, builder->result, decl->loc);
 }
 
 Decl *init_literal_object(Sema *sema, const CType *type, SourceLoc loc) {

@@ -65,4 +65,4 @@ uint64_t init_item_end_bit(const InitItem *item);
 // Sorts the items, and drops those that a later one overrides.
 void init_resolve_overrides(Sema *sema, Initialiser *init);
 // Evaluates the items, and reports any that is not constant.
-StaticData *init_evaluate(Sema *sema, const Initialiser *init);
+StaticData *init_evaluate(Sema *sema, const Initialiser *init, SourceLoc loc);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cc/front/pp/preprocess.h"
 #include "cc/front/sema/constant.h"
 #include "cc/front/sema/init.h"
 
@@ -31,17 +32,57 @@ static int compare_stores(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-// A string is taken apart, since one character of it may be overridden and the rest kept.
+static int compare_offsets(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+// Where the items start and end, in order. Empty if no item is of bytes.
+static U32Vec find_borders(Arena *arena, const Initialiser *init) {
+    U32Vec borders = {0};
+    bool has_bytes = false;
+    for (uint32_t i = 0; i < init->items.count; i++)
+        has_bytes |= init->items.items[i].bytes != NULL;
+    if (!has_bytes)
+        return borders;
+    for (uint32_t i = 0; i < init->items.count; i++) {
+        const InitItem *item = &init->items.items[i];
+        vec_push(arena, &borders, item->offset);
+        vec_push(arena, &borders, (uint32_t)((init_item_end_bit(item) + 7) / 8));
+    }
+    qsort(borders.items, borders.count, sizeof *borders.items, compare_offsets);
+    return borders;
+}
+
+// There must be one.
+static uint32_t border_after(U32Vec borders, uint32_t offset) {
+    uint32_t low = 0, high = borders.count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (borders.items[middle] <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return borders.items[low];
+}
+
+// Bytes are cut wherever another item starts or ends, since some may be overridden and the rest
+// kept.
 static StoreVec sorted_stores(Arena *arena, const Initialiser *init) {
+    U32Vec borders = find_borders(arena, init);
     StoreVec stores = {0};
     vec_reserve(arena, &stores, init->items.count);
     for (uint32_t i = 0; i < init->items.count; i++) {
         InitItem item = init->items.items[i];
         if (!item.bytes)
             vec_push(arena, &stores, (Store){item, i, false});
-        for (uint32_t at = 0; item.bytes && at < item.size; at++)
-            vec_push(arena, &stores,
-                     (Store){{item.offset + at, 1, NULL, NULL, item.bytes + at}, i, false});
+        for (uint32_t end = item.offset + item.size; item.bytes && item.offset < end;) {
+            item.size = border_after(borders, item.offset) - item.offset;
+            vec_push(arena, &stores, (Store){item, i, false});
+            item.offset += item.size;
+            item.bytes += item.size;
+        }
     }
     qsort(stores.items, stores.count, sizeof(Store), compare_stores);
     return stores;
@@ -82,7 +123,7 @@ void init_resolve_overrides(Sema *sema, Initialiser *init) {
             continue;
         if (last && last->bytes && last->bytes + last->size == item->bytes &&
             last->offset + last->size == item->offset)
-            last->size++;
+            last->size += item->size;
         else
             vec_push(sema->arena, &init->items, *item);
     }
@@ -185,10 +226,15 @@ static bool write_items(const Writer *writer, uint32_t offset, const Initialiser
     return true;
 }
 
-StaticData *init_evaluate(Sema *sema, const Initialiser *init) {
+StaticData *init_evaluate(Sema *sema, const Initialiser *init, SourceLoc loc) {
     StaticData *data = NEW(sema->arena, StaticData);
-    if (init->items.count > 0)
-        data->size = (uint32_t)((init_item_end_bit(&vec_last(&init->items)) + 7) / 8);
+    uint32_t count = init->items.count;
+    while (count > 0 && init_item_is_zero(&init->items.items[count - 1]))
+        count--;
+    uint64_t size = count > 0 ? (init_item_end_bit(&init->items.items[count - 1]) + 7) / 8 : 0;
+    if (!pp_has_room(sema->pp, size, loc))
+        return data;
+    data->size = (uint32_t)size;
     data->bytes = arena_alloc(sema->arena, data->size);
     write_items(&(Writer){sema, data}, 0, init);
     return data;

@@ -2,9 +2,6 @@
 #include "cc/front/sema/arithmetic.h"
 #include "cc/front/sema/decl.h"
 
-// Conversions and the like that are still to be added must fit under the limit too.
-enum { DEPTH_MARGIN = 32 };
-
 Expr *expr_leaf(Sema *sema, ExprKind kind, const CType *type, SourceLoc loc) {
     Expr *expr = NEW(sema->arena, Expr);
     expr->kind = kind;
@@ -32,9 +29,8 @@ void expr_adopt(Sema *sema, Expr *parent, const Expr *child) {
     parent->depth = (uint16_t)(child->depth + 1);
     uint32_t depth = sema->stmt_depth + parent->depth;
     sema->deepest = MAX(sema->deepest, depth);
-    if (depth > MAX_TREE_DEPTH - DEPTH_MARGIN && !sema->diag->stopped)
-        diag_fatal(sema->diag, parent->loc, "expression is more than %d operators deep; split it",
-                   MAX_TREE_DEPTH - DEPTH_MARGIN);
+    if (depth > MAX_EXPRESSION_DEPTH)
+        limit_report(sema->diag, parent->loc, LIMIT_EXPRESSION_DEPTH);
 }
 
 Expr *expr_node(Sema *sema, ExprKind kind, const CType *type, Expr *a, Expr *b) {
@@ -48,13 +44,9 @@ Expr *expr_node(Sema *sema, ExprKind kind, const CType *type, Expr *a, Expr *b) 
     return expr;
 }
 
-static bool is_number(const Expr *expr) {
-    return expr->kind == EXPR_INT || expr->kind == EXPR_FLOAT;
-}
-
 Expr *expr_fold(Sema *sema, Expr *expr) {
     const Expr *a = expr->a, *b = expr->b;
-    if (!is_number(a) || (b && !is_number(b)) || !ctype_is_scalar(expr->type) ||
+    if (!expr_is_number(a) || (b && !expr_is_number(b)) || !ctype_is_scalar(expr->type) ||
         expr->type->kind == CTYPE_COMPLEX)
         return expr;
     CConstant value = {.bits = a->bits}, right = {.bits = b ? b->bits : 0};
@@ -115,7 +107,7 @@ Expr *expr_sequence(Sema *sema, Expr *first, Expr *then) {
 }
 
 Expr *expr_save(Sema *sema, Expr *value, Expr **setup) {
-    if (is_number(value) || expr_is_invalid(value))
+    if (expr_is_number(value) || expr_is_invalid(value))
         return value;
     Decl *saved = decl_hidden(sema, STORAGE_AUTO, value->type, value->loc);
     Expr *place = expr_of_decl(sema, saved, value->loc);

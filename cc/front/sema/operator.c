@@ -1,5 +1,6 @@
 // The unary, binary and conditional operators (C17 6.5.3, 6.5.5 to 6.5.15, 6.5.17).
 #include "cc/front/sema/arithmetic.h"
+#include "cc/front/sema/decl.h"
 #include "cc/front/sema/vector.h"
 #include "cc/front/sema/warn.h"
 
@@ -41,7 +42,9 @@ static Expr *take_address(Sema *sema, Expr *place) {
     if (root && root->is_register)
         return expr_error(sema, place, "address of register variable '%s' requested",
                           root->name->text);
-    return expr_address_of(sema, place, ctype_pointer(sema->types, place->type));
+    const CType *pointer = derive_pointer(sema, place->type, place->loc);
+    return pointer->kind == CTYPE_ERROR ? expr_invalid(sema, place->loc)
+                                        : expr_address_of(sema, place, pointer);
 }
 
 static Expr *dereference(Sema *sema, Expr *pointer) {
@@ -350,12 +353,17 @@ static Expr *build_conditional(Binary *arms, Expr *condition) {
 Expr *expr_conditional(Sema *sema, Expr *condition, Expr *then, Expr *otherwise, SourceLoc loc) {
     SourceRange range = {condition->range.first, otherwise->range.last};
     Expr *setup = NULL;
-    CConstant constant;
-    condition = expr_condition(sema, condition);
-    if (!then && !expr_is_invalid(condition) && !constant_evaluate(condition, &constant))
-        condition = expr_save(sema, expr_promote(sema, condition), &setup);
+    bool truth;
     Binary arms = {.sema = sema, .loc = loc};
-    arms.a = then ? expr_value(sema, then) : condition;
+    condition = expr_condition(sema, condition);
+    if (then) {
+        arms.a = expr_value(sema, then);
+    } else if (!expr_is_invalid(condition) && constant_condition(condition, &truth)) {
+        arms.a = condition; // sharing it instead would double the work at each level
+        condition = int_constant(sema, truth, loc);
+    } else {
+        arms.a = condition = expr_save(sema, expr_promote(sema, condition), &setup);
+    }
     arms.b = expr_value(sema, otherwise);
     Expr *result = expr_sequence(sema, setup, build_conditional(&arms, condition));
     return expr_located(result, loc, range.first, range.last);

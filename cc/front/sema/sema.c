@@ -207,6 +207,10 @@ bool expr_warning(Sema *sema, Warning warning, const Expr *expr, const char *for
     return shown;
 }
 
+bool sema_fits_object(Sema *sema, uint64_t size, SourceLoc loc) {
+    return limit_allows(sema->diag, loc, LIMIT_OBJECT_SIZE, size);
+}
+
 void sema_extension(Sema *sema, SourceLoc loc, const char *what) {
     if (!sema->extension)
         sema_warning(sema, WARN_PEDANTIC, loc, "ISO C does not allow %s", what);

@@ -6,7 +6,7 @@
 #include "cc/front/options.h"
 #include "cc/front/tree.h"
 #include "cc/ir/context.h"
-#include "cc/support/diag.h"
+#include "cc/support/limits.h"
 
 // What a name means in one scope, as an ordinary identifier or as a tag.
 typedef struct Binding {
@@ -157,6 +157,8 @@ void sema_note(Sema *sema, SourceLoc loc, const char *format, ...) PRINTF_LIKE(3
 Expr *expr_error(Sema *sema, const Expr *expr, const char *format, ...) PRINTF_LIKE(3, 4);
 bool expr_warning(Sema *sema, Warning warning, const Expr *expr, const char *format, ...)
     PRINTF_LIKE(4, 5);
+// False, with an error, if an object can't be so large.
+bool sema_fits_object(Sema *sema, uint64_t size, SourceLoc loc);
 // For -Wpedantic: `what` is an extension, or is not in the standard before `since`.
 void sema_extension(Sema *sema, SourceLoc loc, const char *what);
 void sema_newer_feature(Sema *sema, SourceLoc loc, Standard since, const char *what);

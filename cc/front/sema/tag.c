@@ -2,8 +2,6 @@
 #include "cc/front/sema/arithmetic.h"
 #include "cc/front/sema/decl.h"
 
-enum { MAX_MEMBER_DEPTH = 1024 };
-
 Tag *tag_declare(Sema *sema, CTypeKind kind, const Name *name, SourceLoc loc, TagUse use) {
     const Binding *binding = name ? scope_info(sema, name)->tag : NULL;
     if (binding && (use == TAG_MENTION || binding->depth == sema->scope->depth)) {
@@ -75,8 +73,6 @@ static bool check_member_type(Sema *sema, const Member *member) {
     else if (!ctype_is_complete(type) && !is_flexible(type))
         sema_error(sema, member->loc, "member '%s' has the incomplete type %s", name,
                    sema_type_text(sema, type));
-    else if (type->tag && type->tag->depth > MAX_MEMBER_DEPTH)
-        sema_error(sema, member->loc, "members are nested more than %d deep", MAX_MEMBER_DEPTH);
     else
         return type->kind != CTYPE_ERROR;
     return false;
@@ -130,7 +126,6 @@ static void check_flexible_members(Sema *sema, const Tag *tag) {
 
 void tag_finish_record(Sema *sema, Tag *tag, const Attributes *attributes, uint32_t pack_limit) {
     check_flexible_members(sema, tag);
-    check_duplicates(sema, tag, tag);
     if (tag->members.count == 0)
         sema_extension(sema, tag->loc, "a struct or union with no members");
     tag->is_being_defined = false;
@@ -141,7 +136,10 @@ void tag_finish_record(Sema *sema, Tag *tag, const Attributes *attributes, uint3
     tag->is_maybe_unused = attributes->flags & ATTR_UNUSED;
     tag->align = attributes->align;
     if (!ctype_lay_out(tag, pack_limit))
-        sema_error(sema, tag->loc, "%s is too large", sema_type_text(sema, tag->type));
+        limit_report(sema->diag, tag->loc, LIMIT_OBJECT_SIZE);
+    if (limit_allows(sema->diag, tag->loc, LIMIT_MEMBER_DEPTH, tag->depth) &&
+        limit_allows(sema->diag, tag->loc, LIMIT_MEMBERS, tag->member_total))
+        check_duplicates(sema, tag, tag);
 }
 
 // ---- Enums ----

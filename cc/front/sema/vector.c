@@ -3,9 +3,6 @@
 
 #include "cc/front/sema/arithmetic.h"
 
-// Operations without an instruction are unrolled, so the length has a limit.
-enum { MOST_LANES = 1024 };
-
 static const CType *make_vector(Sema *sema, const CType *lane, uint32_t count) {
     CType *vector = ctype_vector(sema->types, lane, count);
     vector->in_register = vector->size * 8 == sema->ctx->target->vector_bits;
@@ -19,9 +16,9 @@ static const CType *vector_of_scalar(Sema *sema, const CType *lane, uint32_t siz
         return sema_basic(sema, CTYPE_ERROR);
     }
     uint32_t count = size / ctype_size(lane);
-    if (size % ctype_size(lane) != 0 || !is_power_of_two(count) || count > MOST_LANES) {
+    if (size % ctype_size(lane) != 0 || !is_power_of_two(count) || count > MAX_VECTOR_LANES) {
         sema_error(sema, loc, "a vector's size must be that of %s times a power of two up to %d",
-                   sema_type_text(sema, lane), MOST_LANES);
+                   sema_type_text(sema, lane), MAX_VECTOR_LANES);
         return sema_basic(sema, CTYPE_ERROR);
     }
     const CType *vector = make_vector(sema, ctype_underlying(lane)->plain, count);
@@ -34,10 +31,9 @@ const CType *vector_derive(Sema *sema, const CType *type, uint32_t size, SourceL
     if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY && type->kind != CTYPE_FUNCTION)
         return vector_of_scalar(sema, type, size, loc);
     const CType *base = vector_derive(sema, type->base, size, loc);
-    if (type->kind == CTYPE_ARRAY && (uint64_t)type->count * ctype_size(base) > MAX_OBJECT_SIZE) {
-        sema_error(sema, loc, "array is too large");
+    if (type->kind == CTYPE_ARRAY &&
+        !sema_fits_object(sema, (uint64_t)type->count * ctype_size(base), loc))
         base = sema_basic(sema, CTYPE_ERROR);
-    }
     if (base->kind == CTYPE_ERROR)
         return base;
     CType *copy = ctype_variant(sema->types, type);

@@ -19,7 +19,9 @@ static CType *copy_type(CTypeTable *table, const CType *model) {
 }
 
 static CType *derive(CTypeTable *table, CTypeKind kind, const CType *base) {
-    return copy_type(table, &(CType){.kind = kind, .base = base, .depth = base->depth + 1U});
+    return copy_type(
+        table,
+        &(CType){.kind = kind, .base = base, .depth = base->depth + 1U, .parts = base->parts + 1});
 }
 
 static void add_basic(CTypeTable *table, CTypeKind kind, ScalarLayout layout, bool is_signed) {

@@ -80,7 +80,8 @@ struct CType {
     const CType *typedef_of;    // what that name stands for
     const CType *plain;         // without qualifiers; itself if it has none
     SourceLoc typedef_loc;      // where that name was declared
-    uint16_t depth;             // of derivation, to bound recursion over types
+    uint16_t depth;             // of derivations and typedefs, to bound recursion over types
+    uint32_t parts;             // derivations, if it were written out in full, to bound the time
     struct CTypeCache *cache;   // derived types that have been made already
 };
 
@@ -109,7 +110,8 @@ struct Tag {
     // The greatest alignment of a member, or of a bit-field's declared type, ignoring `aligned` on
     // the struct itself. The calling convention goes by this.
     uint32_t natural_align;
-    uint32_t depth; // of nested members, to bound recursion over types
+    uint32_t depth;        // of nested members, to bound recursion over types
+    uint64_t member_total; // at all depths, to bound the time
     VEC(Member) members;
     const CType *integer; // an enum's underlying type
     VEC(Decl *) enumerators;
@@ -148,9 +150,8 @@ Tag *ctype_new_tag(CTypeTable *table, CTypeKind kind, const Name *name, SourceLo
 const CType *ctype_integer_of_size(const CTypeTable *table, uint32_t size, bool is_signed);
 
 // Places the members and completes the tag. `tag->align` holds what `aligned` asks for, or 0, and
-// `pack_limit` what `#pragma pack` allows, or 0. False if the type is too large.
+// `pack_limit` what `#pragma pack` allows, or 0. False if it is over MAX_OBJECT_SIZE.
 bool ctype_lay_out(Tag *tag, uint32_t pack_limit);
-enum { MAX_OBJECT_SIZE = 0x7fffffff };
 
 // ---- Relations ----
 

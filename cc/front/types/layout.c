@@ -1,6 +1,7 @@
 // Lays out structs and unions by the AAPCS, with GCC's rules for `packed`, `aligned` and
 // `#pragma pack`. Positions are counted in bits.
 #include "cc/front/types/ctype.h"
+#include "cc/support/limits.h"
 
 static uint64_t round_to_bytes(uint64_t bits, uint32_t bytes) {
     uint64_t unit = (uint64_t)bytes * 8;
@@ -45,15 +46,17 @@ static void inherit_properties(Tag *tag, const Member *member) {
     tag->natural_align = MAX(tag->natural_align, member->align);
     if (member->is_bit_field)
         tag->natural_align = MAX(tag->natural_align, ctype_align(type));
-    while (type->kind == CTYPE_ARRAY)
-        type = type->base;
+    uint32_t depth = 1;
+    for (; type->kind == CTYPE_ARRAY; type = type->base)
+        depth++;
     tag->has_const_member |= (type->quals & QUAL_CONST) != 0;
     tag->has_volatile_member |= (type->quals & QUAL_VOLATILE) != 0;
-    uint32_t depth = member->type->depth + 1U;
+    tag->member_total++;
     if (ctype_is_record(type)) {
         tag->has_const_member |= type->tag->has_const_member;
         tag->has_volatile_member |= type->tag->has_volatile_member;
         tag->has_flexible_array |= type->tag->has_flexible_array;
+        tag->member_total += type->tag->member_total;
         depth += type->tag->depth;
     }
     tag->depth = MAX(tag->depth, depth);
