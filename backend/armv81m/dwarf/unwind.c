@@ -1,11 +1,10 @@
 // Works out how to unwind from each instruction by following what the final code does to sp. So it
 // does not matter where the prologue and the epilogues are, or how many.
+#include "backend/armv81m/abi.h"
 #include <string.h>
 
 #include "backend/armv81m/dwarf/constants.h"
 #include "backend/armv81m/dwarf/records.h"
-
-enum { WORD = 4 };
 
 static bool must_be_restored(unsigned unit) {
     return (UNITS_CALLEE_SAVED | reg_units(REG_LR)) >> unit & 1;
@@ -20,10 +19,10 @@ static int32_t *depth_of(UnwindRule *rule, unsigned unit) {
 
 // Only the first save of a register holds the caller's value.
 static void transfer_list(StackState *state, uint64_t units, bool is_push) {
-    int32_t bytes = WORD * (int32_t)count_ones(units);
+    int32_t bytes = WORD_BYTES * (int32_t)count_ones(units);
     int32_t depth = state->depth + (is_push ? bytes : 0);
     state->depth += is_push ? bytes : -bytes;
-    for (; units && state->is_known; units &= units - 1, depth -= WORD) {
+    for (; units && state->is_known; units &= units - 1, depth -= WORD_BYTES) {
         unsigned unit = trailing_zeros(units);
         int32_t *saved = must_be_restored(unit) ? depth_of(&state->rule, unit) : NULL;
         if (saved && *saved == (is_push ? 0 : depth))

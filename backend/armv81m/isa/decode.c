@@ -7,7 +7,7 @@
 #include "backend/armv81m/isa/encode.h"
 #include "backend/armv81m/isa/fields.h"
 
-enum { S_BIT = 1 << 20, WIDE_COND_AT = 22, NARROW_COND_AT = 8, LARGEST_CHOICE = 270 };
+enum { LARGEST_CHOICE = 270 };
 
 // Gathers the bits under `mask`.
 static uint32_t extract(uint32_t bits, uint32_t mask) {

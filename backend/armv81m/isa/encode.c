@@ -4,7 +4,7 @@
 
 #include "backend/armv81m/isa/fields.h"
 
-enum { S_BIT = 1 << 20, WIDE_COND_AT = 22, NARROW_COND_AT = 8, MAX_FP_LIST_WORDS = 32 };
+enum { MAX_FP_LIST_WORDS = 32 };
 
 // Spreads the low bits of `field` over the set bits of `mask`, a run at a time.
 static uint32_t deposit(uint64_t field, uint32_t mask) {
