@@ -49,8 +49,26 @@ static void push_item(InitBuilder *builder, InitItem item) {
     vec_push(builder->sema->arena, &builder->result->items, item);
 }
 
+static bool is_at_end(const InitBuilder *builder) {
+    for (uint32_t i = 1; i < builder->frames.count; i++) {
+        const InitFrame *frame = &builder->frames.items[i];
+        if (frame->type->kind == CTYPE_ARRAY ||
+            (frame->type->kind == CTYPE_STRUCT &&
+             frame->index + 1 < frame->type->tag->members.count))
+            return false;
+    }
+    return true;
+}
+
 // A new initialiser for a whole subobject replaces all that it had.
-static void erase(InitBuilder *builder, uint32_t offset, uint32_t size) {
+static void erase(InitBuilder *builder, uint32_t offset, const CType *type) {
+    uint32_t size = ctype_size(type), end = (uint32_t)((builder->end_bit + 7) / 8);
+    bool is_open_ended =
+        ctype_is_record(type) ? type->tag->has_flexible_array : type->bound == ARRAY_UNBOUNDED;
+    if (is_open_ended && builder->flexible_stride > 0 && is_at_end(builder)) {
+        size = MAX(size, end - MIN(offset, end));
+        builder->length = 0;
+    }
     if (size > 0 && ((uint64_t)offset * 8 < builder->end_bit || builder->ranges.count > 0)) {
         push_item(builder, (InitItem){.offset = offset, .size = size});
         builder->is_unordered = true;
@@ -77,7 +95,7 @@ static void choose_union_member(InitBuilder *builder, const InitFrame *frame) {
     bool is_change = chosen->number != frame->index + 1U;
     chosen->number = frame->index + 1U;
     if (is_change)
-        erase(builder, frame->offset, frame->type->tag->size);
+        erase(builder, frame->offset, frame->type);
 }
 
 // The subobject at the top frame's position, which must not be exhausted.
@@ -124,17 +142,6 @@ static bool find_room(InitBuilder *builder, SourceLoc loc) {
         }
         builder->frames.count--;
         advance(builder);
-    }
-    return true;
-}
-
-static bool is_at_end(const InitBuilder *builder) {
-    for (uint32_t i = 1; i < builder->frames.count; i++) {
-        const InitFrame *frame = &builder->frames.items[i];
-        if (frame->type->kind == CTYPE_ARRAY ||
-            (frame->type->kind == CTYPE_STRUCT &&
-             frame->index + 1 < frame->type->tag->members.count))
-            return false;
     }
     return true;
 }
@@ -241,7 +248,7 @@ void init_open_brace(InitBuilder *builder, SourceLoc loc) {
     if (find_room(builder, loc))
         object = current(builder, loc);
     if (object.type->kind != CTYPE_ERROR && !object.bit_field)
-        erase(builder, object.offset, ctype_size(object.type));
+        erase(builder, object.offset, object.type);
     builder->is_designated = false;
     descend(builder, object, true, loc);
 }
@@ -343,6 +350,7 @@ static void store_string(InitBuilder *builder, Subobject array, const Expr *stri
         builder->has_failed = true;
         return;
     }
+    erase(builder, array.offset, array.type);
     if (array.type->bound == ARRAY_UNBOUNDED) {
         builder->length = string->type->count;
     } else if (size > array.type->size) {
@@ -351,7 +359,6 @@ static void store_string(InitBuilder *builder, Subobject array, const Expr *stri
                          sema_type_text(sema, array.type));
         size = array.type->size;
     }
-    erase(builder, array.offset, array.type->size);
     if (size > 0)
         push_item(builder,
                   (InitItem){.offset = array.offset, .size = size, .bytes = string->string->bytes});
@@ -369,8 +376,11 @@ static void store_value(InitBuilder *builder, Subobject object, Expr *value) {
     }
     if (object.bit_field)
         warn_bit_field_value(sema, value, object.bit_field);
-    if (object.type->bound == ARRAY_UNBOUNDED)
+    if (object.type->bound == ARRAY_UNBOUNDED) {
+        check_flexible(builder, object, value->loc);
+        erase(builder, object.offset, object.type);
         builder->length = value->type->count;
+    }
     uint32_t size = ctype_size(value->type);
     if (size > 0)
         push_item(builder, (InitItem){object.offset, size, object.bit_field, value, NULL});
