@@ -4,8 +4,9 @@
 #include "backend/armv81m/mir/masks.h"
 #include "backend/armv81m/passes/passes.h"
 #include "backend/armv81m/schedule/region.h"
+
 // In simulated instructions.
-enum { VECTOR_LOOP_BUDGET = 16000, OTHER_BUDGET = 2000 };
+enum { LARGE_BUDGET = 16000, SMALL_BUDGET = 2000, MOVES_EACH = 16 };
 // The operands of an access with an offset, and of one that writes back.
 enum { BASE = 1, OFFSET = 2, OLD_BASE = 2, STEP = 3 };
 enum { FP_WORDS = 32, SAFE_CORE_WORDS = 10, NO_NODE = REGION_LIMIT };
@@ -38,6 +39,40 @@ static DyingValue describe(const Scheduler *s, Reg reg) {
     bool is_empty = def && def->kind == PSEUDO_UNDEF;
     return (DyingValue){local_of(s, reg)->readers, class_is_core(reg_class) ? BANK_CORE : BANK_FP,
                         is_empty ? 0 : class_layout(s->func->machine, reg_class).size / 4};
+}
+
+// A small step is likely to get a 16-bit row, and so to share a cycle with another.
+static Pairing likely_pairing(const MInst *inst) {
+    bool is_step = inst->kind == INST_ADD_IMM || inst->kind == INST_SUB_IMM;
+    return is_step && inst->operands[2].kind == MO_IMM && inst->operands[2].imm >= 0 &&
+                   inst->operands[2].imm <= UINT8_MAX
+               ? PAIRS_EITHER
+               : PAIRS_NEVER;
+}
+
+static bool are_neighbouring_words(const MInst *a, const MInst *b) {
+    if ((a->kind != INST_LDR_IMM && a->kind != INST_STR_IMM) || b->kind != a->kind ||
+        MIN(a->access.align, b->access.align) < 4 || a->access.is_volatile ||
+        b->access.is_volatile || a->operands[BASE].kind != b->operands[BASE].kind ||
+        minst_reg(a, BASE) != minst_reg(b, BASE))
+        return false;
+    int64_t gap = a->operands[OFFSET].imm - b->operands[OFFSET].imm;
+    return gap == 4 || gap == -4;
+}
+
+// Notes what will take less time after allocation, if it stands together.
+static void foresee_pairs(Region *region, bool has_vectors) {
+    for (uint32_t i = 0; i < region->count; i++) {
+        Node *node = &region->nodes[i];
+        node->pairing = (uint8_t)(has_vectors ? likely_pairing(node->inst) : PAIRS_NEVER);
+        for (uint32_t j = 0; j < i && !node->twin; j++) {
+            Node *other = &region->nodes[j];
+            if (!other->twin && are_neighbouring_words(other->inst, node->inst)) {
+                node->twin = other;
+                other->twin = node;
+            }
+        }
+    }
 }
 
 static void add_node(const Scheduler *s, MInst *inst) {
@@ -197,8 +232,16 @@ static bool ends_region(const MInst *inst) {
            inst->kind == PSEUDO_LOOP_START;
 }
 
+// A scalar loop gets enough to try moving each of its instructions, at a whole simulation a move.
+static uint32_t search_budget(const Region *region, const MBlock *block, bool has_vectors) {
+    uint32_t needed = region->is_cyclic ? MOVES_EACH * region->count * region->count : 0;
+    if (mblock_loops_to_itself(block))
+        return has_vectors ? LARGE_BUDGET : MIN(MAX(needed, SMALL_BUDGET), LARGE_BUDGET);
+    return has_vectors && block->loop_depth > 0 ? SMALL_BUDGET : 0;
+}
+
 // Returns the instruction after the region that starts at `first`.
-static MInst *schedule_region(Scheduler *s, MInst *first, uint32_t budget) {
+static MInst *schedule_region(Scheduler *s, MInst *first, bool has_vectors) {
     Region *region = s->region;
     MBlock *block = first->block;
     bool starts_block = first == block->first;
@@ -219,17 +262,13 @@ static MInst *schedule_region(Scheduler *s, MInst *first, uint32_t budget) {
     if (starts_block && mblock_loops_to_itself(block) &&
         (end->kind == PSEUDO_LOOP_DEC || end == mblock_tail(block)))
         follow_back_edge(s, block);
+    if (region->is_cyclic)
+        foresee_pairs(region, has_vectors);
     weigh_registers(s);
-    region_schedule(region, budget, end);
+    region_schedule(region, search_budget(region, block, has_vectors), end);
     rebase_accesses(s, end);
     bring_undefs_close(s);
     return end;
-}
-
-static uint32_t search_budget(const MBlock *block, bool has_vectors) {
-    if (mblock_loops_to_itself(block))
-        return has_vectors ? VECTOR_LOOP_BUDGET : OTHER_BUDGET;
-    return has_vectors && block->loop_depth > 0 ? OTHER_BUDGET : 0;
 }
 
 // Longer lives for registers cost bytes, so scalar code is left alone unless speed is the aim.
@@ -245,9 +284,8 @@ static void schedule_early(Context *ctx, MFunc *func) {
         bool has_vectors = func->has_vectors && mblock_has_vector_code(block);
         if (block->frequency <= COLD_FREQUENCY || !(takes_scalars || has_vectors))
             continue;
-        uint32_t budget = search_budget(block, has_vectors);
         for (MInst *inst = block->first; inst;)
-            inst = ends_region(inst) ? minst_next(inst) : schedule_region(&s, inst, budget);
+            inst = ends_region(inst) ? minst_next(inst) : schedule_region(&s, inst, has_vectors);
     }
 }
 

@@ -19,7 +19,7 @@ typedef struct {
 } Feed;
 
 // An instruction or a bundle. Nodes are numbered in their original order.
-typedef struct {
+typedef struct Node {
     MInst *inst;
     MEffects effects;
     InstTiming timing; // with no cycles if it is expected to vanish
@@ -34,6 +34,7 @@ typedef struct {
     uint8_t input_count, inputs[MOST_FEEDS]; // indexes of `Region.values`
     uint8_t made_words[2];                   // by bank
     bool is_early_clobber;
+    const struct Node *twin; // straight after this, it will become half of one LDRD or STRD
 } Node;
 
 enum { BANK_CORE, BANK_FP, BANK_COUNT };

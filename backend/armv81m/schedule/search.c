@@ -22,6 +22,7 @@ typedef struct {
     int32_t now, pipes[PIPE_KINDS], beats, arithmetic, scalars;
     uint8_t open_slots; // of the VPT block that is being filled
     bool can_pair;
+    const Node *last;
     int32_t *issued, *issued_before; // by node: in this round, and in the last
 } Clock;
 
@@ -38,6 +39,8 @@ static int32_t issue_time(const Clock *clock, const Node *node) {
     int32_t ready = inputs_ready(clock, node), now = clock->now;
     if (node->timing.cycles == 0)
         return ready;
+    if (node->twin && node->twin == clock->last)
+        return MAX(now - 1, ready);
     for (unsigned pipes = node->timing.pipes; pipes; pipes &= pipes - 1)
         ready = MAX(ready, clock->pipes[trailing_zeros(pipes)]);
     if (node->is_masked && clock->open_slots == 0)
@@ -54,6 +57,7 @@ static void issue(Clock *clock, const Region *region, uint32_t index) {
     int32_t at = clock->issued[index] = issue_time(clock, node), end = at + node->timing.cycles;
     if (node->timing.cycles == 0)
         return;
+    clock->last = node;
     clock->can_pair = node->pairing != PAIRS_NEVER && at >= clock->now;
     clock->now = end - node->timing.is_vector;
     if (node->is_masked)
@@ -164,6 +168,7 @@ static void price(const Region *region, Candidate *candidate) {
         clock.issued_before = table.times[0];
         clock.scalars = clock.beats;
         clock.can_pair = false;
+        clock.last = NULL;
         clock.open_slots = 0;
         for (uint32_t i = 0; i < region->count; i++)
             issue(&clock, region, candidate->order.nodes[i]);
@@ -178,6 +183,8 @@ static void price(const Region *region, Candidate *candidate) {
 static uint32_t fewest_cycles(const Region *region) {
     uint32_t pipes[PIPE_KINDS] = {0}, slots = 0, pairable = 0, seconds = 0;
     for (const Node *node = region->nodes; node < region->nodes + region->count; node++) {
+        if (node->twin && node->twin < node)
+            continue;
         slots += (uint32_t)node->timing.cycles - node->timing.is_vector;
         pairable += node->pairing != PAIRS_NEVER;
         seconds += node->pairing == PAIRS_EITHER;
