@@ -94,7 +94,8 @@ bool plan_widen_whole(Plan *plan) {
     w.is_descending = walks_down(kernel);
     w.active = const_bits(w.func, type_like(w.ints, TYPE_I1), 1);
     Accumulation **states = widen_step(&w);
-    if (!states)
+    // A gap in a group of paired rounds reaches past the one round that is spared.
+    if (!states || (kernel->pairs_rounds && w.reads_gaps))
         return false;
     Handover *handover = plan->handover = NEW(arena, Handover);
     Value *steps = w.carried.items[0].start = divide_rounds(&w, &entry, handover);
