@@ -122,6 +122,19 @@ static void use_new_value(const DomTree *dom, const Loop *loop, Inst *step) {
     }
 }
 
+// In `out[count++] = x` under a condition, the step can wait until the old value has been used.
+static void delay_conditional_step(const Loop *loop, const Value *param) {
+    FOR_USES(use, param) {
+        Inst *step = use->user;
+        if (step->op != OP_ADD || !value_is_number(inst_arg(step, 1)) ||
+            !loop_contains(loop, step->block) || !value_has_one_use(inst_result(step)))
+            continue;
+        Inst *user = inst_result(step)->uses->user;
+        if (user == step->block->last && user->op == OP_JUMP)
+            inst_place(step, step->block, user);
+    }
+}
+
 static void step_late(Context *ctx, Func *func) {
     (void)ctx;
     const LoopForest *forest = loop_forest(func);
@@ -131,8 +144,11 @@ static void step_late(Context *ctx, Func *func) {
         for (uint32_t k = 0; k < loop->header->params.count; k++) {
             const Value *param = loop->header->params.items[k];
             Inst *step = step_of(loop, param);
-            if (!step || type_is_vector(param->type) || loop_of(forest, loop->latch) != loop ||
-                !has_few_uses(param) || !has_few_uses(inst_result(step)))
+            if (type_is_vector(param->type) || !has_few_uses(param))
+                continue;
+            if (!step)
+                delay_conditional_step(loop, param);
+            if (!step || loop_of(forest, loop->latch) != loop || !has_few_uses(inst_result(step)))
                 continue;
             sink_step(dom, loop, step);
             use_new_value(dom, loop, step);

@@ -28,6 +28,24 @@ NOINLINE char *digits_before(char *end, uint32_t value) {
     return end;
 }
 
+// CHECK-LABEL: squares:
+// CHECK: strd r{{[0-9]+}}, r{{[0-9]+}}, [r0], #8
+NOINLINE void squares(int64_t *to, const int32_t *from, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        to[i] = (int64_t)from[i] * from[i];
+}
+
+// CHECK-LABEL: keep_odd:
+// CHECK: strne
+// CHECK-NEXT: addne
+NOINLINE unsigned keep_odd(int32_t *values, unsigned count) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (values[i] & 1)
+            values[kept++] = values[i];
+    return kept;
+}
+
 int main(void) {
     for (unsigned count = 0; count < LONGEST; count++) {
         uint32_t values[LONGEST];
@@ -37,6 +55,11 @@ int main(void) {
         for (unsigned i = 0; i < LONGEST; i++)
             EXPECT(values[i] == (i < count ? (i + 1) * (i + 2) / 2 : i + 1));
     }
+    int32_t numbers[] = {-3, 70000, 5};
+    int64_t wide[4] = {0};
+    squares(wide, numbers, 3);
+    EXPECT(wide[0] == 9 && wide[1] == 4900000000 && wide[2] == 25 && wide[3] == 0);
+    EXPECT(keep_odd(numbers, 3) == 2 && numbers[0] == -3 && numbers[1] == 5);
     char text[4];
     EXPECT(digits_before(text + 4, 0751) == text + 1 && text[1] == '7' && text[3] == '1');
     return 0;
