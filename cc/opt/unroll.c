@@ -100,6 +100,18 @@ static bool walks_along_rows(Scev *scev, const Loop *loop) {
     return false;
 }
 
+// No instruction joins the bits of all lanes, so a short loop that does so is slow as a vector.
+static bool joins_bits(const Loop *loop) {
+    for (uint32_t i = 0; i < loop->back_edge->args.count; i++) {
+        const Inst *inst = value_inst(edge_arg(loop->back_edge, i));
+        while (inst && (inst->op == OP_TRUNC || inst->op == OP_ZEXT || inst->op == OP_SEXT))
+            inst = value_inst(inst_arg(inst, 0));
+        if (inst && (inst->op == OP_AND || inst->op == OP_OR || inst->op == OP_XOR))
+            return true;
+    }
+    return false;
+}
+
 static bool should_unroll(const Context *ctx, Scev *scev, const Loop *loop, uint32_t rounds,
                           bool is_early) {
     LoopHints hints = loop->header->hints;
@@ -119,9 +131,9 @@ static bool should_unroll(const Context *ctx, Scev *scev, const Loop *loop, uint
         return false;
     bool may_vectorise = ctx->options.vectorise && ctx->target->vector_bits > 0 &&
                          !hints.no_vectorise && body.steps_through_memory && !body.has_call;
-    bool hides_outer_loop = loop->parent && loop->parent->children.count == 1 &&
-                            rounds < MAX_ROUNDS &&
-                            (rounds < VECTOR_ROUNDS || !walks_along_rows(scev, loop));
+    bool hides_outer_loop =
+        loop->parent && loop->parent->children.count == 1 && rounds < MAX_ROUNDS &&
+        (rounds < VECTOR_ROUNDS || joins_bits(loop) || !walks_along_rows(scev, loop));
     return (body.is_scalar || rounds <= SHORT_ROUNDS + 1) &&
            (!is_early || !may_vectorise || rounds <= SHORT_ROUNDS || hides_outer_loop);
 }

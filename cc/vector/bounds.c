@@ -51,7 +51,9 @@ static Bounds bounds_of_logic(NodeKind kind, Bounds a, Bounds b) {
     }
     int64_t low = MIN(a.low, b.low), high = MAX(MAX(a.high, b.high), 0);
     unsigned bits = bit_length((uint64_t)(high | (low < 0 ? ~low : 0)));
-    return low < 0 ? bounds_of_type(bits + 1, true) : bounds_of_type(bits, false);
+    if (low < 0)
+        return bounds_of_type(bits + 1, true);
+    return (Bounds){kind == NODE_OR ? MAX(a.low, b.low) : 0, (int64_t)low_bits(bits)};
 }
 
 Bounds bounds_of_operation(NodeKind kind, Bounds a, Bounds b) {

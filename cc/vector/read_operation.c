@@ -147,6 +147,15 @@ static Node *read_byte_swap(Operands *in) {
                      node_wrap(in->graph, node_of_bits(in->graph, model, TYPE_I16), 16, false), 16);
 }
 
+static Node *read_leading_zeros(Operands *in) {
+    Node *x = in->args[0] = operand(in, 0, false);
+    if (x->is_assumed || !node_fits(x, in->bits, false))
+        return read_opaque(in, range_unsigned(0, in->bits, in->bits));
+    return read_opaque(in,
+                       range_unsigned(in->bits - bit_length((uint64_t)x->bounds.high),
+                                      in->bits - bit_length((uint64_t)x->bounds.low), in->bits));
+}
+
 static Node *read_fixed_point(const Operands *in) {
     Graph *graph = in->graph;
     Op op = in->inst->op;
@@ -225,11 +234,10 @@ static Node *read_integer(Operands *in) {
     case OP_ICMP: return read_comparison(in);
     case OP_BSWAP: return read_byte_swap(in);
     case OP_POPCOUNT: return node_popcount(graph, operand(in, 0, false));
-    case OP_CLZ:
+    case OP_CLZ: return read_leading_zeros(in);
     case OP_BITREV:
         in->args[0] = operand(in, 0, false);
-        return read_opaque(in, op == OP_CLZ ? range_unsigned(0, in->bits, in->bits)
-                                            : range_full(in->bits));
+        return read_opaque(in, range_full(in->bits));
     case OP_SITOFP:
     case OP_UITOFP:
         in->args[0] = operand(in, 0, op == OP_SITOFP);

@@ -76,6 +76,9 @@ Value *widen_operation(Widener *w, Node *node) {
         return lanes_with(w, OP_LSHR,
                           lanes_op(w, op, w->ints, widen_low(w, args[0], node->bits), NULL, NULL),
                           node->bits);
+    if (op == OP_CLZ && node->bits > w->width && node_fits(args[0], w->width, false))
+        return lanes_with(w, OP_ADD, lanes_op(w, op, w->ints, widen_value(w, args[0]), NULL, NULL),
+                          node->bits - w->width);
     if (node->bits != w->width)
         return widen_fail(w, TOO_WIDE);
     if ((op == OP_FADD || op == OP_FSUB) &&

@@ -184,3 +184,26 @@ LOOP(blend_by_difference, uint8_t, uint8_t, 1) {
         d[i] = b[i] + ((a[i] - b[i]) * alpha >> 8);
     return 0;
 }
+
+// CHECK-LABEL: {{^}}narrow_zeros:
+// CHECK: vclz.i16
+// CHECK: .size
+LOOP(narrow_zeros, uint16_t, uint16_t, 1) {
+    for (int i = 0; i < n; i++)
+        d[i] = a[i] >> (31 - __builtin_clz(b[i] | 4));
+    return 0;
+}
+
+// CHECK-LABEL: {{^}}packed_bits:
+// CHECK: vsli.8
+// CHECK: letp
+// CHECK: .size
+LOOP(packed_bits, uint8_t, uint8_t, 8) {
+    for (int i = 0; i < n; i++) {
+        uint8_t bits = 0;
+        for (int k = 0; k < 8; k++)
+            bits |= (a[8 * i + k] > 127) << k;
+        d[i] = bits;
+    }
+    return 0;
+}
