@@ -229,6 +229,8 @@ static void settle(OptionReader *reader) {
     }
     if (options->language.skip_missing_headers && !options->depend.instead_of_output)
         diag_error(reader->diag, 0, "'-MG' needs '-M' or '-MM'");
+    if (options->print.keep_comments && options->goal != GOAL_PREPROCESS)
+        diag_error(reader->diag, 0, "'-C' needs '-E'");
     if (code->debug.level != DEBUG_NONE)
         code->debug.folder = path_current_folder(reader->arena);
 }

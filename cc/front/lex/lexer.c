@@ -129,6 +129,23 @@ char lexer_peek(Lexer *lexer) {
     return *lexer->at;
 }
 
+const char *lexer_comment(Lexer *lexer) {
+    const char *start = lexer->at, *next;
+    uint8_t flags = lexer->flags;
+    for (;; start = next) {
+        next = is_blank(*start) || *start == '\n' ? start + 1 : skip_continuations(start);
+        if (next == start)
+            break;
+        if (*start == '\n')
+            flags = TOKEN_STARTS_LINE;
+    }
+    if (*start != '/' || (next = skip_comment(lexer, start)) == start)
+        return NULL;
+    lexer->at = next;
+    lexer->flags = flags | TOKEN_AFTER_SPACE;
+    return start;
+}
+
 // Copies from `at`, without continuations, until past anything that could be one token.
 static void join_lines(Buffer *joined, const char *at) {
     char quote = 0;

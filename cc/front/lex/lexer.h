@@ -27,6 +27,9 @@ typedef struct {
 Token lexer_next(Lexer *lexer);
 // Steps over white space and comments, and gives the first byte of what follows.
 char lexer_peek(Lexer *lexer);
+// If a comment comes next, steps over it and gives its start, which is otherwise NULL. The flags
+// for the next token are gathered as usual.
+const char *lexer_comment(Lexer *lexer);
 // Reads <...> or "..." with no escapes, if that comes next. The name includes the delimiters.
 bool lexer_header_name(Lexer *lexer, Token *token);
 // Moves to the '\n' that ends the logical line, without making tokens.

@@ -67,6 +67,8 @@ static inline Macro *read_token(Preprocessor *pp, Token *token) {
             token->loc += frame->loc_shift;
             charge_for_length(pp, token);
         } else {
+            if (pp->printer)
+                print_comments(pp);
             *token = lexer_next(&pp->lexer);
             if (token->kind == TOKEN_HASH && token->flags & TOKEN_STARTS_LINE &&
                 directive_run(pp, *token))
@@ -97,7 +99,9 @@ static bool next_is_parenthesis(Preprocessor *pp) {
     const Frame *frame = current_frame(pp);
     if (frame)
         return frame->at != frame->end && frame->at->kind == TOKEN_LPAREN;
-    return lexer_peek(&pp->lexer) == '(';
+    Lexer ahead = pp->lexer;
+    ahead.diag = NULL;
+    return lexer_peek(&ahead) == '(';
 }
 
 bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc) {

@@ -92,8 +92,10 @@ static bool enter(Preprocessor *pp, Found found, SourceLoc included_at) {
     pp->lexer = (Lexer){source->text, source->text,      source->text + source->size,
                         base,         TOKEN_STARTS_LINE, false,
                         &pp->dialect, pp->diag};
-    lexer_peek(&pp->lexer);
-    file.first_loc = lexer_location(&pp->lexer);
+    Lexer ahead = pp->lexer;
+    ahead.diag = NULL;
+    lexer_peek(&ahead);
+    file.first_loc = lexer_location(&ahead);
     vec_push(pp->arena, &pp->files, file);
     print_file_change(pp, FILE_ENTERED, base);
     return true;

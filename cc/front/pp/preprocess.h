@@ -37,6 +37,7 @@ bool pp_has_room(Preprocessor *pp, uint64_t bytes, SourceLoc loc);
 typedef struct {
     bool no_line_markers; // -P
     bool only_macros;     // -dM
+    bool keep_comments;   // -C
     bool keep_defines;    // -dD
 } PrintOptions;
 

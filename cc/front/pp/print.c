@@ -12,6 +12,7 @@ struct Printer {
     const char *path; // where the current output line is from
     uint32_t line;
     bool line_is_open;
+    bool follows_comment;
     Token last;
 };
 
@@ -20,7 +21,7 @@ static void end_line(Printer *printer) {
         buffer_char(printer->out, '\n');
         printer->line++;
     }
-    printer->line_is_open = false;
+    printer->line_is_open = printer->follows_comment = false;
 }
 
 static void print_marker(Preprocessor *pp, SourceLoc loc, const char *flag) {
@@ -134,15 +135,41 @@ static bool would_join(Preprocessor *pp, Token left, Token right) {
     return joins;
 }
 
+static bool shares_line_with_comment(Preprocessor *pp, Token token) {
+    return pp->printer->follows_comment &&
+           source_position(pp->diag->sources, token.loc).line == pp->printer->line;
+}
+
 static void print_spacing(Preprocessor *pp, Token token) {
     Printer *printer = pp->printer;
-    if (token.flags & TOKEN_STARTS_LINE || !printer->line_is_open) {
+    if (shares_line_with_comment(pp, token)) {
+        buffer_char(printer->out, ' ');
+    } else if (token.flags & TOKEN_STARTS_LINE || !printer->line_is_open) {
         uint32_t indent = start_line(pp, token.loc) - 1;
         if (token.kind == TOKEN_HASH && !pp->options->assembler)
             indent = MAX(indent, 1);
         memset(buffer_extend(printer->out, indent), ' ', indent);
     } else if (token.flags & TOKEN_AFTER_SPACE || would_join(pp, printer->last, token)) {
         buffer_char(printer->out, ' ');
+    }
+}
+
+void print_comments(Preprocessor *pp) {
+    Printer *printer = pp->printer;
+    Lexer *lexer = &pp->lexer;
+    if (!printer->options.keep_comments || printer->options.only_macros || lexer->in_directive ||
+        pp->collecting)
+        return;
+    for (const char *text; (text = lexer_comment(lexer)) != NULL;) {
+        size_t size = (size_t)(lexer->at - text);
+        print_spacing(pp, (Token){.flags = lexer->flags,
+                                  .loc = lexer_location(lexer) - (uint32_t)size});
+        buffer_append(printer->out, text, size);
+        for (size_t i = 0; i < size; i++)
+            printer->line += text[i] == '\n';
+        printer->follows_comment = true;
+        if (text[1] != '*')
+            end_line(printer);
     }
 }
 
@@ -163,6 +190,7 @@ static void print_token(Preprocessor *pp, Token token) {
         buffer_append(printer->out, text, token.name ? token.name->length : strlen(text));
     }
     printer->last = token;
+    printer->follows_comment = false;
     limit_allows(pp->diag, token.loc, LIMIT_PRINTED_BYTES, printer->out->size);
 }
 

@@ -231,4 +231,6 @@ bool pragma_operator(Preprocessor *pp, Token *token);
 typedef enum { FILE_RENAMED, FILE_ENTERED, FILE_RESUMED } FileChange;
 void print_file_change(Preprocessor *pp, FileChange change, SourceLoc loc);
 // `macro` is NULL for #undef.
+// Under -C, copies the comments that are next in the file, unless they are within a macro's call.
+void print_comments(Preprocessor *pp);
 void print_definition(Preprocessor *pp, Token name, Macro *macro);
