@@ -172,6 +172,10 @@ bool backend_emit(Backend *backend, MFunc *code) {
     return true;
 }
 
+void backend_emit_variable(Backend *backend, Symbol *variable) {
+    data_emit_symbol(backend->data, variable);
+}
+
 void backend_finish(Backend *backend, Buffer *out) {
     data_emit(backend->data);
     if (backend->dwarf)

@@ -24,6 +24,8 @@ void backend_verify(Context *ctx, MFunc *code);
 // Frees `code`. False if a loop turned out too long for its instructions: nothing was emitted, and
 // the next selection of this function will make that loop in a plainer way.
 bool backend_emit(Backend *backend, MFunc *code);
+// Variables otherwise wait for `backend_finish`.
+void backend_emit_variable(Backend *backend, Symbol *variable);
 // Adds the unit's data and aliases, writes the whole to `out` and frees the back end. It is
 // text, whatever was asked for, if the unit's `foreign_assembly` has been set.
 void backend_finish(Backend *backend, Buffer *out);

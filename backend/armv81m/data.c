@@ -10,6 +10,7 @@ enum { LARGEST_ANCHORED = 512, ANCHOR_REACH = 4096 };
 typedef struct {
     SymbolId id;
     Anchor anchor;
+    bool is_emitted;
 } SymbolState;
 
 struct DataPlan {
@@ -123,7 +124,7 @@ DataPlan *data_plan(Context *ctx, Unit *unit, Object *object) {
     check_sizes(ctx, unit);
     for (uint32_t i = 0; i < unit->symbols.count; i++)
         label_block_addresses(plan, unit->symbols.items[i]);
-    if (ctx->options.level != LEVEL_O0 && !ctx->options.data_sections)
+    if (ctx->options.level != LEVEL_O0 && !ctx->options.data_sections && !ctx->options.source_order)
         plan_anchors(plan);
     return plan;
 }
@@ -209,7 +210,10 @@ static void emit_array_entry(DataPlan *plan, const Symbol *function, const char 
     object_end_data(plan->object);
 }
 
-static void emit_symbol(DataPlan *plan, Symbol *symbol) {
+void data_emit_symbol(DataPlan *plan, Symbol *symbol) {
+    if (state_of(plan, symbol)->is_emitted)
+        return;
+    state_of(plan, symbol)->is_emitted = true;
     if (symbol->alias_of) {
         SymbolId target = data_symbol_id(plan, symbol->alias_of);
         object_alias(plan->object, data_symbol_id(plan, symbol), target, 0);
@@ -232,5 +236,5 @@ void data_emit(DataPlan *plan) {
         for (uint32_t i = 0; i < plan->anchored[home].count; i++)
             emit_variable(plan, plan->anchored[home].items[i], home_section(&plan->sections, home));
     for (uint32_t i = 0; i < plan->unit->symbols.count; i++)
-        emit_symbol(plan, plan->unit->symbols.items[i]);
+        data_emit_symbol(plan, plan->unit->symbols.items[i]);
 }

@@ -26,3 +26,5 @@ Label data_block_label(DataPlan *plan, const Block *block);
 SectionId data_code_section(DataPlan *plan, const Symbol *function);
 // Writes the variables, aliases, constructors and destructors.
 void data_emit(DataPlan *plan);
+// Writes one of them ahead of the rest.
+void data_emit_symbol(DataPlan *plan, Symbol *symbol);

@@ -268,7 +268,10 @@ static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsi
     map_slot(manager->ctx->arena, &stage->started, symbol->id);
     Func *func = symbol->linkage == LINKAGE_INLINE ? NULL : symbol->body;
     bool done = !func || !run_function_passes(manager, stage->passes, stage->count, func);
-    if (manager->ctx->options.level != LEVEL_O0 && depth < DEEPEST_CALLEE)
+    const CodeOptions *options = &manager->ctx->options;
+    if (options->source_order && symbol->kind == SYMBOL_DATA && !symbol->alias_of)
+        backend_emit_variable(stage->backend, symbol);
+    if (options->level != LEVEL_O0 && !options->source_order && depth < DEEPEST_CALLEE)
         emit_references(manager, stage, symbol, depth);
     while (!done)
         done = try_back_end(manager, stage->backend, func);
@@ -279,7 +282,8 @@ static void emit_symbol(Manager *manager, LastStage *stage, Symbol *symbol, unsi
 // When optimising, what is local waits for its first user.
 static void emit_all(Manager *manager, LastStage *stage) {
     const SymbolVec *symbols = &manager->unit->symbols;
-    bool keeps_order = manager->ctx->options.level == LEVEL_O0 || manager->options->has_only;
+    bool keeps_order = manager->ctx->options.level == LEVEL_O0 || manager->options->has_only ||
+                       manager->ctx->options.source_order;
     for (uint32_t i = 0; i < symbols->count && !keeps_order; i++) {
         Symbol *symbol = symbols->items[i];
         if (symbol_is_root(symbol) ||

@@ -441,6 +441,7 @@ struct Stmt {
 typedef struct {
     const char *text;
     SourceLoc loc;
+    uint32_t definitions_before;
 } FileAsm;
 
 typedef struct {
@@ -448,6 +449,7 @@ typedef struct {
     // Every function, and every variable with static or thread storage (static locals and hidden
     // ones too), in order of first declaration.
     VEC(Decl *) globals;
+    VEC(Decl *) definitions; // the named ones that are defined, in order of first definition
     VEC(FileAsm) file_asms;
     const DeclaredNames *names; // or NULL
     uint32_t string_count;

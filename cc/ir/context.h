@@ -63,6 +63,7 @@ typedef struct {
 
     bool null_is_valid; // -fno-delete-null-pointer-checks: an object may lie at address 0
     bool frame_pointer, long_calls, no_tail_calls, no_inlining;
+    bool source_order;       // -fno-toplevel-reorder
     bool zeros_in_data;      // -fno-zero-initialized-in-bss
     uint32_t function_align; // in bytes; 0 for the usual
     StackProtection stack_protection;

@@ -269,6 +269,39 @@ static void define(UnitLowering *u, const Decl *decl) {
         set_data(u, symbol, decl->data);
 }
 
+// Assembly at file scope is emitted ahead of every definition, so it must be written so.
+static void check_assembly_is_first(const UnitLowering *u) {
+    const TranslationUnit *tree = u->tree;
+    if (u->unit->assemblies.count == 0)
+        return;
+    const FileAsm *last = &vec_last(&tree->file_asms);
+    for (uint32_t i = 0; i < last->definitions_before; i++) {
+        const Decl *decl = tree->definitions.items[i];
+        if (!u->globals[decl->id].symbol || decl->is_inline)
+            continue;
+        diag_error(
+            u->ctx->diag, last->loc,
+            "under '-fno-toplevel-reorder', 'asm' at file scope must precede every definition");
+        diag_note(u->ctx->diag, decl->loc, "'%s' is defined before it", decl->name->text);
+        return;
+    }
+}
+
+static void put_in_source_order(UnitLowering *u) {
+    SymbolVec *symbols = &u->unit->symbols, ordered = {0};
+    bool *is_placed = NEW_ARRAY(u->ctx->scratch, bool, u->unit->symbol_id_count + 1);
+    uint32_t defined = u->tree->definitions.count;
+    for (uint32_t i = 0; i < defined + symbols->count; i++) {
+        Symbol *symbol = i < defined ? u->globals[u->tree->definitions.items[i]->id].symbol
+                                     : symbols->items[i - defined];
+        if (symbol && !is_placed[symbol->id]) {
+            is_placed[symbol->id] = true;
+            vec_push(u->unit->arena, &ordered, symbol);
+        }
+    }
+    *symbols = ordered;
+}
+
 Unit *lower_unit(Context *ctx, const LanguageOptions *language, const TranslationUnit *tree) {
     Unit *unit = NEW(ctx->arena, Unit);
     unit->arena = ctx->arena;
@@ -284,6 +317,10 @@ Unit *lower_unit(Context *ctx, const LanguageOptions *language, const Translatio
     for (uint32_t i = 0; i < u.pending.count && !ctx->diag->stopped; i++)
         define(&u, u.pending.items[i]);
     asm_keep_named_symbols(&u);
+    if (ctx->options.source_order) {
+        check_assembly_is_first(&u);
+        put_in_source_order(&u);
+    }
     if (u.describer)
         describe_end_unit(&u);
     return unit;

@@ -75,6 +75,7 @@ void parse_file_asm(Parser *parser) {
     text.text = parse_text(parser);
     parser_expect(parser, TOKEN_RPAREN);
     parser_expect_semicolon(parser, "'asm'");
+    text.definitions_before = parser->sema->unit->definitions.count;
     vec_push(parser->sema->arena, &parser->sema->unit->file_asms, text);
 }
 

@@ -162,8 +162,8 @@ void print_comments(Preprocessor *pp) {
         return;
     for (const char *text; (text = lexer_comment(lexer)) != NULL;) {
         size_t size = (size_t)(lexer->at - text);
-        print_spacing(pp, (Token){.flags = lexer->flags,
-                                  .loc = lexer_location(lexer) - (uint32_t)size});
+        print_spacing(
+            pp, (Token){.flags = lexer->flags, .loc = lexer_location(lexer) - (uint32_t)size});
         buffer_append(printer->out, text, size);
         for (size_t i = 0; i < size; i++)
             printer->line += text[i] == '\n';

@@ -219,9 +219,13 @@ static Decl *declare_linked(Sema *sema, const Declaration *declaration) {
     if (here != decl)
         decl_bind(sema, decl);
 
+    bool defines = declaration->is_definition ||
+                   (decl->kind != DECL_FUNCTION && declaration->storage_class != CLASS_EXTERN);
+    if (defines && !decl->is_defined)
+        vec_push(sema->arena, &sema->unit->definitions, decl);
     if (decl->kind == DECL_FUNCTION) {
         record_inline(sema, decl, declaration);
-    } else if (declaration->is_definition || declaration->storage_class != CLASS_EXTERN) {
+    } else if (defines) {
         decl->has_initialiser |= declaration->is_definition;
         decl->is_tentative = !decl->has_initialiser;
         decl->is_defined = true;
@@ -265,6 +269,7 @@ static Decl *declare_local(Sema *sema, const Declaration *declaration) {
         decl->function = sema->function.decl;
         decl->is_defined = true;
         decl_add_global(sema, decl);
+        vec_push(sema->arena, &sema->unit->definitions, decl);
     } else {
         decl->is_register = declaration->storage_class == CLASS_REGISTER;
         decl_add_local(sema, decl);

@@ -133,6 +133,10 @@ void sema_finish_unit(Sema *sema) {
             continue;
         if (is_sound)
             warn_unused_global(sema, decl);
+        if (sema->ctx->options.source_order && decl->kind == DECL_VARIABLE && decl->is_defined) {
+            decl->attrs |= ATTR_USED;
+            decl->is_root = true;
+        }
         if (!decl->is_defined && !(decl->attrs & ATTR_WEAKREF))
             decl->linkage = C_LINKAGE_EXTERNAL; // as in GCC, the linker may yet find it
     }
