@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 // From the linker script.
-extern char __stack[], __stack_limit[];
+extern char __end__[], __stack[], __stack_limit[];
 extern char __mcc_arguments[], __mcc_arguments_end[];
 
 enum {
