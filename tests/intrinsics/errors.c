@@ -8,7 +8,13 @@ void wrong(int32x4_t a, int16x8_t b, uint32x4_t u, int n) {
 #ifdef INTEGER
     // INTEGER: error: 'vcvtq_f32_s32' needs MVE with floating point
     vcvtq_f32_s32(a);
+    // INTEGER: error: 'float32x4_t' needs MVE with floating point
+    float32x4_t f;
+    // INTEGER: error: 'float16x8_t' needs MVE with floating point
+    n = sizeof(float16x8_t);
 #endif
+    // CHECK: error: the intrinsic 'vaddq_s32' can only be called, and has no address
+    (void)&vaddq_s32;
     // CHECK: error: the lane of 'vgetq_lane_s32' must be from 0 to 3, not 4
     vgetq_lane_s32(a, 4);
     // CHECK: error: the immediate of 'vshrq' must be from 1 to 16, not 0

@@ -29,7 +29,11 @@ static int failures;
     } while (0)
 #define EXPAND(...) __VA_ARGS__
 
-typedef int row[6];
+typedef int row[6], long_row[100];
+typedef union {
+    struct point point;
+    int whole;
+} either, eithers[3], grid[2][2];
 typedef struct point points[3];
 
 static const int table[] = {10, 20, 30};
@@ -50,6 +54,19 @@ int main(void) {
     SAME(struct shape, ({{'a', 'b', 'c', 'd'}, {{1}}}), {"abcd", 1});
     SAME(struct shape, ({.sides = 0x200, .a = 5, .b = 300}), {.sides = -1, .high = 2, 5, 300});
     SAME(struct shape, ({.sides = 0x201}), {.low = 1, .high = 2});
+
+    // In a range, each element's union is wiped only if it changes its member.
+    SAME(eithers, ({{1, 0}, {1, 2}, {1, 0}}), {[0 ... 2].point.x = 1, [1].point.y = 2});
+    SAME(eithers, ({{1, 0}, {1, 2}, {1, 0}}), {[0 ... 2] = {.point.x = 1}, [1].point.y = 2});
+    SAME(eithers, ({{0, 2}, {1, 2}, {0, 2}}), {[1].point.x = 1, [0 ... 2].point.y = 2});
+    SAME(eithers, ({{0, 2}, {0, 2}, {5, 2}}), {[1].whole = 1, {5}, [0 ... 2].point.y = 2});
+    SAME(eithers, ({{2}, {0, 3}, {2}}), {[1] = {1, 1}, [0 ... 2].whole = 2, [1].point.y = 3});
+    SAME(grid, ({{{1, 2}, {0, 2}}, {{0, 2}, {0, 2}}}),
+         {[0][0].point.x = 1, [0][1].whole = 7, [0 ... 1][0 ... 1].point.y = 2});
+
+    // A long range of one number.
+    SAME(long_row, ({[0 ... 39] = -2, [40] = 3, [41 ... 99] = -2}), {[0 ... 99] = -2, [40] = 3});
+    SAME(long_row, ({[99] = 4}), {[3] = 1, [99] = 4, [0 ... 98] = 0});
 
     int calls = 0, once[3] = {[0 ... 2] = ++calls};
     failures += calls != 1 || once[0] != 1 || once[2] != 1;

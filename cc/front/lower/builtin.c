@@ -101,7 +101,8 @@ static Value *lower_constant_p(Lowering *l, const Expr *arg) {
     CConstant constant;
     if (constant_evaluate(arg, &constant))
         return word_constant(l, !constant_is_address(&constant));
-    if (l->ctx->options.level == LEVEL_O0)
+    if (l->ctx->options.level == LEVEL_O0 || (l->decl->extras->safeguards & SAFEGUARD_ACCESSES &&
+                                              !(l->decl->attrs & ATTR_ALWAYS_INLINE)))
         return word_constant(l, 0);
     return build_convert(&l->b, OP_IS_CONSTANT, TYPE_I32, lower_scalar(l, arg));
 }

@@ -94,31 +94,19 @@ static void define_variable_array(Lowering *l, const Decl *decl) {
             word_access;
 }
 
-// A constant table whose address nobody sees needs no copy in the frame.
-static bool can_stay_in_read_only_data(const Lowering *l, const Decl *decl) {
-    return decl->init && decl->type->kind == CTYPE_ARRAY && !decl->is_address_taken &&
-           ctype_quals(decl->type) == QUAL_CONST && !l->locals[decl->id].slot &&
-           initialiser_is_constant(decl->init);
-}
-
 void lower_definition(Lowering *l, const Decl *decl) {
-    Local *local = &l->locals[decl->id];
     if (decl->variable_size) {
         define_variable_array(l, decl);
-    } else if (can_stay_in_read_only_data(l, decl)) {
-        local->align = MAX(decl_align(decl), WORD_BYTES);
-        Symbol *table = initialiser_symbol(l, decl->init, ctype_size(decl->type), local->align);
-        local->address = const_symbol(l->func, table, 0);
-    } else {
-        Place place = local_place(l, decl);
-        if (decl->is_address_taken || !(ctype_is_scalar(decl->type) || decl->type->in_register))
-            vec_push(l->ctx->scratch, &l->open_slots, local->slot);
-        if (decl->init)
-            lower_initialiser(l, place, decl->type, decl->init);
-        else if (decl->is_register && decl->extras->asm_label && has_one_value(decl->type))
-            store_place(l, place, decl->type,
-                        read_named_register(l, decl->extras->asm_label->text, decl->type, false));
+        return;
     }
+    Place place = local_place(l, decl);
+    if (decl->is_address_taken || !(ctype_is_scalar(decl->type) || decl->type->in_register))
+        vec_push(l->ctx->scratch, &l->open_slots, l->locals[decl->id].slot);
+    if (decl->init)
+        lower_initialiser(l, place, decl->type, decl->init);
+    else if (decl->is_register && decl->extras->asm_label && has_one_value(decl->type))
+        store_place(l, place, decl->type,
+                    read_named_register(l, decl->extras->asm_label->text, decl->type, false));
 }
 
 void leave_guards(Lowering *l, const Decl *guard, const Decl *kept) {

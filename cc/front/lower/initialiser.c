@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cc/front/lower/lowering.h"
-#include "cc/front/sema/constant.h"
+#include "cc/front/sema/init.h"
 
 enum {
     MIN_TEMPLATE_ITEMS = 6,       // constants other than zero
@@ -31,45 +31,25 @@ bool initialiser_is_constant(const Initialiser *init) {
     return !init->before;
 }
 
-static void write_bits(uint8_t *bytes, unsigned first, unsigned width, uint64_t bits) {
-    for (unsigned done = 0; done < width;) {
-        unsigned at = first + done, count = MIN(8 - at % 8, width - done);
-        bytes[at / 8] |= (uint8_t)((bits >> done & low_bits(count)) << at % 8);
-        done += count;
-    }
-}
-
 static void write_item(Arena *arena, StaticData *data, const InitItem *item) {
-    uint8_t *bytes = data->bytes + item->offset;
     CConstant constant;
-    if (!item->value) {
-        memcpy(bytes, item->bytes, item->size);
-    } else if (!evaluate_item(item, &constant)) {
-        return;
-    } else if (constant_is_address(&constant)) {
-        StaticAddress address = {item->offset, (int32_t)sign_extend(constant.bits, 32),
-                                 constant.base};
-        vec_push(arena, &data->addresses, address);
-    } else if (item->bit_field) {
-        write_bits(bytes, item->bit_field->bit_offset, item->bit_field->bit_width, constant.bits);
-    } else if (item->value->type->kind == CTYPE_COMPLEX) {
-        write_bits(bytes, 0, item->size * 4, constant.bits);
-        write_bits(bytes, item->size * 4, item->size * 4, constant.imaginary);
-    } else {
-        write_bits(bytes, 0, item->size * 8, constant.bits);
-    }
+    if (!item->value)
+        memcpy(data->bytes + item->offset, item->bytes, item->size);
+    else if (evaluate_item(item, &constant))
+        init_write_constant(arena, data, item, constant);
 }
 
 static uint32_t item_end(const InitItem *item) {
-    const Member *field = item->bit_field;
-    return item->offset + (field ? (field->bit_offset + field->bit_width + 7U) / 8 : item->size);
+    return (uint32_t)((init_item_end_bit(item) + 7) / 8);
 }
 
 static uint32_t items_end(const Initialiser *init) {
     return init->items.count > 0 ? item_end(&vec_last(&init->items)) : 0;
 }
 
-Symbol *initialiser_symbol(Lowering *l, const Initialiser *init, uint32_t size, uint32_t align) {
+// Read-only data that holds the constant items, and zeros elsewhere.
+static Symbol *initialiser_symbol(Lowering *l, const Initialiser *init, uint32_t size,
+                                  uint32_t align) {
     Arena *arena = l->ctx->arena;
     StaticData data = {.size = items_end(init)};
     data.bytes = arena_alloc(arena, data.size);

@@ -254,8 +254,6 @@ Value *store_bit_field(Lowering *l, Place place, Value *value);
 
 void lower_initialiser(Lowering *l, Place place, const CType *type, const Initialiser *init);
 bool initialiser_is_constant(const Initialiser *init);
-// Read-only data that holds the constant items, and zeros elsewhere.
-Symbol *initialiser_symbol(Lowering *l, const Initialiser *init, uint32_t size, uint32_t align);
 
 // ---- call.c ----
 

@@ -1,5 +1,6 @@
 // Declaration specifiers (C17 6.7.1 to 6.7.5).
 #include "cc/front/parse/parser.h"
+#include "cc/front/sema/intrinsic.h"
 #include "cc/front/sema/warn.h"
 
 typedef enum { BEGINS_OTHER, BEGINS_TYPE, BEGINS_DECLARATION } KeywordClass;
@@ -169,7 +170,8 @@ const CType *parse_unknown_type(Parser *parser) {
     if (info->tag) {
         sema_error(sema, token->loc, "unknown type name '%s'; did you mean '%s'?",
                    token->name->text, ctype_spelling(sema->arena, info->tag->tag->type, true));
-    } else if (!info->is_unknown_type) {
+    } else if (!info->is_unknown_type &&
+               !intrinsic_report_missing_type(sema, token->name, token->loc)) {
         sema_error(sema, token->loc, "unknown type name '%s'%s", token->name->text,
                    scope_suggestion(sema, token->name, SUGGEST_TYPE));
         sema_note_header(sema, token->name, token->loc);

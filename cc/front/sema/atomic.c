@@ -178,6 +178,8 @@ static Expr *build_is_lock_free(Atomic *atomic) {
     if (!ctype_is_integer(atomic->arguments.args[0]->type))
         return fail(atomic, 0, "a size");
     Expr *size = expr_save(sema, atomic->arguments.args[0], &atomic->setup), *result = NULL;
+    if (atomic->arguments.args[1]->has_effects)
+        atomic->setup = expr_sequence(sema, atomic->setup, atomic->arguments.args[1]);
     for (uint32_t bytes = 1; bytes <= POINTER_BITS / 8; bytes *= 2) {
         Expr *is =
             expr_binary(sema, EXPR_EQ, size, expr_integer(sema, size->type, bytes, loc), loc);
@@ -277,7 +279,7 @@ Expr *builtin_atomic_call(Sema *sema, const Name *name, Arguments arguments) {
     const AtomicRow *row = find_row(name->text);
     // The __sync forms may list the variables that they protect.
     uint32_t most = row->order_at == NO_ORDER ? UINT32_MAX : row->count;
-    if (!builtin_check_count(sema, row->name, arguments, row->count, most))
+    if (!expr_check_count(sema, row->name, arguments, row->count, most))
         return expr_invalid(sema, arguments.loc);
     for (uint32_t i = 0; i < row->count; i++) {
         arguments.args[i] = expr_value(sema, arguments.args[i]);

@@ -31,6 +31,3 @@ Expr *builtin_generic_call(Sema *sema, const char *name, const char *plain, Argu
 // __atomic_* and __sync_* (atomic.c).
 bool builtin_is_atomic(const char *name);
 Expr *builtin_atomic_call(Sema *sema, const Name *name, Arguments arguments);
-// Reports a number of arguments outside the range.
-bool builtin_check_count(Sema *sema, const char *name, Arguments arguments, uint32_t least,
-                         uint32_t most);

@@ -10,12 +10,31 @@ static Expr *convert_extra_argument(Sema *sema, Expr *argument) {
     return expr_promote_argument(sema, value);
 }
 
+bool expr_check_count(Sema *sema, const char *name, Arguments arguments, uint32_t least,
+                      uint32_t most) {
+    uint32_t count = arguments.count;
+    if (count >= least && count <= most)
+        return true;
+    bool too_few = count < least;
+    Expr at = {.loc = arguments.close, .range = {arguments.loc, arguments.close}};
+    if (!too_few) {
+        at.loc = arguments.args[most]->range.first;
+        at.range = (SourceRange){at.loc, arguments.args[count - 1]->range.last};
+    }
+    const char *bound = too_few ? "at least " : "at most ";
+    expr_error(sema, &at, "too %s arguments to %s: expected %s%u, have %u",
+               too_few ? "few" : "many",
+               name ? arena_printf(sema->arena, "'%s'", name) : "function",
+               least == most ? "" : bound, (unsigned)(too_few ? least : most), (unsigned)count);
+    return false;
+}
+
 bool expr_convert_arguments(Sema *sema, const CType *function, const char *name,
                             Arguments arguments) {
     uint32_t count = arguments.count;
     if (function->has_prototype &&
-        !builtin_check_count(sema, name, arguments, function->count,
-                             function->is_variadic ? UINT32_MAX : function->count))
+        !expr_check_count(sema, name, arguments, function->count,
+                          function->is_variadic ? UINT32_MAX : function->count))
         return false;
     bool is_valid = true;
     for (uint32_t i = 0; i < count; i++) {

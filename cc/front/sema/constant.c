@@ -13,8 +13,10 @@ static bool same_base(const CConstant *a, const CConstant *b) {
            a->base.label == b->base.label;
 }
 
+// Programs do sums on the addresses of the linker's symbols, so one below its base may be anything.
 static bool may_be_null(const CConstant *address) {
-    return address->base.decl && (address->base.decl->attrs & (ATTR_WEAK | ATTR_WEAKREF));
+    return address->base.decl && ((address->base.decl->attrs & (ATTR_WEAK | ATTR_WEAKREF)) ||
+                                  sign_extend(address->bits, POINTER_BITS) < 0);
 }
 
 static bool evaluate_number(Mode mode, const Expr *expr, CConstant *out) {
@@ -111,8 +113,7 @@ static bool read_automatic(const Decl *decl, CConstant *out) {
     if (!is_unchanging(decl) || !decl->init || decl->init->items.count != 1)
         return false;
     const Expr *value = decl->init->items.items[0].value;
-    return (value->kind == EXPR_INT || value->kind == EXPR_FLOAT) &&
-           evaluate(EVALUATE_PURE, value, out);
+    return expr_is_number(value) && evaluate(EVALUATE_PURE, value, out);
 }
 
 static bool evaluate_load(Mode mode, const Expr *place, CConstant *out) {
@@ -158,9 +159,13 @@ static bool evaluate_conversion(Mode mode, const Expr *expr, CConstant *out) {
 static bool combine_addresses(const Expr *expr, CConstant *a, CConstant *b) {
     bool is_equality = expr->kind == EXPR_EQ || expr->kind == EXPR_NE;
     if (same_base(a, b) && (expr->kind == EXPR_SUB || expr->kind >= EXPR_EQ)) {
+        // Offsets are signed, whatever the type.
+        uint64_t bias = expr->kind > EXPR_NE && !ctype_is_signed(expr->a->type)
+                            ? (uint64_t)1 << (POINTER_BITS - 1)
+                            : 0;
         a->base = (AddressBase){0};
-        a->bits = arithmetic_wrap(expr->a->type, a->bits);
-        b->bits = arithmetic_wrap(expr->b->type, b->bits);
+        a->bits = arithmetic_wrap(expr->a->type, a->bits + bias);
+        b->bits = arithmetic_wrap(expr->b->type, b->bits + bias);
         return arithmetic_apply(expr, a, b) != FOLD_NONE;
     }
     if (constant_is_address(a) && constant_is_address(b))

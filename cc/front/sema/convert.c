@@ -35,12 +35,19 @@ Expr *expr_value(Sema *sema, Expr *expr) {
     return load;
 }
 
+static Expr *with_number(Sema *sema, ExprKind op, Expr *value, uint64_t bits) {
+    Expr *number = expr_integer(sema, value->type, bits, value->range.last);
+    return expr_fold(sema, expr_node(sema, op, value->type, value, number));
+}
+
 Expr *expr_limit_precision(Sema *sema, Expr *value) {
     const CType *type = value->type;
-    if (!type->precision || type->is_signed)
+    if (!type->precision)
         return value;
-    Expr *mask = expr_integer(sema, type, low_bits(type->precision), value->range.last);
-    return expr_fold(sema, expr_node(sema, EXPR_BIT_AND, type, value, mask));
+    if (!type->is_signed)
+        return with_number(sema, EXPR_BIT_AND, value, low_bits(type->precision));
+    unsigned spare = type->size * 8 - type->precision;
+    return with_number(sema, EXPR_SHR, with_number(sema, EXPR_SHL, value, spare), spare);
 }
 
 static bool is_same_type(const CType *a, const CType *b) {

@@ -112,6 +112,9 @@ typedef struct {
 } Arguments;
 
 Expr *expr_call(Sema *sema, Expr *callee, Arguments arguments);
+// Reports a number of arguments outside the range.
+bool expr_check_count(Sema *sema, const char *name, Arguments arguments, uint32_t least,
+                      uint32_t most);
 // Checks the number of arguments and converts them for `function`. `name` may be NULL.
 bool expr_convert_arguments(Sema *sema, const CType *function, const char *name,
                             Arguments arguments);

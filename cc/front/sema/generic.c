@@ -16,25 +16,6 @@ typedef struct {
     unsigned detail;     // from the row
 } Generic;
 
-bool builtin_check_count(Sema *sema, const char *name, Arguments arguments, uint32_t least,
-                         uint32_t most) {
-    uint32_t count = arguments.count;
-    if (count >= least && count <= most)
-        return true;
-    bool too_few = count < least;
-    Expr at = {.loc = arguments.close, .range = {arguments.loc, arguments.close}};
-    if (!too_few) {
-        at.loc = arguments.args[most]->range.first;
-        at.range = (SourceRange){at.loc, arguments.args[count - 1]->range.last};
-    }
-    const char *bound = too_few ? "at least " : "at most ";
-    expr_error(sema, &at, "too %s arguments to %s: expected %s%u, have %u",
-               too_few ? "few" : "many",
-               name ? arena_printf(sema->arena, "'%s'", name) : "function",
-               least == most ? "" : bound, (unsigned)(too_few ? least : most), (unsigned)count);
-    return false;
-}
-
 static Expr *argument(const Generic *call, uint32_t index) {
     return call->arguments.args[index];
 }
@@ -285,6 +266,7 @@ static bool bytes_remaining(const Expr *pointer, uint64_t *bytes) {
     for (const Expr *at = pointer; at->kind != EXPR_LOAD; at = at->a) {
         if (at->kind == EXPR_DECL || at->kind == EXPR_STRING) {
             uint32_t size = ctype_size(at->type);
+            offset &= low_bits(POINTER_BITS);
             *bytes = offset < size ? size - offset : 0;
             return size != 0 && !(at->type->tag && at->type->tag->has_flexible_array);
         }
@@ -456,7 +438,7 @@ bool builtin_is_generic(const char *plain) {
 
 Expr *builtin_generic_call(Sema *sema, const char *name, const char *plain, Arguments arguments) {
     const GenericRow *row = find_generic(plain);
-    if (!builtin_check_count(sema, name, arguments, row->least, row->most))
+    if (!expr_check_count(sema, name, arguments, row->least, row->most))
         return expr_invalid(sema, arguments.loc);
     bool takes_places = row->check == check_va_start || row->check == check_va_end;
     for (uint32_t i = 0; i < arguments.count && !takes_places; i++) {

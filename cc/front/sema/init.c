@@ -5,7 +5,6 @@
 #include "cc/front/sema/init.h"
 
 #include "cc/front/pp/preprocess.h"
-#include "cc/front/sema/constant.h"
 #include "cc/front/sema/decl.h"
 #include "cc/front/sema/warn.h"
 
@@ -43,12 +42,6 @@ static void push_frame(InitBuilder *builder, Subobject object, bool is_braced) {
     vec_push(builder->sema->arena, &builder->frames, frame);
 }
 
-static void push_item(InitBuilder *builder, InitItem item) {
-    builder->is_unordered |= init_item_first_bit(&item) < builder->end_bit;
-    builder->end_bit = MAX(builder->end_bit, init_item_end_bit(&item));
-    vec_push(builder->sema->arena, &builder->result->items, item);
-}
-
 static bool is_at_end(const InitBuilder *builder) {
     for (uint32_t i = 1; i < builder->frames.count; i++) {
         const InitFrame *frame = &builder->frames.items[i];
@@ -70,7 +63,7 @@ static void erase(InitBuilder *builder, uint32_t offset, const CType *type) {
         builder->length = 0;
     }
     if (size > 0 && ((uint64_t)offset * 8 < builder->end_bit || builder->ranges.count > 0)) {
-        push_item(builder, (InitItem){.offset = offset, .size = size});
+        init_push_item(builder, (InitItem){.offset = offset, .size = size});
         builder->is_unordered = true;
     }
 }
@@ -90,11 +83,10 @@ static bool is_exhausted(const InitBuilder *builder) {
 }
 
 static void choose_union_member(InitBuilder *builder, const InitFrame *frame) {
-    uint64_t key = (uint64_t)frame->offset << 32 | frame->type->tag->id;
-    MapValue *chosen = map_slot(builder->sema->arena, &builder->union_members, key);
-    bool is_change = chosen->number != frame->index + 1U;
-    chosen->number = frame->index + 1U;
-    if (is_change)
+    UnionChoice choice = {.tag = frame->type->tag, .offset = frame->offset, .index = frame->index};
+    if (builder->ranges.count > 0)
+        init_choose_in_range(builder, choice);
+    else if (init_changes_member(builder, choice))
         erase(builder, frame->offset, frame->type);
 }
 
@@ -162,55 +154,6 @@ static void descend(InitBuilder *builder, Subobject object, bool is_braced, Sour
     push_frame(builder, object, is_braced);
 }
 
-// Makes a long range of one number into one item of bytes. False if it is no such range.
-static bool fill_range(InitBuilder *builder, InitRange range) {
-    enum { LONG_RANGE = 64 };
-    Sema *sema = builder->sema;
-    if (range.copies < LONG_RANGE || builder->result->items.count == range.first_item)
-        return false;
-    InitItem item = vec_last(&builder->result->items);
-    if (!item.value || !expr_is_number(item.value) || item.bit_field || item.size != range.stride)
-        return false;
-    uint32_t size = range.copies * range.stride;
-    uint8_t *bytes = NULL;
-    if (item.value->bits != 0 && pp_has_room(sema->pp, size, item.value->loc))
-        bytes = arena_alloc(sema->arena, size);
-    for (uint32_t i = 0; bytes && i < size; i++)
-        bytes[i] = i < item.size ? (uint8_t)(item.value->bits >> 8 * i) : bytes[i - item.size];
-    push_item(builder, (InitItem){.offset = item.offset - size, .size = size, .bytes = bytes});
-    return true;
-}
-
-// What to store many times in place of `value`, so that it is worked out only once.
-static Expr *repeatable(InitBuilder *builder, Expr *value) {
-    CConstant constant;
-    if (builder->decl->storage != STORAGE_AUTO ||
-        (ctype_is_scalar(value->type) && constant_evaluate(value, &constant)))
-        return value;
-    return expr_save(builder->sema, value, &builder->result->before);
-}
-
-static void repeat_range(InitBuilder *builder, InitRange range) {
-    Sema *sema = builder->sema;
-    Initialiser *init = builder->result;
-    uint32_t end = init->items.count;
-    if (builder->has_failed || sema->diag->stopped || fill_range(builder, range))
-        return;
-    uint64_t total = (uint64_t)(end - range.first_item) * range.copies + end;
-    if (!limit_allows(sema->diag, builder->decl->loc, LIMIT_RANGE_ELEMENTS, total))
-        return;
-    vec_reserve(sema->arena, &init->items, (uint32_t)total);
-    for (uint32_t i = range.first_item; i < end; i++) {
-        InitItem item = init->items.items[i];
-        if (item.value)
-            item.value = init->items.items[i].value = repeatable(builder, item.value);
-        for (uint32_t copy = 0; copy < range.copies; copy++) {
-            item.offset -= range.stride;
-            push_item(builder, item);
-        }
-    }
-}
-
 // Ends one initialiser of the innermost braces.
 static void finish_element(InitBuilder *builder) {
     while (builder->ranges.count > 0) {
@@ -219,7 +162,7 @@ static void finish_element(InitBuilder *builder) {
             braces--;
         if (builder->ranges.count <= braces->first_range)
             break;
-        repeat_range(builder, vec_pop(&builder->ranges));
+        init_repeat_range(builder, vec_pop(&builder->ranges));
     }
     builder->is_designated = false;
     advance(builder);
@@ -325,7 +268,8 @@ void init_designate_index(InitBuilder *builder, Expr *low, Expr *high) {
                read_index(sema, type, high ? high : low, &last)) {
         if (first <= last) {
             top(builder)->index = last;
-            InitRange range = {builder->result->items.count, last - first, ctype_size(type->base)};
+            InitRange range = {builder->result->items.count, last - first, ctype_size(type->base),
+                               builder->choices.count};
             if (range.copies > 0)
                 vec_push(sema->arena, &builder->ranges, range);
             return;
@@ -360,8 +304,9 @@ static void store_string(InitBuilder *builder, Subobject array, const Expr *stri
         size = array.type->size;
     }
     if (size > 0)
-        push_item(builder,
-                  (InitItem){.offset = array.offset, .size = size, .bytes = string->string->bytes});
+        init_push_item(
+            builder,
+            (InitItem){.offset = array.offset, .size = size, .bytes = string->string->bytes});
 }
 
 static void store_value(InitBuilder *builder, Subobject object, Expr *value) {
@@ -383,7 +328,7 @@ static void store_value(InitBuilder *builder, Subobject object, Expr *value) {
     }
     uint32_t size = ctype_size(value->type);
     if (size > 0)
-        push_item(builder, (InitItem){object.offset, size, object.bit_field, value, NULL});
+        init_push_item(builder, (InitItem){object.offset, size, object.bit_field, value, NULL});
     else if (value->has_effects)
         builder->result->before = expr_sequence(sema, builder->result->before, value);
 }
@@ -454,8 +399,8 @@ static InitTable find_table(const InitBuilder *builder) {
 static void store_run(InitBuilder *builder, const uint8_t *bytes, uint32_t count) {
     InitFrame *frame = top(builder);
     uint32_t size = ctype_size(frame->type->base);
-    push_item(builder,
-              (InitItem){frame->offset + frame->index * size, count * size, NULL, NULL, bytes});
+    init_push_item(
+        builder, (InitItem){frame->offset + frame->index * size, count * size, NULL, NULL, bytes});
     frame->index += count;
     if (frame->type->bound == ARRAY_UNBOUNDED)
         builder->length = MAX(builder->length, frame->index);

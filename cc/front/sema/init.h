@@ -2,6 +2,7 @@
 // the builder tracks the current object and flattens them into stores.
 #pragma once
 
+#include "cc/front/sema/constant.h"
 #include "cc/front/sema/expr.h"
 
 // One aggregate on the way down to the current object, and the position in it.
@@ -16,8 +17,16 @@ typedef struct {
 
 // `[low ... high]`: the items from `first_item` on, made for `high`, are to be repeated.
 typedef struct {
-    uint32_t first_item, copies, stride;
+    uint32_t first_item, copies, stride, first_choice;
 } InitRange;
+
+// The union at `offset` is to hold its member `index`.
+typedef struct {
+    const Tag *tag;
+    uint32_t offset, index;
+    uint32_t next_item; // within a range: the item that came next
+    bool erases;        // and whether that one wipes out another member
+} UnionChoice;
 
 // An item with neither value nor bytes erases what went before.
 typedef struct {
@@ -26,6 +35,7 @@ typedef struct {
     Initialiser *result;
     VEC(InitFrame) frames;
     VEC(InitRange) ranges;
+    VEC(UnionChoice) choices; // made within ranges
     Map union_members;        // which member each union was last given
     uint64_t end_bit;         // of the furthest item
     uint32_t length;          // of an array of unknown size, so far
@@ -58,11 +68,23 @@ void init_finish(InitBuilder *builder);
 Decl *init_literal_object(Sema *sema, const CType *type, SourceLoc loc);
 Expr *init_literal(Sema *sema, Decl *object, Expr *sizes);
 
+// ---- init_store.c ----
+
+void init_push_item(InitBuilder *builder, InitItem item);
+// Records the choice, and says whether the union held no member or another until now.
+bool init_changes_member(InitBuilder *builder, UnionChoice choice);
+// Also erases what it held, and keeps the choice for the other elements of the open ranges.
+void init_choose_in_range(InitBuilder *builder, UnionChoice choice);
+// Ends a range that has been taken off `ranges`.
+void init_repeat_range(InitBuilder *builder, InitRange range);
+
 // ---- init_data.c ----
 
 uint64_t init_item_first_bit(const InitItem *item);
 uint64_t init_item_end_bit(const InitItem *item);
 // Sorts the items, and drops those that a later one overrides.
 void init_resolve_overrides(Sema *sema, Initialiser *init);
+// Writes the value of a scalar item into bytes that are zero. An address can't go in a bit-field.
+void init_write_constant(Arena *arena, StaticData *data, const InitItem *item, CConstant constant);
 // Evaluates the items, and reports any that is not constant.
 StaticData *init_evaluate(Sema *sema, const Initialiser *init, SourceLoc loc);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cc/front/pp/preprocess.h"
-#include "cc/front/sema/constant.h"
 #include "cc/front/sema/init.h"
 
 uint64_t init_item_first_bit(const InitItem *item) {
@@ -147,6 +146,22 @@ static void write_bits(StaticData *data, uint64_t first, unsigned count, uint64_
     }
 }
 
+void init_write_constant(Arena *arena, StaticData *data, const InitItem *item, CConstant constant) {
+    if (constant_is_address(&constant)) {
+        StaticAddress address = {item->offset, (int32_t)sign_extend(constant.bits, POINTER_BITS),
+                                 constant.base};
+        vec_push(arena, &data->addresses, address);
+        return;
+    }
+    uint64_t first = init_item_first_bit(item);
+    unsigned width = (unsigned)(init_item_end_bit(item) - first);
+    if (item->value->type->kind == CTYPE_COMPLEX) {
+        width /= 2;
+        write_bits(data, first + width, width, constant.imaginary);
+    }
+    write_bits(data, first, width, constant.bits);
+}
+
 static void copy_data(const Writer *writer, const InitItem *item, const StaticData *from,
                       uint32_t start) {
     if (start < from->size)
@@ -183,20 +198,8 @@ static bool write_value(const Writer *writer, const InitItem *item) {
     CConstant constant;
     if (!ctype_is_scalar(value->type) || !constant_require(value, &constant))
         return value->kind == EXPR_LOAD && !item->bit_field && write_copy(writer, item, value->a);
-    if (constant_is_address(&constant)) {
-        StaticAddress address = {item->offset, (int32_t)sign_extend(constant.bits, POINTER_BITS),
-                                 constant.base};
-        vec_push(writer->sema->arena, &writer->data->addresses, address);
-        return !item->bit_field;
-    }
-    uint64_t first = init_item_first_bit(item);
-    unsigned width = (unsigned)(init_item_end_bit(item) - first);
-    if (value->type->kind == CTYPE_COMPLEX) {
-        width /= 2;
-        write_bits(writer->data, first + width, width, constant.imaginary);
-    }
-    write_bits(writer->data, first, width, constant.bits);
-    return true;
+    init_write_constant(writer->sema->arena, writer->data, item, constant);
+    return !(item->bit_field && constant_is_address(&constant));
 }
 
 static bool is_label_difference(const Expr *value) {

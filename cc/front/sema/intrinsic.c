@@ -79,6 +79,25 @@ const Overloads *intrinsic_find(Sema *sema, const Name *name) {
     return info->overloads->members.count > 0 ? info->overloads : NULL;
 }
 
+static void report_needs_floats(Sema *sema, const Name *name, SourceLoc loc) {
+    sema_error(sema, loc, "'%s' needs MVE with floating point ('+mve.fp')", name->text);
+}
+
+bool intrinsic_report_missing_type(Sema *sema, const Name *name, SourceLoc loc) {
+    static const char *const names[] = {"float16_t",     "float16x8_t",  "float16x8x2_t",
+                                        "float16x8x4_t", "float32_t",    "float32x4_t",
+                                        "float32x4x2_t", "float32x4x4_t"};
+    if (!sema->intrinsic_types || sema->ctx->target->float_vectors)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(name->text, names[i]) == 0) {
+            report_needs_floats(sema, name, loc);
+            return true;
+        }
+    }
+    return false;
+}
+
 // ---- Signatures ----
 
 static bool is_immediate(char letter) {
@@ -186,8 +205,7 @@ static void report_no_match(Sema *sema, const Name *name, const Overloads *overl
         *into = arena_printf(sema->arena, "%s%s(%s)", *into, **into ? " or " : "", list);
     }
     if (!*choices[0] && !*choices[1])
-        sema_error(sema, arguments.loc, "'%s' needs MVE with floating point ('+mve.fp')",
-                   name->text);
+        report_needs_floats(sema, name, arguments.loc);
     else
         sema_error(sema, arguments.loc, "'%s' cannot take (%s); it takes %s", name->text, given,
                    choices[*choices[1] != '\0']);
@@ -279,7 +297,7 @@ static Expr *call_member(Sema *sema, const Name *name, const Intrinsic *intrinsi
         report_no_match(sema, name, intrinsic_find(sema, name), arguments);
         return expr_invalid(sema, arguments.loc);
     }
-    if (!builtin_check_count(sema, name->text, arguments, prototype.count, prototype.count))
+    if (!expr_check_count(sema, name->text, arguments, prototype.count, prototype.count))
         return expr_invalid(sema, arguments.loc);
     for (uint32_t i = 0; i < prototype.count; i++) {
         Expr **argument = &arguments.args[i];

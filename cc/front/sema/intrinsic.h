@@ -15,6 +15,8 @@ typedef struct Overloads {
 void intrinsics_enable(Sema *sema, bool prefixed, SourceLoc loc);
 // NULL unless the name is that of an enabled intrinsic.
 const Overloads *intrinsic_find(Sema *sema, const Name *name);
+// Reports it, and gives true, if the name is a type that arm_mve.h has only in other modes.
+bool intrinsic_report_missing_type(Sema *sema, const Name *name, SourceLoc loc);
 Expr *intrinsic_call(Sema *sema, const Name *name, const Overloads *overloads, Arguments arguments);
 
 // ---- intrinsic_names.c ----

@@ -26,8 +26,7 @@ static Expr *int_constant(Sema *sema, bool value, SourceLoc loc) {
 
 // Whether a condition has been folded, and if so to what.
 static bool is_decided(const Expr *condition, bool *truth) {
-    return (condition->kind == EXPR_INT || condition->kind == EXPR_FLOAT) &&
-           constant_condition(condition, truth);
+    return expr_is_number(condition) && constant_condition(condition, truth);
 }
 
 // ---- Unary ----

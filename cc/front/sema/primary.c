@@ -4,6 +4,7 @@
 #include "cc/front/lex/literal.h"
 #include "cc/front/sema/builtin.h"
 #include "cc/front/sema/decl.h"
+#include "cc/front/sema/intrinsic.h"
 #include "cc/front/sema/warn.h"
 
 // A struct with more members than this is searched through a hash table.
@@ -147,7 +148,12 @@ static Expr *undeclared(Sema *sema, const Name *name, SourceLoc loc, bool is_cal
                    builtin_is_intrinsic(name->text) ? "the builtin '%s' can only be called"
                                                     : "the builtin '%s' is not supported",
                    name->text);
-    } else {
+    } else if (intrinsic_find(sema, name)) {
+        sema_error(
+            sema, loc,
+            "the intrinsic '%s' can only be called, and has no address; wrap it in a function",
+            name->text);
+    } else if (!intrinsic_report_missing_type(sema, name, loc)) {
         sema_error(sema, loc, "use of undeclared identifier '%s'%s", name->text,
                    scope_suggestion(sema, name, SUGGEST_VALUE));
         sema_note_header(sema, name, loc);
