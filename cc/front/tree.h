@@ -323,6 +323,7 @@ struct Decl {
     // Must be emitted even if nothing refers to it. Lower other definitions when first referred to.
     bool is_root;
     bool is_parameter;
+    bool keeps_stack;      // `alloca` is called in its scope, so leaving that releases no stack
     bool is_address_taken; // of it or a part, by `&`, decay or a memory operand of `asm`
 
     const DeclExtras *extras; // never NULL

@@ -113,7 +113,7 @@ void leave_guards(Lowering *l, const Decl *guard, const Decl *kept) {
     for (; guard != kept && is_reachable(l) && has_room(l); guard = guard->outer_guard) {
         if (guard->cleanup)
             lower_discarded(l, guard->cleanup);
-        if (guard->variable_size) {
+        if (guard->variable_size && !guard->keeps_stack) {
             Value *holder = allocate_local(l, guard)->stack_mark->address;
             Value *mark = build_load(&l->b, TYPE_PTR, holder, word_access);
             BUILD(&l->b, OP_STACK_RESTORE, TYPE_VOID, mark);

@@ -47,6 +47,13 @@ bool expr_convert_arguments(Sema *sema, const CType *function, const char *name,
     return is_valid;
 }
 
+// The memory lasts until the function returns, so the variable arrays beneath it must stay too.
+static void keep_stack(Sema *sema) {
+    for (const Decl *guard = sema->function.guard; guard && !guard->keeps_stack;
+         guard = guard->outer_guard)
+        sema->function.body->locals.items[guard->id]->keeps_stack = true;
+}
+
 Expr *expr_call_node(Sema *sema, Expr *callee, Builtin builtin, const CType *result,
                      Arguments arguments) {
     Expr *expr = expr_leaf(sema, callee ? EXPR_CALL : EXPR_BUILTIN, result->plain, arguments.loc);
@@ -60,6 +67,8 @@ Expr *expr_call_node(Sema *sema, Expr *callee, Builtin builtin, const CType *res
         call->args[i] = arguments.args[i];
         expr_adopt(sema, expr, call->args[i]);
     }
+    if (builtin == BUILTIN_ALLOCA)
+        keep_stack(sema);
     CConstant value;
     if (builtin != BUILTIN_NONE && !expr->has_effects && constant_evaluate_pure(expr, &value)) {
         Expr *folded =
