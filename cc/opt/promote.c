@@ -1,5 +1,7 @@
 // Turns scalar slots into SSA values, after Cytron and others: parameters go on the iterated
-// dominance frontier of the stores, and a walk of the dominator tree renames the loads.
+// dominance frontier of the stores, and a walk of the dominator tree renames the loads. A wide
+// join gets none for a variable that is dead there, since each would cost an argument on every
+// edge.
 //
 // A `char` or `short` variable becomes an i32, extended as its users want it. One that accumulates
 // with wrap-around keeps whatever high bits the sum leaves, so that its loop needs no extension.
@@ -10,13 +12,14 @@
 #include "cc/opt/slots.h"
 #include "cc/opt/stored_value.h"
 
-enum { MAX_ROUNDS = 6 };
+enum { MAX_ROUNDS = 6, WIDE_JOIN = 16, SEARCH_PER_EDGE = 4 };
 
 typedef struct {
     Type type, held_type; // `type` is void for a slot that stays
     Op extension;         // for a narrow one; OP_NONE if its high bits mean nothing
     bool crosses_blocks;  // some load is not preceded by a store in its block
     const Block *last_store;
+    BlockVec live_in; // blocks that it is live into, whose predecessors are still to be searched
     Value *current;
 } Variable;
 
@@ -28,7 +31,8 @@ typedef struct {
 typedef struct {
     BlockVec frontier;
     VEC(Variable *) merged; // the variables of its newest parameters
-    const Variable *has_param, *is_queued;
+    VEC(Variable *) dead;   // those whose values meet here, but that have no parameter
+    const Variable *is_merged, *is_queued, *is_stored, *is_live_in;
     uint32_t undo_mark;
 } BlockState;
 
@@ -39,6 +43,7 @@ typedef struct {
     Variable *variables; // by slot id
     BlockState *blocks;  // by block id
     VEC(Undo) undo;
+    bool has_wide_join;
     bool promoted_address; // another slot's address was held in one
     Binder *binder;        // NULL without -g
 } Promoter;
@@ -99,10 +104,13 @@ static Variable *variable_of(const Promoter *p, const Inst *inst) {
 static void survey_block(Promoter *p, Block *block) {
     for (const Inst *inst = block->first; inst; inst = inst->next) {
         Variable *variable = variable_of(p, inst);
-        if (variable && inst->op == OP_STORE)
+        if (variable && inst->op == OP_STORE) {
             variable->last_store = block;
-        else if (variable && inst->op == OP_LOAD && variable->last_store != block)
+        } else if (variable && inst->op == OP_LOAD && variable->last_store != block) {
             variable->crosses_blocks = true;
+            if (p->has_wide_join)
+                vec_push(p->arena, &variable->live_in, block);
+        }
     }
     for (uint32_t i = 0; block->preds.count > 1 && i < block->preds.count; i++) {
         for (const Block *at = block_pred(block, i); at != dom_parent(p->tree, block);
@@ -122,20 +130,50 @@ static void enqueue(Promoter *p, BlockVec *pending, Block *block, const Variable
     }
 }
 
+// Searches back from the loads, for about as long as a parameter would take to add. The next call
+// for this variable carries on from there.
+static bool is_dead_at(Promoter *p, Variable *variable, const Block *join) {
+    int64_t budget = (int64_t)join->preds.count * SEARCH_PER_EDGE;
+    while (variable->live_in.count > 0 && p->blocks[join->id].is_live_in != variable) {
+        budget -= 1 + (int64_t)vec_last(&variable->live_in)->preds.count;
+        if (budget < 0)
+            return false;
+        const Block *block = vec_pop(&variable->live_in);
+        if (p->blocks[block->id].is_live_in == variable)
+            continue;
+        p->blocks[block->id].is_live_in = variable;
+        for (uint32_t i = 0; i < block->preds.count; i++)
+            if (p->blocks[block_pred(block, i)->id].is_stored != variable)
+                vec_push(p->arena, &variable->live_in, block_pred(block, i));
+    }
+    return p->blocks[join->id].is_live_in != variable;
+}
+
+static void merge_at(Promoter *p, Variable *variable, Block *join) {
+    BlockState *state = &p->blocks[join->id];
+    state->is_merged = variable;
+    if (join->preds.count >= WIDE_JOIN && is_dead_at(p, variable, join)) {
+        vec_push(p->arena, &state->dead, variable);
+    } else {
+        block_add_param(join, variable->held_type);
+        vec_push(p->arena, &state->merged, variable);
+    }
+}
+
 static void place_params(Promoter *p, const Slot *slot, BlockVec *pending) {
     Variable *variable = &p->variables[slot->id];
-    for (const Use *use = slot->address->uses; use; use = use->next)
-        if (use->user->op == OP_STORE)
+    for (const Use *use = slot->address->uses; use; use = use->next) {
+        if (use->user->op == OP_STORE) {
+            p->blocks[use->user->block->id].is_stored = variable;
             enqueue(p, pending, use->user->block, variable);
+        }
+    }
     while (pending->count > 0) {
         const BlockVec *frontier = &p->blocks[vec_pop(pending)->id].frontier;
         for (uint32_t i = 0; i < frontier->count; i++) {
-            BlockState *state = &p->blocks[frontier->items[i]->id];
-            if (state->has_param == variable)
+            if (p->blocks[frontier->items[i]->id].is_merged == variable)
                 continue;
-            state->has_param = variable;
-            block_add_param(frontier->items[i], variable->held_type);
-            vec_push(p->arena, &state->merged, variable);
+            merge_at(p, variable, frontier->items[i]);
             enqueue(p, pending, frontier->items[i], variable);
         }
     }
@@ -165,6 +203,8 @@ static void rename_block(Promoter *p, Block *block) {
     for (uint32_t i = 0; i < state->merged.count; i++)
         assign(p, state->merged.items[i],
                block->params.items[block->params.count - state->merged.count + i]);
+    for (uint32_t i = 0; i < state->dead.count; i++)
+        assign(p, state->dead.items[i], NULL);
     if (p->binder)
         binder_enter(p->binder, block);
     FOR_INSTS(inst, block) {
@@ -253,6 +293,8 @@ static bool promote_round(Context *ctx, Func *func, bool *changed) {
     if (choose_variables(&p, &any_left) == 0)
         return false;
     p.blocks = NEW_ARRAY(p.arena, BlockState, func->block_count);
+    for (uint32_t i = 0; i < p.tree->count; i++)
+        p.has_wide_join |= p.tree->order[i]->preds.count >= WIDE_JOIN;
     for (uint32_t i = 0; i < p.tree->count; i++)
         survey_block(&p, p.tree->order[i]);
     BlockVec pending = {0};
