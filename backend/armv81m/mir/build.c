@@ -144,6 +144,13 @@ static uint32_t find_block(const MBlockVec *blocks, const MBlock *block) {
     return blocks->count;
 }
 
+enum { IN_PREDS, IN_SUCCS, SHORT_LIST = 8 };
+
+static void note_place(const MBlockVec *blocks, uint32_t index, unsigned side) {
+    if (index >= SHORT_LIST)
+        blocks->items[index]->listed_at[side] = index;
+}
+
 void mir_add_edge(MBlock *from, MBlock *to) {
     bool is_new = from->succs.count < to->preds.count
                       ? find_block(&from->succs, to) == from->succs.count
@@ -151,18 +158,24 @@ void mir_add_edge(MBlock *from, MBlock *to) {
     if (is_new) {
         vec_push(from->func->arena, &from->succs, to);
         vec_push(from->func->arena, &to->preds, from);
+        note_place(&from->succs, from->succs.count - 1, IN_SUCCS);
+        note_place(&to->preds, to->preds.count - 1, IN_PREDS);
     }
 }
 
-// A pass removes a block's edges in roughly their order, forwards or backwards. So the search
-// spreads out from the last removal, round both ends, which keeps a very wide join linear.
-static void drop_block(MBlockVec *blocks, const MBlock *block, uint32_t *last) {
-    uint32_t count = blocks->count, up = *last < count ? *last : 0, down = up;
-    for (uint32_t tried = 0; tried < count; tried += 2) {
+// Keeps a very wide join linear. A block knows its place in the last long list that moved it. In
+// any other the search spreads out from the last removal, round both ends, since a pass removes
+// edges in roughly their order, forwards or backwards.
+static void drop_block(MBlockVec *blocks, const MBlock *block, unsigned side, uint32_t *last) {
+    uint32_t count = blocks->count, up = block->listed_at[side];
+    if (up >= count || blocks->items[up] != block)
+        up = *last < count ? *last : 0;
+    for (uint32_t tried = 0, down = up; tried < count; tried += 2) {
         down = (down ? down : count) - 1;
         if (blocks->items[up] == block || blocks->items[down] == block) {
             *last = blocks->items[up] == block ? up : down;
             blocks->items[*last] = vec_last(blocks);
+            note_place(blocks, *last, side);
             blocks->count--;
             return;
         }
@@ -171,8 +184,8 @@ static void drop_block(MBlockVec *blocks, const MBlock *block, uint32_t *last) {
 }
 
 void mir_remove_edge(MBlock *from, MBlock *to) {
-    drop_block(&from->succs, to, &from->last_dropped[1]);
-    drop_block(&to->preds, from, &to->last_dropped[0]);
+    drop_block(&from->succs, to, IN_SUCCS, &from->last_dropped[IN_SUCCS]);
+    drop_block(&to->preds, from, IN_PREDS, &to->last_dropped[IN_PREDS]);
 }
 
 void mir_redirect(MBlock *from, MBlock *old, MBlock *to) {

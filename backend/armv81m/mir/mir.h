@@ -113,6 +113,7 @@ struct MBlock {
     RegVec params;
     MBlockVec preds, succs;   // without repeats
     uint32_t last_dropped[2]; // the indices at which each of those last lost a block
+    uint32_t listed_at[2];    // a guess at its own index in another block's `preds`, and `succs`
     uint32_t frequency;       // as `block_frequency` gives it
     uint16_t loop_depth;
     bool is_loop_header;

@@ -97,6 +97,19 @@ static bool add_rival(Allocator *a, const Search *search, uint32_t owner) {
     return search->rivals->count <= search->most;
 }
 
+// The end of the piece's segment that holds `position`.
+static uint32_t end_of_stay(const Piece *piece, uint32_t position) {
+    uint32_t low = 0, high = piece->segments.count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (piece->segments.items[middle].to <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return MAX(piece->segments.items[low].to, position + 1);
+}
+
 static bool search_segment(Allocator *a, const Search *search, const Segment *segment,
                            unsigned unit) {
     const Occupancy *o = &a->occupancy;
@@ -109,6 +122,8 @@ static bool search_segment(Allocator *a, const Search *search, const Segment *se
             uint32_t owner = owners ? owners[at] : 0;
             if (owner != last && !add_rival(a, search, owner))
                 return false;
+            if (owner == last && at % CHUNK == 0)
+                at = end_of_stay(a->pieces.items[owner - 1], at) - 1;
             last = owner;
         }
     }
