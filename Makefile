@@ -4,11 +4,11 @@
 # make fuzz     fuzz the readers of input; `make test-sanitized` tests under ASan and UBSan
 # make csmith   compare mcc with others on random programs, as `make random-loops` does on loops
 # make self-host  compare the output of mcc as built by itself, by GCC and by clang
-# make bench    race mcc against clang and GCC
+# make bench    race mcc against clang and GCC; `make growth` checks that compile time is linear
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
 #
-# Only the demo, the tests of all kinds and bench install packages.
+# Only the demo, the tests of all kinds and the benchmarks install packages.
 # CC, CFLAGS, BUILD and WERROR=1 may be set.
 
 BUILD ?= build
@@ -19,7 +19,7 @@ CORE := $(BUILD)/obj/libmcc.a
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all clean demo bench
+.PHONY: all clean demo bench growth
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
@@ -39,6 +39,11 @@ bench:
 	@scripts/install-packages bench
 	@$(MAKE) $(IN_PARALLEL) all
 	bench/race --mcc $(MCC) --chart $(CHART) $(RACE_FLAGS) $(BENCHMARKS)
+
+growth:
+	@scripts/install-packages growth
+	@$(MAKE) $(IN_PARALLEL) compiler
+	bench/growth --mcc $(MCC) --instructions --rounds 1 $(SHAPES)
 
 clean:
 	rm -rf $(BUILD) compile_commands.json

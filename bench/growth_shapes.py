@@ -272,6 +272,30 @@ def statements_assembly(n, r):
                     last="return x;")
 
 
+@shape()
+def statements_locals_and_exits(n, r):
+    yield "int g(int); void undo(int);"
+    yield from function("int f(int x)", (
+        f"{{ int t = g({i}); if (t < 0) goto out; if (t > x) t = g(t); x += t; }}" for i in range(n // 6)),
+        last="return 0; out: if (x) undo(x); return x;")
+
+
+@shape()
+def statements_local_structs(n, r):
+    yield "struct s { int a, b; }; int g(int);"
+    yield from function("int f(int x)", (
+        f"{{ struct s t = {{x, {i}}}; if (g(t.a)) t.b += x; x = t.a ^ t.b; }}" for i in range(n // 4)),
+        last="return x;")
+
+
+@shape()
+def statements_fields(n, r):
+    count = n // 10
+    yield f"struct s {{ int {names('m', count)}; }}; int g(void);"
+    yield from function("void f(struct s *p)", (
+        f"if (p->m{r.randrange(count)} > {i % 99}) p->m{r.randrange(count)}++;" for i in range(n // 2)))
+
+
 # Functions in one file.
 
 def independent(n):
@@ -359,7 +383,8 @@ def cases_dense(n, r):
 @shape()
 def cases_sparse(n, r):
     yield "int g(int);"
-    yield from switch("int f(int x)", (f"case {k}: return g({i}) + 1;" for i, k in enumerate(r.sample(range(1 << 30), n))),
+    yield from switch("int f(int x)", (
+        f"case {k}: return g({i}) + 1;" for i, k in enumerate(r.sample(range(1 << 30), n))),
                       last="return 0;")
 
 
@@ -403,7 +428,8 @@ def cases_interpreter(n, r):
 @shape()
 def cases_variables(n, r):
     return switch(f"int f(int x, {names('v', 30, 'int {name}')})",
-                  (f"case {i}: v{i % 30} = v{r.randrange(30)} + {i}; v{r.randrange(30)} ^= x; break;" for i in range(n)),
+                  (f"case {i}: v{i % 30} = v{r.randrange(30)} + {i}; v{r.randrange(30)} ^= x; break;"
+                   for i in range(n)),
                   last=f"return {names('v', 30, between=' + ')};")
 
 
@@ -422,6 +448,22 @@ def cases_computed_goto(n, r):
                         f"static const void *const table[] = {{{names('&&l', n + 1)}}};", f"l{n}: return a;")
 
 
+@shape()
+def cases_locals(n, r):
+    yield "int g(int);"
+    yield from switch("int f(const short *pc, int a)", (
+        f"case {i}: {{ int t; if (a > {i}) t = g(a); else t = *pc++; a = t * a + {i}; break; }}" for i in range(n)),
+        "for (;;) { int x = *pc++;", "if (!a) return *pc; }")
+
+
+@shape()
+def cases_globals(n, r):
+    yield f"int state, {names('g', n)};"
+    yield from switch("void f(int y)", (
+        f"case {i}: if (g{i} < y) g{i}++; else state = {r.randrange(n)}; break;" for i in range(n)),
+        "while (y--) { int x = state;", "}")
+
+
 # Loops in one function.
 
 @shape()
@@ -433,13 +475,15 @@ def loops_vector(n, r):
 @shape()
 def loops_own_arrays(n, r):
     yield f"short {names('a', n + 1, '{name}[100]')};"
-    yield from function("void f(void)", (f"for (int i = 0; i < 100; i++) a{k + 1}[i] += a{k}[i] >> 1;" for k in range(n)))
+    yield from function("void f(void)", (
+        f"for (int i = 0; i < 100; i++) a{k + 1}[i] += a{k}[i] >> 1;" for k in range(n)))
 
 
 @shape()
 def loops_reductions(n, r):
     return function("int f(const short *p, const short *q, int n)",
-                    (f"for (int i = 0; i < n; i++) s += p[i + {k}] * q[i];" for k in range(n)), "int s = 0;", "return s;")
+                    (f"for (int i = 0; i < n; i++) s += p[i + {k}] * q[i];" for k in range(n)),
+                    "int s = 0;", "return s;")
 
 
 @shape()
@@ -497,7 +541,21 @@ def loops_own_sums(n, r):
 @shape()
 def loops_searches(n, r):
     return function("int f(const int *p, int n)",
-                    (f"for (int i = 0; i < n; i++) if (p[i] == {k}) return i + {k};" for k in range(n)), last="return -1;")
+                    (f"for (int i = 0; i < n; i++) if (p[i] == {k}) return i + {k};" for k in range(n)),
+                    last="return -1;")
+
+
+@shape()
+def loops_in_cases(n, r):
+    return switch("void f(int x, short *p, int n)", (
+        f"case {k}: for (int i = 0; i < n; i++) p[i] ^= {k + 1}; break;" for k in range(n)))
+
+
+@shape()
+def loops_global_sums(n, r):
+    yield f"int {names('g', n)};"
+    yield from function("void f(const short *p, int n)",
+                        (f"for (int i = 0; i < n; i++) if (p[i] > {k}) g{k} += p[i];" for k in range(n)))
 
 
 # Bytes of one initialised object.
@@ -514,7 +572,8 @@ def data_words(n, r):
 
 @shape()
 def data_floats(n, r):
-    return initialiser("const float a[][4]", (f"{{{r.random():.7f}f, {-r.random():.5e}, 1, 0}}" for _ in range(n // 16)))
+    return initialiser("const float a[][4]", (
+        f"{{{r.random():.7f}f, {-r.random():.5e}, 1, 0}}" for _ in range(n // 16)))
 
 
 @shape()
@@ -536,7 +595,8 @@ def data_reversed(n, r):
 @shape()
 def data_shuffled(n, r):
     yield "struct s { int a, b; int *p; int c; }; extern int x;"
-    yield from initialiser("struct s a[]", (f"[{i}] = {{.b = {i}, .a = 1, .p = &x}}" for i in r.sample(range(n // 16), n // 16)))
+    yield from initialiser("struct s a[]", (
+        f"[{i}] = {{.b = {i}, .a = 1, .p = &x}}" for i in r.sample(range(n // 16), n // 16)))
 
 
 @shape()
