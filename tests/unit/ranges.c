@@ -77,9 +77,10 @@ int main(void) {
     for (unsigned trial = 0; trial < TRIALS; trial++) {
         for (int type = TYPE_I1; type <= TYPE_I64; type++) {
             unsigned width = type_bits((Type)type);
-            uint64_t args[2];
+            uint64_t args[3];
             args[0] = pick_number(&state, width);
             args[1] = pick_number(&state, width);
+            args[2] = next_random(&state) % width; // the count of a shift that inserts
             Range a = range_around(&state, args[0], width),
                   b = range_around(&state, args[1], width);
             try_operation(&state, (Type)type, args, a, b);
