@@ -42,7 +42,7 @@ static bool reroll_loop(Context *ctx, const Loop *loop) {
         return false;
     Scev *scev = scev_new(ctx, loop->header->func);
     for (unsigned copies = MAX_COPIES; copies >= 2 && scev_latch_count(scev, loop); copies--) {
-        Round round = {.all = {.assumed = {scev, loop}}, .copies = copies};
+        Round round = {.all = {.assumed = {.scev = scev, .loop = loop}}, .copies = copies};
         Region region;
         Dependences dependences;
         if (!round_find(&round) || !region_find(&round, &region) ||
