@@ -62,7 +62,7 @@ static void add_code(Object *object, Arena *arena, Label head, Label exit) {
     EMIT(INST_VLDR_POST, .size = 2, .operands = {mc_reg(REG_Q0), r0, r0, mc_imm(16)});
     EMIT(INST_LETP, .operands = {lr, lr, mc_label(head)});
     code_label(code, exit);
-    for (int addend = -4; addend < 100000; addend += 70000) {
+    for (int addend = INT16_MIN; addend <= INT16_MAX; addend += UINT16_MAX) {
         EMIT(INST_MOVW, .operands = {r0, address_of(object, "zeros", addend, PART_LOWER16)});
         EMIT(INST_MOVT, .operands = {r0, r0, address_of(object, "zeros", addend, PART_UPPER16)});
     }

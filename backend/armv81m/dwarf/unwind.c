@@ -1,8 +1,8 @@
 // Works out how to unwind from each instruction by following what the final code does to sp. So it
 // does not matter where the prologue and the epilogues are, or how many.
-#include "backend/armv81m/abi.h"
 #include <string.h>
 
+#include "backend/armv81m/abi.h"
 #include "backend/armv81m/dwarf/constants.h"
 #include "backend/armv81m/dwarf/records.h"
 

@@ -84,17 +84,6 @@ static Gap gap_here(const Code *code, bool is_barrier) {
     return is_barrier ? GAP_BARRIER : GAP_OPEN;
 }
 
-// A relocation of MOVW or MOVT has only 16 bits for its addend. With more, the MOVW loads the whole
-// address, and leaves the MOVT nothing to do.
-static void avoid_large_addend(McInst *inst) {
-    McOperand address = *last_operand_of(inst);
-    if (address.kind == MC_IMM ||
-        (address.kind == MC_SYMBOL && address.value >= INT16_MIN && address.value <= INT16_MAX))
-        return;
-    inst->kind = inst->kind == INST_MOVW ? INST_LDR_LIT : INST_NOP;
-    inst->operands[1].part = PART_WHOLE;
-}
-
 static ItemKind kind_of_item(McInst *inst) {
     unsigned count = inst_info(inst->kind)->operand_count;
     if (count == 0)
@@ -108,8 +97,6 @@ static ItemKind kind_of_item(McInst *inst) {
 static Item *add_inst(Code *code, const McInst *inst, bool is_pooled, uint32_t tag) {
     follow_blocks(code, inst);
     McInst *copy = arena_copy(code->arena, inst, sizeof *inst);
-    if (copy->kind == INST_MOVW || copy->kind == INST_MOVT)
-        avoid_large_addend(copy);
     bool loads_pc = inst_has(copy->kind, ROW_LOADS) && !inst_has(copy->kind, ROW_CALL) &&
                     inst_changes_flow(copy);
     bool is_barrier =

@@ -96,6 +96,7 @@ static Relocation apply_branch(const Object *object, Section *section, const Fix
 
 // Both halves hold the whole addend, as a signed number.
 static Relocation apply_half_address(Section *section, const Fixup *fixup) {
+    CHECK(fixup->target.value >= INT16_MIN && fixup->target.value <= INT16_MAX);
     McOperand reg = mc_reg(fixup->reg), addend = mc_imm(fixup->target.value & 0xffff);
     McInst inst = {fixup->inst, .operands = {reg, fixup->inst == INST_MOVT ? reg : addend, addend}};
     CHECK(patch_inst(section, fixup->offset, &inst));
