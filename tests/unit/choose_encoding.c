@@ -57,6 +57,8 @@ static void check_twins(void) {
 
 static void check_refusals(void) {
     REFUSES(INST_SUB_IMM, .operands = {R(13), R(7), mc_imm(8)});
+    REFUSES(INST_LDR_IMM, .operands = {R(0), R(1), mc_imm(-256)});
+    CHOOSES(4, "ldr r0, [r1, #-255]", INST_LDR_IMM, .operands = {R(0), R(1), mc_imm(-255)});
     REFUSES(INST_MUL, .operands = {R(0), R(13), R(1)});
     REFUSES(INST_UMULL, .operands = {R(0), R(0), R(1), R(2)});
     REFUSES(INST_LDR_POST, .operands = {R(0), R(0), R(0), mc_imm(4)});

@@ -239,6 +239,26 @@ static void check_loop_out_of_reach(Maker *maker) {
     }
 }
 
+// A table of four entries takes four bytes for as long as its furthest target allows, and then
+// eight.
+static void check_byte_table_limit(Maker *maker, uint32_t entry) {
+    Object *object = maker->object;
+    SymbolId symbol = object_symbol(object, entry > UINT8_MAX ? "halfword_table" : "byte_table");
+    Label start = object_new_label(object), near = object_new_label(object);
+    Label far = object_new_label(object);
+    maker->code = code_begin(object, &maker->scratch, maker->text, symbol, 2);
+    code_label(maker->code, start);
+    code_jump_table(maker->code, REG_R0, (Label[]){near, near, near, far}, 4);
+    code_label(maker->code, near);
+    for (uint32_t i = 2; i < entry; i++)
+        EMIT(maker, .kind = INST_NOP);
+    code_label(maker->code, far);
+    EMIT(maker, .kind = INST_BX_LR);
+    finish_function(maker);
+    uint32_t size = object_label_offset(object, near) - object_label_offset(object, start) - 4;
+    EXPECT(size == (entry > UINT8_MAX ? 8 : 4));
+}
+
 int main(int argc, char **argv) {
     EXPECT(argc >= 2);
     Arena arena = {0};
@@ -250,6 +270,8 @@ int main(int argc, char **argv) {
     maker.text = object_section(maker.object, ".text",
                                 (SectionSpec){.flags = SECTION_ALLOC | SECTION_EXECUTE});
     check_loop_out_of_reach(&maker);
+    check_byte_table_limit(&maker, UINT8_MAX);
+    check_byte_table_limit(&maker, UINT8_MAX + 1);
     SymbolId functions[FUNCTIONS];
     uint32_t sums[FUNCTIONS];
     for (uint32_t i = 0; i < FUNCTIONS; i++) {

@@ -16,3 +16,8 @@ int passes_on(int *p) {
 int passes_local(int x) {
     return take(&x);
 }
+// CHECK-LABEL: @passes_allocated
+// CHECK: call @take
+int passes_allocated(unsigned size) {
+    return take(__builtin_alloca(size));
+}
