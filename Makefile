@@ -4,6 +4,7 @@
 # make fuzz     fuzz the readers of input; `make test-sanitized` tests under ASan and UBSan
 # make csmith   compare mcc with others on random programs, as `make random-loops` does on loops
 # make self-host  compare the output of mcc as built by itself, by GCC and by clang
+# make mutants  plant bugs in a copy of mcc, and see that a test catches each
 # make bench    race mcc against clang and GCC; `make growth` checks that compile time is linear
 # make install  copy mcc to $(DESTDIR)$(PREFIX); `make dist` and `make deb` pack it instead
 # make lint     check layout, static analysis and the include rules; `make format` mends layout
