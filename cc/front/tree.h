@@ -290,7 +290,7 @@ typedef struct {
     const char *call_error, *call_warning; // from the attributes `error` and `warning`
     // The checker's own.
     const char *deprecation;
-    uint8_t format_kind, format_index, format_first, format_arg;
+    uint8_t format_kind, format_index, format_first;
 } DeclExtras;
 
 typedef struct {
@@ -299,7 +299,7 @@ typedef struct {
     VEC(CLabel *) labels;
     Stmt *body; // for `main`, ends with `return 0`
     SourceLoc end;
-    bool calls_returns_twice, has_computed_goto;
+    bool calls_returns_twice;
 } FunctionBody;
 
 // One object or function, with all its declarations merged.

@@ -18,15 +18,6 @@ void bitset_copy(BitSet into, BitSet from) {
     memcpy(into.words, from.words, word_count(into.size) * sizeof(uint64_t));
 }
 
-bool bitset_union(BitSet into, BitSet from) {
-    uint64_t added = 0;
-    for (uint32_t i = 0; i < word_count(into.size); i++) {
-        added |= from.words[i] & ~into.words[i];
-        into.words[i] |= from.words[i];
-    }
-    return added != 0;
-}
-
 uint32_t bitset_next(BitSet set, uint32_t from) {
     uint64_t wanted = UINT64_MAX << from % 64;
     for (uint32_t i = from / 64; i < word_count(set.size); i++, wanted = UINT64_MAX)

@@ -10,9 +10,8 @@ typedef struct {
 
 BitSet bitset_new(Arena *arena, uint32_t size);
 void bitset_clear(BitSet set);
-// These two need sets of one size. The union says whether it changed `into`.
+// The sets must be of one size.
 void bitset_copy(BitSet into, BitSet from);
-bool bitset_union(BitSet into, BitSet from);
 // The least member that is at least `from`, or the set's size if there is none.
 uint32_t bitset_next(BitSet set, uint32_t from);
 
@@ -25,12 +24,3 @@ static inline void bitset_add(BitSet set, uint32_t bit) {
     CHECK(bit < set.size);
     set.words[bit / 64] |= (uint64_t)1 << bit % 64;
 }
-
-static inline void bitset_remove(BitSet set, uint32_t bit) {
-    CHECK(bit < set.size);
-    set.words[bit / 64] &= ~((uint64_t)1 << bit % 64);
-}
-
-#define FOR_BITS(bit, set)                                                                         \
-    for (uint32_t bit = bitset_next(set, 0); (bit) < (set).size;                                   \
-         (bit) = bitset_next(set, (bit) + 1))

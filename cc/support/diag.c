@@ -187,13 +187,3 @@ void diag_error_range(Diagnostics *diag, SourceLoc loc, SourceRange range, const
                       ...) {
     REPORT(SEVERITY_ERROR, WARN_GENERAL, range);
 }
-
-bool diag_warning_range(Diagnostics *diag, Warning warning, SourceLoc loc, SourceRange range,
-                        const char *format, ...) {
-    REPORT(SEVERITY_WARNING, warning, range);
-    return printed;
-}
-
-void diag_note_range(Diagnostics *diag, SourceLoc loc, SourceRange range, const char *format, ...) {
-    REPORT(SEVERITY_NOTE, WARN_GENERAL, range);
-}

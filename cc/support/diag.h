@@ -61,10 +61,6 @@ void diag_note(Diagnostics *diag, SourceLoc loc, const char *format, ...) PRINTF
 // The same, with `range` underlined.
 void diag_error_range(Diagnostics *diag, SourceLoc loc, SourceRange range, const char *format, ...)
     PRINTF_LIKE(4, 5);
-bool diag_warning_range(Diagnostics *diag, Warning warning, SourceLoc loc, SourceRange range,
-                        const char *format, ...) PRINTF_LIKE(5, 6);
-void diag_note_range(Diagnostics *diag, SourceLoc loc, SourceRange range, const char *format, ...)
-    PRINTF_LIKE(4, 5);
 
 typedef enum {
     SEVERITY_NOTE,

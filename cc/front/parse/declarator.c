@@ -129,10 +129,41 @@ static void parse_parameters(Parser *parser, SourceLoc open) {
 
 static void parse_derivations(Parser *parser, Naming naming, Declaration *declaration);
 
+// Reads attributes and any qualifiers of `pointer`. Here `aligned` is about the type so far, so it
+// is given back and not added to the declaration's, and `packed` means nothing.
+static uint32_t parse_inner_attributes(Parser *parser, Derivation *pointer,
+                                       Attributes *attributes) {
+    uint32_t outer_align = attributes->align;
+    bool was_packed = attributes->is_packed;
+    attributes->align = 0;
+    if (pointer)
+        parse_qualifiers(parser, pointer, attributes);
+    else
+        parse_attributes(parser, attributes);
+    if (attributes->is_packed && !was_packed)
+        sema_warning(parser->sema, WARN_ATTRIBUTES, attributes->loc,
+                     "'packed' is ignored within a declarator; put it after the name");
+    uint32_t align = attributes->align;
+    attributes->align = outer_align;
+    attributes->is_packed = was_packed;
+    return align;
+}
+
+// For the type that the derivations above `mark` start from. Only a pointer can take it.
+static void pass_alignment_on(Parser *parser, uint32_t mark, uint32_t align,
+                              Attributes *attributes) {
+    Derivation *next = parser->derivations.count > mark ? &vec_last(&parser->derivations) : NULL;
+    if (next && next->kind == CTYPE_POINTER)
+        next->pointee_align = MAX(next->pointee_align, align);
+    else
+        attributes->align = MAX(attributes->align, align);
+}
+
 // After a `(` where the name could stand, which may instead open an abstract function's parameters.
 static void parse_grouping(Parser *parser, Naming naming, Declaration *declaration) {
     SourceLoc open = parser->previous;
-    parse_attributes(parser, &declaration->attributes);
+    uint32_t mark = parser->derivations.count;
+    uint32_t align = parse_inner_attributes(parser, NULL, &declaration->attributes);
     if (naming != NAME_REQUIRED &&
         (parser_at(parser, TOKEN_RPAREN) || parser_at(parser, TOKEN_ELLIPSIS) ||
          parser_starts_declaration(parser, &parser->token))) {
@@ -140,6 +171,7 @@ static void parse_grouping(Parser *parser, Naming naming, Declaration *declarati
         return;
     }
     parse_derivations(parser, naming, declaration);
+    pass_alignment_on(parser, mark, align, &declaration->attributes);
     parser_close(parser, TOKEN_RPAREN, open);
 }
 
@@ -169,8 +201,13 @@ static void parse_derivations(Parser *parser, Naming naming, Declaration *declar
     parser_enter(parser);
     if (parser_accept(parser, TOKEN_STAR)) {
         Derivation pointer = {.kind = CTYPE_POINTER, .loc = parser->previous};
-        parse_qualifiers(parser, &pointer, &declaration->attributes);
+        uint32_t mark = parser->derivations.count;
+        uint32_t align = parse_inner_attributes(parser, &pointer, &declaration->attributes);
         parse_derivations(parser, naming, declaration);
+        if (parser->derivations.count == mark)
+            pointer.align = align;
+        else
+            pass_alignment_on(parser, mark, align, &declaration->attributes);
         push(parser, &pointer);
     } else {
         parse_direct(parser, naming, declaration);
@@ -178,11 +215,18 @@ static void parse_derivations(Parser *parser, Naming naming, Declaration *declar
     parser_leave(parser);
 }
 
+static const CType *aligned_to(Sema *sema, const CType *type, uint32_t align) {
+    return align ? attribute_apply_to_type(sema, &(Attributes){.align = align}, type, true) : type;
+}
+
 static const CType *apply(Sema *sema, const Derivation *derivation, const CType *type,
                           bool is_outermost, Declarator *declarator) {
     SourceLoc loc = derivation->loc;
-    if (derivation->kind == CTYPE_POINTER)
-        return derive_qualified(sema, derive_pointer(sema, type, loc), derivation->quals, loc);
+    if (derivation->kind == CTYPE_POINTER) {
+        type = derive_pointer(sema, aligned_to(sema, type, derivation->pointee_align), loc);
+        return derive_qualified(sema, aligned_to(sema, type, derivation->align), derivation->quals,
+                                loc);
+    }
     if (derivation->kind == CTYPE_FUNCTION) {
         type = derive_function(sema, type, &derivation->parameters, loc);
         declarator->is_function = is_outermost && type->kind == CTYPE_FUNCTION;

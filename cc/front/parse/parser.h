@@ -27,6 +27,7 @@ typedef struct {
     bool is_star, is_static;
     Expr *length;
     Parameters parameters;
+    uint32_t align, pointee_align; // from `aligned` after and before a `*`, or 0
 } Derivation;
 
 // How many brackets of each kind are open.

@@ -108,7 +108,10 @@ static Number constant(Expression *e) {
     if (e->token.kind == TOKEN_CHARACTER) {
         bool is_signed = pp->ctx->target->layout.char_is_signed;
         CharacterLiteral literal = literal_character(pp->diag, &e->token, is_signed);
-        number = (Number){(uint64_t)literal.value, literal.encoding != ENCODING_PLAIN};
+        // As in GCC, a single character has the sign of `char`.
+        bool is_unsigned_char = !is_signed && (uint64_t)literal.value <= UINT8_MAX;
+        number = (Number){(uint64_t)literal.value,
+                          literal.encoding != ENCODING_PLAIN || is_unsigned_char};
     } else {
         NumberLiteral literal = literal_number(pp->diag, &e->token, false);
         if (!literal.is_valid)

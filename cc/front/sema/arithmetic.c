@@ -40,7 +40,7 @@ uint64_t arithmetic_wrap(const CType *type, uint64_t bits) {
     return ctype_is_signed(type) ? (uint64_t)sign_extend(bits, width) : bits & low_bits(width);
 }
 
-double arithmetic_real(const CType *type, uint64_t bits) {
+static double arithmetic_real(const CType *type, uint64_t bits) {
     return float_from_bits(bits, width_of(type));
 }
 

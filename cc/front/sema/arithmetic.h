@@ -12,8 +12,6 @@ typedef enum {
 
 // Cuts `bits` to an integer or pointer type and extends it again, as in an EXPR_INT.
 uint64_t arithmetic_wrap(const CType *type, uint64_t bits);
-// The value of a float of the type.
-double arithmetic_real(const CType *type, uint64_t bits);
 bool arithmetic_is_true(const CType *type, const CConstant *value);
 // Whether the integer `bits` of type `from` has the same value in type `to`.
 bool arithmetic_fits(const CType *from, uint64_t bits, const CType *to);

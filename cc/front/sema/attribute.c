@@ -451,7 +451,8 @@ static const CType *apply_mode(Sema *sema, const Attributes *attributes, const C
 }
 
 // These belong to the function, even if a pointer to it is what is declared.
-static const CType *apply_to_function(Sema *sema, const Attributes *attributes, const CType *type) {
+static const CType *apply_to_function(Sema *sema, const Attributes *attributes, const CType *type,
+                                      bool is_noreturn) {
     const CType *innermost = type;
     while (innermost->kind == CTYPE_POINTER || innermost->kind == CTYPE_ARRAY)
         innermost = innermost->base;
@@ -462,9 +463,9 @@ static const CType *apply_to_function(Sema *sema, const Attributes *attributes, 
         copy->base_pcs |= attributes->base_pcs;
         copy->is_non_secure |= attributes->is_non_secure;
         copy->value_in_regs |= attributes->value_in_regs;
-        copy->is_noreturn |= (attributes->flags & ATTR_NORETURN) != 0;
+        copy->is_noreturn |= is_noreturn;
     } else {
-        copy->base = apply_to_function(sema, attributes, type->base);
+        copy->base = apply_to_function(sema, attributes, type->base, is_noreturn);
     }
     return ctype_qualified(sema->types, copy, type->quals);
 }
@@ -477,9 +478,12 @@ const CType *attribute_apply_to_type(Sema *sema, const Attributes *attributes, c
         type = apply_mode(sema, attributes, type);
     if (attributes->vector_size)
         type = vector_derive(sema, type, attributes->vector_size, attributes->loc);
+    // That one function never returns says nothing of others that borrow its type.
+    bool is_noreturn =
+        (attributes->flags & ATTR_NORETURN) && (names_type || type->kind != CTYPE_FUNCTION);
     if (attributes->base_pcs || attributes->value_in_regs || attributes->is_non_secure ||
-        (attributes->flags & ATTR_NORETURN))
-        type = apply_to_function(sema, attributes, type);
+        is_noreturn)
+        type = apply_to_function(sema, attributes, type, is_noreturn);
     if (!names_type || type->kind == CTYPE_ERROR)
         return type;
     if (attributes->is_transparent && type->kind == CTYPE_UNION)

@@ -65,7 +65,7 @@ void decl_add_local(Sema *sema, Decl *decl) {
     vec_push(sema->arena, &body->locals, decl);
 }
 
-void decl_add_global(Sema *sema, Decl *decl) {
+static void decl_add_global(Sema *sema, Decl *decl) {
     if (decl->storage == STORAGE_AUTO)
         decl->storage = STORAGE_STATIC;
     decl->id = sema->unit->globals.count;

@@ -30,7 +30,6 @@ void decl_bind(Sema *sema, Decl *decl);
 // Binds a name that has no linkage, unless the scope has it already.
 void decl_bind_new(Sema *sema, Decl *decl);
 void decl_add_local(Sema *sema, Decl *decl);
-void decl_add_global(Sema *sema, Decl *decl);
 Decl *decl_hidden(Sema *sema, Storage storage, const CType *type, SourceLoc loc);
 // The function with linkage of this name, made if need be, but not brought into scope.
 Decl *decl_implicit_function(Sema *sema, const Name *name, const CType *type, SourceLoc loc);

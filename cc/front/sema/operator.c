@@ -281,6 +281,17 @@ Expr *expr_binary(Sema *sema, ExprKind op, Expr *a, Expr *b, SourceLoc loc) {
 
 // ---- Conditional ----
 
+// It promises no more of alignment and aliasing than both do.
+static const CType *either_pointee(Sema *sema, const CType *a, const CType *b) {
+    const CType *type = ctype_composite(sema->types, a, b);
+    if (a->align == b->align && a->may_alias == b->may_alias)
+        return type;
+    CType *weaker = ctype_variant(sema->types, type);
+    weaker->align = MIN(ctype_align(a), ctype_align(b));
+    weaker->may_alias = a->may_alias || b->may_alias;
+    return weaker;
+}
+
 static const CType *common_pointer_type(const Binary *arms) {
     Sema *sema = arms->sema;
     const CType *a = arms->a->type, *b = arms->b->type;
@@ -300,7 +311,7 @@ static const CType *common_pointer_type(const Binary *arms) {
     const CType *pointee = sema_basic(sema, CTYPE_VOID);
     unsigned quals = ctype_quals(a->base) | ctype_quals(b->base);
     if (ctype_compatible_unqualified(a->base, b->base))
-        pointee = ctype_composite(sema->types, a->base, b->base);
+        pointee = either_pointee(sema, a->base, b->base);
     else if (a->base->kind != CTYPE_VOID && b->base->kind != CTYPE_VOID)
         expr_warning(sema, WARN_INCOMPATIBLE_POINTER_TYPES, &at,
                      "'?:' chooses between incompatible pointer types (%s and %s)",

@@ -255,7 +255,6 @@ Stmt *stmt_computed_goto(Sema *sema, Expr *address, SourceLoc loc) {
         address = expr_error(sema, address, "'goto *' needs a pointer, not %s",
                              sema_type_text(sema, address->type));
     stmt->expr = address;
-    sema->function.body->has_computed_goto = true;
     return stmt;
 }
 

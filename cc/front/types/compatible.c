@@ -77,7 +77,7 @@ static const CType *composite_function(CTypeTable *table, const CType *a, const 
     const CType *model = a->has_prototype ? a : b;
     CType *function = ctype_variant(table, model);
     function->base = ctype_composite(table, a->base, b->base);
-    function->is_noreturn = a->is_noreturn || b->is_noreturn;
+    function->is_noreturn = a->is_noreturn && b->is_noreturn;
     if (a->has_prototype && b->has_prototype) {
         const CType **params = NEW_ARRAY(table->arena, const CType *, a->count);
         for (uint32_t i = 0; i < a->count; i++)
