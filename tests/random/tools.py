@@ -3,7 +3,7 @@ import functools
 import subprocess
 
 GCC_TARGET = ["-mcpu=cortex-m55", "-mfloat-abi=soft"]
-GCC = ["arm-none-eabi-gcc", *GCC_TARGET, "-O0", "-pipe"]
+GCC = ["arm-none-eabi-gcc", *GCC_TARGET, "-O0", "-mfp16-format=ieee", "-pipe"]
 TINYCC = ["tcc", "-funsigned-char", "-lm"]
 
 

@@ -8,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef __arm__
+// Nothing that is stored in a Half needs rounding, so the host can make do with a float.
+#ifdef __arm__
+typedef _Float16 Half;
+#else
+typedef float Half;
 #define ON_HEAP
 #endif
 
@@ -45,36 +49,52 @@ static uint32_t next_value(unsigned size) {
     return choice % 16 < 6 ? special[choice % 16] : next_random();
 }
 
-static uint32_t float_bits(uint32_t random, int contents) {
-    float number = contents == WHOLE_FLOATS ? (float)((int)(random >> 4 & 31) - 15)
-                                            : (float)((int)(random >> 4 & 2047) - 1024) / 8;
-    uint32_t bits, sign = 1U << 31;
-    memcpy(&bits, &number, sizeof bits);
-    if (contents == WHOLE_FLOATS || random % 16 > 3)
-        return bits;
+typedef union {
+    float number;
+    uint32_t bits;
+} FloatBits;
+
+static float next_float(uint32_t random, int contents) {
+    if (contents == WHOLE_FLOATS)
+        return (float)((int)(random >> 4 & 31) - 15);
+    if (random % 16 > 3)
+        return (float)((int)(random >> 4 & 2047) - 1024) / 8;
+    const uint32_t sign = 1U << 31;
 #ifdef __FAST_MATH__
     const uint32_t far = 0x50000000, not_a_number = contents == NAN_AS_LOW ? far | sign : far;
 #else
     const uint32_t far = 0x7f800000, not_a_number = contents == WILD_FLOATS ? far : 0x7fc00000;
 #endif
     const uint32_t special[] = {sign, far, far | sign, not_a_number};
-    return special[random % 4];
+    return (FloatBits){.bits = special[random % 4]}.number;
 }
 
 static void fill(uint8_t *at, Shape shape, int count) {
     for (volatile int i = 0; i < count; i++) {
-        uint32_t bits = next_value(shape.size);
-        if (shape.contents != INTEGERS)
-            bits = float_bits(bits, shape.contents);
-        memcpy(at + i * shape.size, &bits, shape.size);
+        uint32_t bits = next_value(shape.contents == INTEGERS ? shape.size : 4);
+        if (shape.contents == INTEGERS)
+            memcpy(at + i * shape.size, &bits, shape.size);
+        else if (shape.size == sizeof(float))
+            ((float *)at)[i] = next_float(bits, shape.contents);
+        else
+            ((Half *)at)[i] = next_float(bits, shape.contents);
     }
 }
 
-static void absorb(const volatile uint8_t *at, Shape shape, int count) {
-    for (int i = 0; i < count * shape.size; i++) {
+static void absorb_bytes(const volatile uint8_t *at, int count) {
+    for (int i = 0; i < count; i++)
+        hash = (hash ^ at[i]) * 16777619;
+}
+
+static void absorb(const void *at, Shape shape, int count) {
+    if (shape.contents == INTEGERS) {
+        absorb_bytes(at, count * shape.size);
+        return;
+    }
+    for (volatile int i = 0; i < count; i++) {
+        FloatBits x = {shape.size == sizeof(float) ? ((float *)at)[i] : ((Half *)at)[i]};
         // The sign of a zero is free under -ffast-math.
-        int is_sign = shape.contents != INTEGERS && i % 4 == 3 && (at[i] & 127) == 0;
-        hash = (hash ^ (is_sign ? 0 : at[i])) * 16777619;
+        hash = (hash ^ (x.bits << 1 ? x.bits ^ x.bits >> 16 : 0)) * 16777619;
     }
 }
 
@@ -131,7 +151,7 @@ static void run_once(const Case *test, int n, Layout layout, int overlap, int sh
         fill(arrays[i], test->shapes[i], counts[i]);
     uint32_t p = next_value(1U << next_random() % 3), q = next_value(1U << next_random() % 3);
     uint64_t result = test->run(arrays, n, p, q);
-    absorb((uint8_t *)&result, (Shape){8}, 1);
+    absorb_bytes((uint8_t *)&result, sizeof result);
     absorb(arrays[0], test->shapes[0], counts[0]);
     absorb(arrays[1], test->shapes[1], counts[1]);
     for (int i = 0; i < ARRAYS; i++)

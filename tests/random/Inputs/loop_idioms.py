@@ -11,7 +11,7 @@ class Idioms(Expressions):
             return super().value(depth)
         idiom = rng.choice([self.blend, self.widening, self.tested_sum, self.sum_of_products] * 2 +
                            [self.doubled_product, self.byte_swap, self.bit_count, self.division, self.scaling,
-                            self.range_test, self.packed_fields, self.limited_by_sign])
+                            self.range_test, self.packed_fields, self.limited_by_sign, self.offset, self.distance])
         return idiom(self.value(rng.randrange(depth)), self.value(rng.randrange(depth)))
 
     def invariant(self, type_):
@@ -105,13 +105,15 @@ class Idioms(Expressions):
         return variable(f"({safe} ? {x.text} {self.rng.choice('//%')} {d.text} : {cast(b, whole).text})", whole)
 
     def scaling(self, a, _):
-        """By an invariant gain, or by a rounding shift with an invariant count."""
+        """By an invariant gain, or by a shift with an invariant count."""
         rng, type_ = self.rng, self.type_for(a, INTS)
         if rng.random() < 0.5:
             product = self.arithmetic("*", cast(a, type_), self.invariant(type_))
             return cast(self.shift(product, type_.bits - 1 + self.near_miss(), rng.random() < 0.5), type_)
         most = rng.choice([4, 7, 15, 30])
-        count = self.named(Value(f"(int)((uint32_t)p % {most} + 1)", 1, most)).text
+        count = self.named(Value(f"(p < 1 ? 1 : p > {most} ? {most} : (int)p)", 1, most)).text
+        if rng.random() < 0.2:
+            return self.clamp(self.arithmetic("*", a, Value(f"(1 << {count})", 2, 1 << most)), type_)
         x = self.arithmetic("+", a, Value(f"(1 << ({count} - {1 - abs(self.near_miss())}))", 1, 1 << most))
         return Value(f"({x.text} >> {count})", min(x.low, 0), max(x.high, 0), x.type)
 
@@ -143,3 +145,22 @@ class Idioms(Expressions):
         s, low, high = total.text, type_.low + self.near_miss(), type_.high + self.near_miss()
         return Value(f"({b.text} > {self.near_miss()} ? ({s} > {high} ? {high} : {s}) : {s} < {low} ? {low} : {s})",
                      min(total.low, low), max(total.high, high))
+
+    def offset(self, a, _):
+        """Adds an invariant of any type, and saturates, perhaps by looking at the upper bits."""
+        rng, type_ = self.rng, self.type_for(a, INTS[:4])
+        total = self.arithmetic(rng.choice("+-"), cast(a, type_), self.invariant(rng.choice(INTS)))
+        if type_.signed or not total.type.signed or rng.random() < 0.5:
+            return self.clamp(total, type_)
+        t = self.named(total).text
+        return Value(f"({t} & ~{type_.high - abs(self.near_miss())} ? ({t} < 0 ? 0 : {type_.high}) : {t})",
+                     0, type_.high)
+
+    def distance(self, a, _):
+        """From a constant, perhaps with its greatest value cut."""
+        rng, type_ = self.rng, self.type_for(a, INTS[:4])
+        x = self.named(self.arithmetic("-", cast(a, type_), number(rng.choice([0, 0, 100, 128, -5, 2048]))))
+        t, size = x.text, f"({x.text} < 0 ? -{x.text} : {x.text})"
+        cut = f"({t} == {x.low} ? {abs(x.low + 1)} : {size})"
+        other = f"({t} > 0 ? {t} : {t} == {x.low} ? {abs(x.low + 1)} : -{t})"
+        return Value(rng.choice([size, size, cut, other]), 0, max(-x.low, x.high))

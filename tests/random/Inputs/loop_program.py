@@ -4,9 +4,9 @@ and spellings. The program prints a hash for each, which must not depend on the 
 import random
 
 from loop_idioms import Idioms
-from loop_reals import INTEGERS, WHOLE_FLOATS, real, to_integer
+from loop_reals import INTEGERS, WHOLE_FLOATS, real, real_test, to_integer
 from loop_unrolling import Unrolled
-from loop_values import FLOAT, I32, INTS, Value, variable
+from loop_values import FLOAT, HALF, I32, INTS, Value, variable
 
 NAMES = "deab"  # two outputs, then two inputs
 MOST_ROUNDS, INNER_MOST = 99, 7
@@ -18,6 +18,7 @@ class Array:
         self.name, self.type = name, type_
         self.stride = group if group > 1 and rng.random() < 0.85 else rng.choice([1] * 12 + [2, 2, 3, 4])
         self.reversed = rng.random() < 0.06
+        self.varies = rng.random() < 0.04  # its stride is only known at run time, and may be less
         self.reach = -1  # the greatest offset used
         self.fixed = 0  # elements, if it is a table
         self.contents = None  # if they are not the usual ones for the type
@@ -26,7 +27,8 @@ class Array:
 class LoopWriter:
     def __init__(self, rng, name):
         self.rng, self.name = rng, name
-        self.is_float = rng.random() < 0.15
+        self.is_float = rng.random() < 0.18
+        self.float_depth = 2
         self.group = rng.choice([1] * 8 + [2, 2, 3, 4])
         usual = rng.choice(INTS)
         self.arrays = [Array(rng, name, FLOAT if self.is_float else usual if rng.random() < 0.7 else rng.choice(INTS),
@@ -35,6 +37,10 @@ class LoopWriter:
             inputs, outputs = rng.sample([INTS[:2], INTS[2:4], INTS[4:]], 2)
             for array in self.arrays:
                 array.type = rng.choice(inputs if array.name in "ab" else outputs)
+        if self.is_float and rng.random() < 0.3:
+            self.float_depth = 1  # so that results are exact in 11 bits
+            for array in self.arrays:
+                array.type = HALF if rng.random() < 0.8 else FLOAT
         self.scalars = [rng.choice([usual, rng.choice(INTS)]) for _ in "pq"]
         self.restrict = rng.random() < 0.4
         self.spelling = rng.choice(["index"] * 5 + ["pointers"] * 3 + ["end", "down", "back", "struct", "rows"])
@@ -48,7 +54,8 @@ class LoopWriter:
         if self.spelling in ("pointers", "end", "back") and not array.reversed and not inner:
             return f"{array.name}{array.name}[{offset}]"
         name = f"s->{array.name}" if self.spelling == "struct" else array.name
-        return f"{name}[{array.stride} * {'(n - 1 - i)' if array.reversed else 'i'} + {offset}{inner}]"
+        stride = f"(int)((uint8_t)q % {array.stride + 1})" if array.varies and array.name in "ab" else array.stride
+        return f"{name}[{stride} * {'(n - 1 - i)' if array.reversed else 'i'} + {offset}{inner}]"
 
     def leaves(self, rng):
         def load(array):
@@ -61,22 +68,30 @@ class LoopWriter:
             return variable(f"(b + 128)[(int8_t){load(self.arrays[2]).text}]" if rng.random() < 0.3 else
                             f"b[(uint8_t){load(self.arrays[2]).text}]", table.type)
 
+        def coefficient():
+            table = self.arrays[3]
+            table.fixed = max(table.fixed, 2)
+            return variable(f"b[{rng.randrange(2)}]", table.type)
+
+        def last():
+            return variable("last", self.arrays[2].type)
+
         loads = [lambda a=a: load(a) for a in [self.arrays[2]] * 4 + [self.arrays[3]] * 3 + [self.arrays[0]]]
         if self.is_float:
-            return loads + [lambda: Value("(float)(p % 8)", 0, 0)]
+            return loads + [lambda: Value("(float)(p % 8)", 0, 0), rng.choice([coefficient, last, loads[0]])]
         others = [lambda: variable("p", self.scalars[0]), lambda: variable("q", self.scalars[1])]
-        rare = [lambda: Value("(int)i", 0, MOST_ROUNDS), look_up, lambda: variable("last", self.arrays[2].type)]
+        rare = [lambda: Value("(int)i", 0, MOST_ROUNDS), look_up, last, coefficient]
         return loads * 2 + others * 2 + [leaf for leaf in rare if rng.random() < 0.4]
 
     def expression(self, maker, type_=None):
         depth = maker.rng.choice([0, 1, 1, 2, 2, 3])
         if self.is_float:
-            return Value(real(maker, min(depth, 2)), 0, 0)
+            return Value(real(maker, min(depth, self.float_depth)), 0, 0)
         value = maker.value(depth)
         return maker.clamp(value, type_) if type_ and maker.rng.random() < 0.4 else value
 
     def test(self, maker):
-        return f"{real(maker, 0)} > {real(maker, 1)}" if self.is_float else maker.condition()
+        return real_test(maker) if self.is_float else maker.condition()
 
     def store(self, maker, array):
         place, form = self.element(array, self.member), maker.rng.randrange(8)
@@ -100,6 +115,10 @@ class LoopWriter:
             self.keep(f"{type_} {name} = {rng.choice(['0', '0', 'p % 8'])};", name)
             if (name, type_) not in self.sums:
                 self.sums.append((name, type_))
+            if type_ in ("uint32_t", "uint64_t") and value.type.signed and rng.random() < 0.12:
+                t = maker.named(value).text
+                self.body.append(f"if ({t} < {maker.near_miss()}) {name} -= {t}; else {name} += {t};")
+                return
             self.body.append(f"{guard}{name} {rng.choice('++-')}= {'(uint32_t)' * (type_ == 'int16_t')}{value.text};")
         elif form < 6:
             type_ = FLOAT if self.is_float else next((t for t in INTS if value.fits(t) and rng.random() < 0.7), I32)
@@ -121,6 +140,8 @@ class LoopWriter:
     def nest(self):
         rng, (a, b) = self.rng, self.arrays[2:]
         step = rng.choice([1, 1, 3])
+        if self.is_float:
+            self.arrays[0].type = FLOAT  # a Half would round the sum
         moving = self.element(a, 0, f" + {step} * k")
         shared = self.element(b, 0, " + k") if rng.random() < 0.3 else "b[k]"
         a.fixed = b.fixed = MOST_ROUNDS * 4 + 3 * INNER_MOST
@@ -171,18 +192,51 @@ class LoopWriter:
             if not mixes:
                 text = inputs[(number + turn) % len(inputs)].text
             elif rng.random() < 0.3:
-                text = " + ".join(f"{x.text} * {rng.randrange(1, 150)}{'' if self.is_float else 'U'}" for x in inputs)
+                heaviest, suffix = (16, "") if self.is_float else (150, "U")
+                text = " + ".join(f"{x.text} * {rng.randrange(1, heaviest)}{suffix}" for x in inputs)
                 text = f"({text}){'' if self.is_float else ' >> 8'}"
             else:
                 text = self.expression(maker, array.type).text
             self.body.append(f"{self.element(array, k)} = {text};")
+
+    def complex_numbers(self):
+        """Products and rotations, with any signs."""
+        rng, (d, _, a, b) = self.rng, self.arrays
+        d.stride = a.stride = b.stride = 2
+        maker = Idioms(rng, [], self.body)
+        loads = [variable(self.element(x, k), x.type) for x in (a, rng.choice([a, b, b, b])) for k in (0, 1)]
+        w, x, y, z = [maker.named(Value(v.text, 0, 0, a.type) if self.is_float else v) for v in loads]
+
+        def combine(op, u, v):
+            return Value(f"({u.text} {op} {v.text})", 0, 0) if self.is_float else maker.arithmetic(op, u, v)
+
+        pairs = [(w, z), (x, y)]
+        if rng.random() < 0.7:
+            pairs = [(combine("*", w, y), combine("*", x, z)), (combine("*", x, y), combine("*", w, z))]
+        shift, assign = rng.choice([0, 1, a.type.bits - 1]), rng.choice(["=", "=", "+=" if self.is_float else "="])
+        for k, (op, pair) in enumerate(zip(rng.choice(["-+", "-+", "+-", "+-", "++", "--"]), pairs)):
+            value = combine(op, *(pair if rng.random() < 0.8 else pair[::-1]))
+            value = maker.shift(value, shift, False) if shift and not self.is_float else value
+            self.body.append(f"{self.element(d, k)} {assign} {value.text};")
+
+    def extremes(self):
+        """Both ends in one chain of tests, or the place of one end with no variable for its value."""
+        rng, a = self.rng, self.arrays[2]
+        item, (above, below) = self.element(a), rng.choice(["><", "<>", (">=", "<"), ("<=", ">=")])
+        if rng.random() < 0.5:
+            self.keep("int best = 0;", "best")
+            self.body.append(f"if ({item} {above} a[{a.stride} * best]) best = i;")
+            return
+        for name in ("one", "other"):
+            self.keep(f"{a.type.name} {name} = {rng.choice(['p'] * 5 + ['q'])} % 8;", name)
+        self.body.append(f"if ({item} {above} one) one = {item}; else if ({item} {below} other) other = {item};")
 
     def conversion(self):
         """Between floats and integers."""
         rng, (d, _, a, _) = self.rng, self.arrays
         self.overlaps = False
         if rng.random() < 0.25:
-            a.type, d.type = rng.choice(INTS[:4]), FLOAT
+            a.type, d.type = rng.choice([(rng.choice(INTS[:4]), FLOAT)] * 3 + [(rng.choice(INTS[:2]), HALF)])
             text = f"{self.element(a)} * {rng.choice(['0.25f', '(1.0f / 32768)', '3.0f'])}"
         else:
             a.type, d.type = FLOAT, rng.choice(INTS)
@@ -194,7 +248,7 @@ class LoopWriter:
         self.body = []
         write_body()
         if any("last" in line for line in self.body):
-            self.keep(f"{self.arrays[2].type.name} last = q;", "last")
+            self.keep(f"{self.arrays[2].type.name} last = q{' % 8' * self.is_float};", "last")
             self.body.append(f"last = {self.element(self.arrays[2])};")
         return self.body
 
@@ -203,7 +257,7 @@ class LoopWriter:
         item = variable("haystack[i]", INTS[2])
         leaves = [lambda: item, lambda: item, lambda: variable("p", self.scalars[0])]
         test = Idioms(rng, leaves, self.body).condition()
-        bound = rng.choice(["96", "91", "(n < 96 ? n : 96)"])
+        bound = rng.choice(["96", "91", "(n < 96 ? n : 96)", "n - 3"])
         return [f"for (int i = {rng.choice([0, 0, 3])}; i < {bound}; i++) {{", *self.body,
                 f"if ({test}) return {rng.choice(['i', 'i + 1', 'haystack[i]'])};", "}"]
 
@@ -262,11 +316,14 @@ class LoopWriter:
         if self.group == 1 and self.spelling in ("index", "pointers") and rng.random() < 0.35:
             return self.unrolled()
         bodies = [self.statements] * 14 + [self.fields] * 4 + [self.conversion] * 2
-        bodies += [self.nest] * 4 * (self.group == 1)
+        bodies += [self.nest] * 4 * (self.group == 1) + [self.extremes]
+        bodies += [self.complex_numbers] * (4 if self.is_float else 1)
         return self.loop(self.round(rng.choice(bodies)))
 
     def write(self):
         lines = self.lines()
+        if self.rng.random() < 0.08:  # the count is a constant
+            lines.insert(0, f"if (n != {self.rng.choice([3, 4, 8, 9, 16, 17, 32, 35, 64, MOST_ROUNDS])}) return 0;")
         qualifier = "restrict " * self.restrict
         pointers = [f"{'const ' * (x.name in 'ab')}{x.type.name} *{qualifier}{x.name}" for x in self.arrays]
         fields = " ".join(f"{p.replace('restrict ', '')};" for p in pointers)
@@ -287,10 +344,11 @@ class LoopWriter:
             per_round, extra = (x.stride, x.reach + 1 - x.stride) if x.reach >= 0 else (0, 0)
             if x.fixed:
                 per_round, extra = 0, max(x.fixed, MOST_ROUNDS * x.stride + x.reach + 1)
-            contents = x.contents or (WHOLE_FLOATS if x.type is FLOAT else INTEGERS)
-            shapes.append(f"{{{x.type.bits // 8}, {contents}, {per_round}, {extra}}}")
+            contents = x.contents or (WHOLE_FLOATS if x.type in (FLOAT, HALF) else INTEGERS)
+            shapes.append(f"{{sizeof({x.type.name}), {contents}, {per_round}, {extra}}}")
         d = self.arrays[0].type
         partners = [i for i in (1, 2, 2, 3) if self.arrays[i].type.bits in (d.bits, 8) or d.bits == 8]
+        partners = [i for i in partners if self.arrays[i].type is not HALF]
         overlaps = self.rng.choice(partners) if partners and self.overlaps else 0
         return f"{{run_{self.name}, {{{', '.join(shapes)}}}, {overlaps}}}"
 

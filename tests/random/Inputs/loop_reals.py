@@ -12,7 +12,13 @@ def real(maker, depth):
     a, b = real(maker, depth - 1), real(maker, 0)
     return maker.rng.choice([f"({a} + {b})", f"({b} - {a})", f"({a} * {b})", f"fabsf({a})", f"({a} * 2.0f - {b})",
                              f"({a} < {b} ? {a} : {b})", f"({a} >= 3.0f ? -{b} : {a})", f"(float)(int)({a} * 0.5f)",
-                             f"fmaxf({a}, {b})"])
+                             f"fmaxf({a}, {b})", f"({a} * 2 / (float)(1 << (p & 1)))"])
+
+
+def real_test(maker):
+    a, b = real(maker, 0), real(maker, 1)
+    test = f"{a} {maker.rng.choice(['>', '>', '<', '<=', '>=', '==', '!='])} {b}"
+    return maker.rng.choice([test] * 4 + [f"!({test})", f"{a} < {b} || {a} > {b}"])
 
 
 def to_integer(maker, type_):

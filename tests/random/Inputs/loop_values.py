@@ -23,6 +23,7 @@ class Type:
 
 INTS = [Type(f"{'' if signed else 'u'}int{bits}_t", bits, signed) for bits in (8, 16, 32) for signed in (True, False)]
 I32, U32, I64, FLOAT = INTS[4], INTS[5], Type("int64_t", 64, True), Type("float", 32, True)
+HALF = Type("Half", 16, True)
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Expressions:
         a, b = common(a, b)
         test = f"{a.text} {self.rng.choice(['<', '>', '<=', '>=', '==', '!='])} {b.text}"
         if self.rng.random() < 0.15:
-            return f"({test}) {self.rng.choice(['&&', '||'])} ({self.condition(0)})"
+            return f"({test}) {self.rng.choice(['&&', '||', '&&', '||', '!=', '=='])} ({self.condition(0)})"
         return test if self.rng.random() < 0.85 else f"{a.text} & {1 << self.rng.randrange(8)}"
 
     def choice(self, a, b):
