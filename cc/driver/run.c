@@ -90,7 +90,8 @@ static void wait_for_debugger(Driver *driver, TextVec *words, const char *image)
 
 int program_run(Driver *driver, const Program *program, const Observer *observer) {
     const char *image = program->image;
-    // The board's network port is cut off from the host. With none at all, QEMU prints a warning.
+    // The board's network port is cut off from the host. QEMU prints a warning if there is none,
+    // and another if IPv6 sends it an advertisement, as it does every few minutes.
     const char *words[] = {
         program->qemu,
         "-M",
@@ -100,7 +101,7 @@ int program_run(Driver *driver, const Program *program, const Observer *observer
         "-monitor",
         "none",
         "-nic",
-        "user,restrict=on",
+        "user,restrict=on,ipv6=off",
         "-semihosting-config",
         semihosting_config(driver, program->name),
         "-kernel",

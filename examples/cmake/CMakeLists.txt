@@ -24,6 +24,6 @@ add_custom_command(TARGET meter POST_BUILD
 
 add_custom_target(run
   COMMAND qemu-system-arm -M mps3-an547 -display none -serial none -monitor none
-          -nic user,restrict=on -semihosting -kernel $<TARGET_FILE:meter>
+          -nic user,restrict=on,ipv6=off -semihosting -kernel $<TARGET_FILE:meter>
   DEPENDS meter
   USES_TERMINAL)

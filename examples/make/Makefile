@@ -28,7 +28,7 @@ $(BUILD):
 .PHONY: run clean
 run: $(BUILD)/firmware.elf
 	qemu-system-arm -M mps3-an547 -display none -serial none -monitor none \
-	    -nic user,restrict=on -semihosting -kernel $<
+	    -nic user,restrict=on,ipv6=off -semihosting -kernel $<
 
 clean:
 	rm -rf $(BUILD)
