@@ -48,6 +48,15 @@ class LoopWriter:
         self.overlaps = not self.restrict
         self.before, self.body, self.results, self.sums = [], [], [], []
         self.member = 0
+        self.is_plain = rng.random() < 0.2
+        if self.is_plain:
+            self.simplify()
+
+    def simplify(self):
+        """The later stages take only loops in which nothing is odd, and chance alone seldom makes one."""
+        self.group = 1
+        for array in self.arrays:
+            array.type, array.stride, array.reversed, array.varies = self.arrays[0].type, 1, False, False
 
     def element(self, array, offset=0, inner=""):
         array.reach = max(array.reach, offset)
@@ -59,7 +68,8 @@ class LoopWriter:
 
     def leaves(self, rng):
         def load(array):
-            offset = self.member if rng.random() < 0.8 else self.member ^ 1 if rng.random() < 0.6 else rng.randrange(3)
+            other = self.member ^ 1 if rng.random() < 0.6 else rng.randrange(3)
+            offset = self.member if self.is_plain or rng.random() < 0.8 else other
             return variable(self.element(array, offset), array.type)
 
         def look_up():
@@ -80,11 +90,11 @@ class LoopWriter:
         if self.is_float:
             return loads + [lambda: Value("(float)(p % 8)", 0, 0), rng.choice([coefficient, last, loads[0]])]
         others = [lambda: variable("p", self.scalars[0]), lambda: variable("q", self.scalars[1])]
-        rare = [lambda: Value("(int)i", 0, MOST_ROUNDS), look_up, last, coefficient]
+        rare = [lambda: Value("(int)i", 0, MOST_ROUNDS)] * 2 + [look_up, last, coefficient] * (not self.is_plain)
         return loads * 2 + others * 2 + [leaf for leaf in rare if rng.random() < 0.4]
 
     def expression(self, maker, type_=None):
-        depth = maker.rng.choice([0, 1, 1, 2, 2, 3])
+        depth = maker.rng.choice([0, 1, 1] if self.is_plain else [0, 1, 1, 2, 2, 3])
         if self.is_float:
             return Value(real(maker, min(depth, self.float_depth)), 0, 0)
         value = maker.value(depth)
@@ -258,7 +268,9 @@ class LoopWriter:
         leaves = [lambda: item, lambda: item, lambda: variable("p", self.scalars[0])]
         test = Idioms(rng, leaves, self.body).condition()
         bound = rng.choice(["96", "91", "(n < 96 ? n : 96)", "n - 3"])
-        return [f"for (int i = {rng.choice([0, 0, 3])}; i < {bound}; i++) {{", *self.body,
+        start = rng.choice([0, 0, 3, "(uint8_t)q % 50"])
+        head = rng.choice([f"int i = {start}; i < {bound}; i++"] * 3 + [f"int i = {bound} - 1; i >= {start}; i--"])
+        return [f"for ({head}) {{", *self.body,
                 f"if ({test}) return {rng.choice(['i', 'i + 1', 'haystack[i]'])};", "}"]
 
     def start_pointers(self):

@@ -35,12 +35,18 @@ class Unrolled:
         return [re.sub(r"\bi\b", f"(i + {k})", line) for k, copy in zip(offsets, self.copies)
                 for line in ["{", *copy, "}"]]
 
+    def loads_first(self, lines, input_type):
+        """This changes the result where the arrays overlap."""
+        loads = list(dict.fromkeys(re.findall(r"(?<!>)\ba\[[^]k]*\]", " ".join(lines))))
+        for number, load in enumerate(loads):
+            lines = [line.replace(load, f"x{number}") for line in lines]
+        early = [f"{input_type} x{number} = {load};" for number, load in enumerate(loads)]
+        return self.rng.choice([early, early, early[::-1]]) + lines
+
     def by_index(self, counter, input_type):
         rng, k, lines = self.rng, self.factor, self.shifted_copies()
-        if rng.random() < 0.25:  # all loads first, which differs where the arrays overlap
-            loads = dict.fromkeys(re.findall(r"(?<!>)\ba\[[^]k]*\]", " ".join(lines)))
-            for number, load in enumerate(loads):
-                lines = [f"{input_type} x{number} = {load};"] + [line.replace(load, f"x{number}") for line in lines]
+        if rng.random() < 0.4:
+            lines = self.loads_first(lines, input_type)
         if self.slip == "step":
             head = f"for (; i + {k} < n; i += {k + 1})"
         else:
