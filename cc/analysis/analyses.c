@@ -30,7 +30,7 @@ static void remove_unreachable(Func *func) {
 }
 
 void analyses_prepare(Context *ctx, Func *func, unsigned needs) {
-    if (!(needs & KEEPS_CFG))
+    if (!needs)
         return;
     if (!analyses_of(func)->all_reachable) {
         remove_unreachable(func);
@@ -44,8 +44,7 @@ void analyses_prepare(Context *ctx, Func *func, unsigned needs) {
         loop_forest(func);
 }
 
-void analyses_discard(Func *func, unsigned keeps) {
-    (void)keeps;
+void analyses_discard(Func *func) {
     if (func->analyses && func->analyses->version != func->cfg_version) {
         func->analyses = NULL;
         arena_reset(&func->analysis_arena);

@@ -18,5 +18,5 @@ Analyses *analyses_of(Func *func);
 // Reshapes the function as `needs` (see pass.h) demands. A pass may call it again at any time, and
 // it costs nothing if no edge has changed.
 void analyses_prepare(Context *ctx, Func *func, unsigned needs);
-// Frees what is stale. Whatever `keeps` says, `cfg_version` decides what that is.
-void analyses_discard(Func *func, unsigned keeps);
+// Frees what is stale.
+void analyses_discard(Func *func);

@@ -164,7 +164,7 @@ static void run_function_pass(Manager *manager, const Pass *pass, Func *func) {
     func_compact(func, FEWEST_RECLAIMED_IN_PASSING);
     analyses_prepare(manager->ctx, func, pass->needs);
     pass->run(manager->ctx, func);
-    analyses_discard(func, pass->keeps);
+    analyses_discard(func);
     end_pass(manager, pass, func);
     inspect(manager, pass, func, NULL);
 }

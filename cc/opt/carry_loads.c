@@ -118,5 +118,4 @@ static void carry_loads_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass carry_loads_pass = {"carry-loads", carry_loads_run, .needs = KEEPS_CFG,
-                               .keeps = KEEPS_CFG};
+const Pass carry_loads_pass = {"carry-loads", carry_loads_run, .needs = SIMPLE_LOOPS};

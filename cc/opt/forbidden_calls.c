@@ -23,5 +23,4 @@ static void check_calls(Context *ctx, Func *func) {
     }
 }
 
-const Pass forbidden_calls_pass = {"forbidden-calls", check_calls, .keeps = KEEPS_CFG,
-                                   .required = true};
+const Pass forbidden_calls_pass = {"forbidden-calls", check_calls, .required = true};

@@ -78,5 +78,4 @@ static void hardware_loops_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass hardware_loops_pass = {"hardware-loops", hardware_loops_run, .needs = KEEPS_CFG,
-                                  .keeps = KEEPS_CFG};
+const Pass hardware_loops_pass = {"hardware-loops", hardware_loops_run, .needs = SIMPLE_LOOPS};

@@ -568,4 +568,4 @@ static void induction_run(Context *ctx, Func *func) {
         choose_variables(scev_new(ctx, func), loops->items[i], true);
 }
 
-const Pass induction_pass = {"induction", induction_run, .needs = KEEPS_CFG, .keeps = KEEPS_CFG};
+const Pass induction_pass = {"induction", induction_run, .needs = SIMPLE_LOOPS};

@@ -242,7 +242,7 @@ static void finish(Inliner *in, Symbol *symbol) {
             node->summary.size += node->summary.has_loop ? LOOP_OVERHEAD : 0;
             infer_purity(in->ctx, func);
         }
-        analyses_discard(func, 0);
+        analyses_discard(func);
         arena_reset(in->ctx->scratch);
     }
     node->first_references = node->references;

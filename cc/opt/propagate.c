@@ -134,4 +134,4 @@ static void propagate(Context *ctx, Func *func) {
     }
 }
 
-const Pass propagate_pass = {"propagate", propagate, .needs = LOOPS, .keeps = KEEPS_CFG};
+const Pass propagate_pass = {"propagate", propagate, .needs = LOOPS};

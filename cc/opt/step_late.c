@@ -157,4 +157,4 @@ static void step_late(Context *ctx, Func *func) {
 }
 
 const Pass step_back_pass = {"step-back", step_back_run, .needs = LOOPS};
-const Pass step_late_pass = {"step-late", step_late, .needs = SIMPLE_LOOPS, .keeps = KEEPS_CFG};
+const Pass step_late_pass = {"step-late", step_late, .needs = SIMPLE_LOOPS};

@@ -103,5 +103,4 @@ static void carry_choices_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass carry_choices_pass = {"carry-choices", carry_choices_run, .needs = KEEPS_CFG,
-                                 .keeps = KEEPS_CFG};
+const Pass carry_choices_pass = {"carry-choices", carry_choices_run, .needs = SIMPLE_LOOPS};

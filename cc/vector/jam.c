@@ -373,4 +373,4 @@ static void jam_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass jam_pass = {"unroll-and-jam", jam_run, .needs = KEEPS_CFG};
+const Pass jam_pass = {"unroll-and-jam", jam_run, .needs = SIMPLE_LOOPS};

@@ -210,7 +210,7 @@ static bool has_mask(const Func *func) {
 static void masked_loops_run(Context *ctx, Func *func) {
     if (!has_mask(func))
         return;
-    analyses_prepare(ctx, func, KEEPS_CFG);
+    analyses_prepare(ctx, func, SIMPLE_LOOPS);
     const LoopVec *loops = &loop_forest(func)->loops;
     for (uint32_t i = 0; i < loops->count; i++) {
         const Loop *loop = loops->items[i];
@@ -224,7 +224,7 @@ static void masked_loops_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass masked_loops_pass = {"masked-loops", masked_loops_run, .keeps = KEEPS_CFG};
+const Pass masked_loops_pass = {"masked-loops", .run = masked_loops_run};
 
 void masked_loops_explain(Context *ctx, const Func *func) {
     FOR_BLOCKS(block, func)

@@ -89,4 +89,4 @@ static void scalar_operands_run(Context *ctx, Func *func) {
                 retype(web.members.items[j]);
 }
 
-const Pass scalar_operands_pass = {"scalar-operands", scalar_operands_run, .keeps = KEEPS_CFG};
+const Pass scalar_operands_pass = {"scalar-operands", .run = scalar_operands_run};

@@ -150,4 +150,4 @@ static void separate_run(Context *ctx, Func *func) {
     }
 }
 
-const Pass separate_pass = {"separate", separate_run, .needs = KEEPS_CFG};
+const Pass separate_pass = {"separate", separate_run, .needs = SIMPLE_LOOPS};

@@ -270,4 +270,4 @@ static void vectorise_run(Context *ctx, Func *func) {
         func_remove_unreachable(func, ctx->scratch);
 }
 
-const Pass vectorise_pass = {"vectorise", vectorise_run, .needs = KEEPS_CFG};
+const Pass vectorise_pass = {"vectorise", vectorise_run, .needs = SIMPLE_LOOPS};

@@ -138,4 +138,4 @@ static void legalise_run(Context *ctx, Func *func) {
     sweep(&l, first_new);
 }
 
-const Pass legalise_pass = {"legalise", legalise_run, .keeps = KEEPS_CFG, .required = true};
+const Pass legalise_pass = {"legalise", legalise_run, .required = true};

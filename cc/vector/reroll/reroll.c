@@ -69,11 +69,11 @@ static void reroll_run(Context *ctx, Func *func) {
             headers.items[i]->func ? loop_of(loop_forest(func), headers.items[i]) : NULL;
         if (loop && reroll_loop(ctx, loop)) {
             rerolled++;
-            analyses_prepare(ctx, func, KEEPS_CFG);
+            analyses_prepare(ctx, func, SIMPLE_LOOPS);
         }
     }
     if (rerolled > 0)
         simplify_function(ctx, func);
 }
 
-const Pass reroll_pass = {"reroll", reroll_run, .needs = KEEPS_CFG};
+const Pass reroll_pass = {"reroll", reroll_run, .needs = SIMPLE_LOOPS};
