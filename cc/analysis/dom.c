@@ -27,43 +27,65 @@ static void order_blocks(DomTree *tree, Func *func) {
     for (uint32_t i = 0; i < tree->count; i++) {
         DomNode *node = &tree->nodes[tree->order[i]->id];
         node->rank = i;
-        node->parent = NULL;
         node->leave = 0;
     }
 }
 
-// `leave` marks the blocks already passed on the way up from other predecessors of the same block,
-// which keeps a block with very many of them linear.
-static Block *meet(DomTree *tree, Block *best, Block *pred, uint32_t stamp) {
+// The graph by rank, in arrays that stay in the processor's cache when the blocks would not.
+typedef struct {
+    uint32_t parent;    // NOT_YET until it has one
+    uint32_t preds_end; // in the list of predecessors, where the next block's begin
+    uint32_t stamp;     // of the last search that passed it
+} Ranked;
+
+enum { NOT_YET = INT32_MAX };
+
+static uint32_t *list_preds(Arena *arena, const DomTree *tree, Ranked *ranked) {
+    VEC(uint32_t) preds = {0};
+    for (uint32_t i = 1; i < tree->count; i++) {
+        const Block *block = tree->order[i];
+        for (uint32_t p = 0; p < block->preds.count; p++)
+            if (dom_is_reachable(tree, block_pred(block, p)))
+                vec_push(arena, &preds, dom_rank(tree, block_pred(block, p)));
+        ranked[i] = (Ranked){NOT_YET, preds.count, 0};
+    }
+    return preds.items;
+}
+
+// The stamps stop it at blocks already passed on the way up from other predecessors of the same
+// block, which keeps a block with very many of them linear.
+static uint32_t meet(Ranked *ranked, uint32_t best, uint32_t pred, uint32_t stamp) {
     while (best != pred) {
-        DomNode *node = &tree->nodes[pred->id];
-        if (node->rank < dom_rank(tree, best)) {
-            best = dom_parent(tree, best);
-        } else if (node->leave == stamp) {
+        if (pred < best) {
+            best = ranked[best].parent;
+        } else if (ranked[pred].stamp == stamp) {
             break;
         } else {
-            node->leave = stamp;
-            pred = node->parent;
+            ranked[pred].stamp = stamp;
+            pred = ranked[pred].parent;
         }
     }
     return best;
 }
 
-// One round is exact unless some edge goes back to a block that does not dominate its source.
-static bool find_parents(DomTree *tree, uint32_t *stamp) {
-    bool changed = false;
-    for (uint32_t i = 1; i < tree->count; i++) {
-        Block *block = tree->order[i], *best = NULL;
-        ++*stamp;
-        for (uint32_t p = 0; p < block->preds.count; p++) {
-            Block *pred = block_pred(block, p);
-            if (pred == tree->order[0] || dom_parent(tree, pred))
-                best = best ? meet(tree, best, pred, *stamp) : pred;
+static void find_parents(Arena *arena, DomTree *tree) {
+    Ranked *ranked = NEW_ARRAY(arena, Ranked, tree->count);
+    const uint32_t *preds = list_preds(arena, tree, ranked);
+    uint32_t stamp = 0;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = 1; i < tree->count; i++) {
+            uint32_t best = NOT_YET;
+            stamp++;
+            for (uint32_t p = ranked[i - 1].preds_end; p < ranked[i].preds_end; p++)
+                if (ranked[preds[p]].parent != NOT_YET)
+                    best = best == NOT_YET ? preds[p] : meet(ranked, best, preds[p], stamp);
+            changed |= ranked[i].parent != best;
+            ranked[i].parent = best;
         }
-        changed |= dom_parent(tree, block) != best;
-        tree->nodes[block->id].parent = best;
     }
-    return changed;
+    for (uint32_t i = 1; i < tree->count; i++)
+        tree->nodes[tree->order[i]->id].parent = tree->order[ranked[i].parent];
 }
 
 // After Myers, "An Applicative Random-Access Stack": two equal skips make one.
@@ -75,11 +97,6 @@ static Block *skip_for_children(const DomTree *tree, Block *block) {
 }
 
 static void number_tree(DomTree *tree) {
-    for (uint32_t i = 0; i < tree->count; i++) {
-        DomNode *node = &tree->nodes[tree->order[i]->id];
-        node->leave = 0;
-        node->child = NULL;
-    }
     // First `leave` counts the descendants.
     for (uint32_t i = tree->count - 1; i > 0; i--) {
         DomNode *node = &tree->nodes[tree->order[i]->id], *parent = &tree->nodes[node->parent->id];
@@ -102,33 +119,14 @@ static void number_tree(DomTree *tree) {
     }
 }
 
-static bool is_reducible(const DomTree *tree) {
-    for (uint32_t i = 0; i < tree->count; i++) {
-        const Block *block = tree->order[i];
-        for (uint32_t s = 0; s < block->succs.count; s++) {
-            const Block *succ = block_succ(block, s);
-            if (dom_rank(tree, succ) <= i && !dom_dominates(tree, succ, block))
-                return false;
-        }
-    }
-    return true;
-}
-
 static DomTree *dom_build(Arena *arena, Func *func) {
     DomTree *tree = NEW(arena, DomTree);
     tree->order = NEW_ARRAY(arena, Block *, func->block_count);
     tree->nodes = NEW_ARRAY(arena, DomNode, func->block_count);
     tree->node_count = func->block_count;
     order_blocks(tree, func);
-    uint32_t stamp = 0;
-    find_parents(tree, &stamp);
+    find_parents(arena, tree);
     number_tree(tree);
-    if (!is_reducible(tree)) {
-        stamp = tree->count + 1;
-        while (find_parents(tree, &stamp))
-            continue;
-        number_tree(tree);
-    }
     return tree;
 }
 
