@@ -91,6 +91,7 @@ static const struct {
     {&sink_pass,           O1 | FULL},
     {&hardware_loops_pass, SPEED},
     {&step_late_pass,      O1 | FULL},
+    {&far_offsets_pass,    O1 | FULL},
     {&tail_calls_pass,     FULL},
     {&unused_pass,         OPTIMISING},
     {&forbidden_calls_pass, ALWAYS},

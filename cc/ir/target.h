@@ -35,6 +35,7 @@ typedef struct Target {
     bool dsp;              // scalar saturating add, and multiplies of halves and for the high word
     bool hardware_loops;   // counted loops can end without a compare
     bool unaligned_access; // a 16- or 32-bit integer load or store takes any address
+    uint16_t offset_reach; // a word access can add any lesser number to its address
 
     bool secure_state; // the code is for TrustZone's secure side
     // The same without FP or vector registers, for the functions that ask for that.

@@ -42,6 +42,7 @@ extern const Pass overlap_rounds_pass;
 // These two shorten the lives of loop counters, in legal IR.
 extern const Pass step_back_pass;
 extern const Pass step_late_pass;
+extern const Pass far_offsets_pass;
 extern const Pass settle_pass;
 extern const Pass forbidden_calls_pass;
 // Finds the constants that go round loops.
