@@ -157,6 +157,14 @@ const Poly *scev_extend(Scev *scev, const Poly *poly, unsigned bits, bool is_sig
                 : poly_operation(&scev->table, is_signed ? OP_SEXT : OP_ZEXT, bits, poly, NULL);
 }
 
+// Anything else that follows from a counter may overflow in the first rounds, if they don't use it.
+static bool is_counter_itself(const Value *value, const Loop *loop) {
+    for (uint32_t i = 0; i < loop->header->params.count; i++)
+        if (value == loop->header->params.items[i] || value == edge_arg(loop->back_edge, i))
+            return true;
+    return false;
+}
+
 static const Poly *analyse_extension(Scev *scev, const Inst *inst) {
     Value *narrow = inst_arg(inst, 0);
     unsigned bits = type_bits(inst_result(inst)->type);
@@ -164,7 +172,8 @@ static const Poly *analyse_extension(Scev *scev, const Inst *inst) {
     const Loop *loop = loop_of(scev->forest, inst->block);
     Recurrence counter;
     if (is_signed && loop && scev_never_wraps(narrow, loop, true) &&
-        scev_recurrence(scev, narrow, loop, &counter) && poly_is_constant(counter.step))
+        is_counter_itself(narrow, loop) && scev_recurrence(scev, narrow, loop, &counter) &&
+        poly_is_constant(counter.step))
         return extend_recurrence(scev, counter, loop, bits, true);
     return scev_extend(scev, scev_at(scev, narrow, inst->block), bits, is_signed, inst->block);
 }
