@@ -10,7 +10,7 @@ void overwrite_note_input(InputFiles *inputs, const char *path) {
 }
 
 void overwrite_note_report(InputFiles *inputs, const char *path) {
-    if (path)
+    if (path && strcmp(path, "-") != 0)
         vec_push(inputs->arena, &inputs->reports, path);
 }
 
