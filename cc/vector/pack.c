@@ -205,8 +205,20 @@ static bool is_like(const Node *a, const Node *b) {
            a->bits == b->bits && a->is_signed == b->is_signed;
 }
 
+// What is known of the first member alone need not hold for the others.
+static Node model_for_all(const Packer *p, Node *const *members) {
+    Node model = *members[0];
+    for (unsigned i = 1; i < p->k; i++) {
+        model.flags &= members[i]->flags;
+        model.bounds = bounds_join(model.bounds, members[i]->bounds);
+        if (model.kind == NODE_OPERATION && model.type == TYPE_VOID)
+            model.range = range_union(model.range, members[i]->range);
+    }
+    return model;
+}
+
 static Node *pack_operands(Packer *p, Node *const *members) {
-    Node model = *members[0], *args[3] = {NULL};
+    Node model = model_for_all(p, members), *args[3] = {NULL};
     for (unsigned arg = 0; arg < 3 && model.args[arg]; arg++) {
         Node *operands[MAX_MEMBERS];
         for (unsigned i = 0; i < p->k; i++) {
@@ -216,11 +228,13 @@ static Node *pack_operands(Packer *p, Node *const *members) {
                            shape_of(p, members[i]->args[1], SHAPE_DEPTH) ==
                                shape_of(p, model.args[0], SHAPE_DEPTH);
             operands[i] = members[i]->args[crosses ? 1 - arg : arg];
-            model.flags &= members[i]->flags;
         }
         if (!(args[arg] = pack(p, operands)))
             return NULL;
     }
+    // A divisor can't be a pattern, since each one needs instructions of its own.
+    if (model.kind == NODE_DIV && !node_is_number(args[1]))
+        return NULL;
     return node_rebuild(p->graph, &model, args);
 }
 

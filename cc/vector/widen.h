@@ -178,6 +178,8 @@ bool widen_stores(Widener *w);
 // A pointer that is at `start` in the first round, and moves as `access` does.
 Value *widen_pointer(Widener *w, const Poly *start, const Access *access);
 Type widen_memory_type(const Widener *w, const Access *access);
+// Leaves `inst` only the aliasing tags that hold for all that the access stands for.
+void widen_merge_tags(const Widener *w, const Access *access, Inst *inst);
 // Says that `inst` makes the access, and so where that comes in the order.
 void widen_note_access(Widener *w, const Access *access, Inst *inst);
 // NULL unless it is one of an interleaved group.

@@ -258,6 +258,7 @@ Value *widen_shift_right(Widener *w, Node *node, unsigned bits) {
 // After Granlund and Montgomery, with the least multiplier that serves the dividend's own bounds.
 Value *widen_division(Widener *w, Node *node) {
     Node *x = node->args[0];
+    CHECK(node_is_number(node->args[1]));
     uint64_t divisor = (uint64_t)node->args[1]->number;
     bool is_signed = x->bounds.low < 0;
     Value *value = widen_exact(w, x, is_signed);

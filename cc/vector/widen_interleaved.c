@@ -79,7 +79,7 @@ static void note_group(Widener *w, const Group *group, const Access *access, Ins
     for (unsigned i = 0; i < group->count; i++) {
         if (!group->members[i])
             continue;
-        access_merge(&inst->access, group->members[i]->inst->access);
+        widen_merge_tags(w, group->members[i], inst);
         w->plan->order[kernel_index_of(w->kernel, group->members[i])] = w->access_count;
     }
     inst->access.align = (uint8_t)access_size(access);

@@ -128,9 +128,17 @@ static Address address_of(Widener *w, const Access *access) {
     return address;
 }
 
+void widen_merge_tags(const Widener *w, const Access *access, Inst *inst) {
+    const Kernel *kernel = w->kernel;
+    for (uint32_t i = 0; i < kernel->footprints.count; i++)
+        if (kernel->accesses.items[kernel->footprints.items[i].position] == access)
+            access_merge(&inst->access, kernel->footprints.items[i].ref.access);
+}
+
 void widen_note_access(Widener *w, const Access *access, Inst *inst) {
     inst->loc = access->inst->loc;
     inst->access = access->inst->access;
+    widen_merge_tags(w, access, inst);
     inst->access.align = (uint8_t)MIN(access->align, access_size(access));
     // An access that stands for several may stand for several types.
     if (w->kernel->accesses.count != w->kernel->footprints.count || access->condition ||
