@@ -62,6 +62,13 @@ static uint64_t covered_bytes(const Fusion *fusion, const Access *lowest, int64_
     return covered;
 }
 
+// Whether the round after the last of a loop of whole vectors reaches the end of the record.
+static bool next_round_passes_gap(const Fusion *fusion, const Access *field, uint64_t covered,
+                                  int64_t size) {
+    int64_t round_step = poly_signed(field->step) / (fusion->old->pairs_rounds ? 2 : 1);
+    return fusion->size && covered && round_step > 0 && bit_length(covered) + round_step >= size;
+}
+
 // A record can be stored if the round stores each byte once. It can be loaded if the round touches
 // all of it, or where rounds are sure to follow, so that what it skips lies between two elements.
 static bool find_record(const Fusion *fusion, const Access *field, Record *record) {
@@ -78,7 +85,7 @@ static bool find_record(const Fusion *fusion, const Access *field, Record *recor
     if (record->offset % access_size(field) != 0)
         record->align = 1;
     return !record->has_gaps ||
-           (covered && fusion->size && !field->is_store && poly_signed(field->step) > 0);
+           (!field->is_store && next_round_passes_gap(fusion, field, covered, size));
 }
 
 static uint32_t find_or_add_record(Kernel *kernel, const Access *field, const Record *record) {

@@ -45,6 +45,13 @@ LOOP_WITH_SPARE(gaps, uint8_t, uint8_t, 4, -1) {
     return 0;
 }
 
+// A word that starts at an odd round's second byte ends beyond all that the next round reads.
+LOOP_WITH_SPARE(gaps_in_pairs, uint16_t, uint8_t, 2, 1) {
+    for (int i = 0; i < n; i++)
+        d[i] = (3000 * a[2 * i] + 1000 * a[2 * i + 2]) >> 7;
+    return 0;
+}
+
 // CHECK-LABEL: {{^}}skewed:
 // CHECK: vld40.8
 // CHECK: .size
