@@ -127,61 +127,60 @@ static void parse_parameters(Parser *parser, SourceLoc open) {
     push(parser, &function);
 }
 
-static void parse_derivations(Parser *parser, Naming naming, Declaration *declaration);
+static void parse_derivations(Parser *parser, Naming naming, Declarator *declarator);
 
-// Reads attributes and any qualifiers of `pointer`. Here `aligned` is about the type so far, so it
-// is given back and not added to the declaration's, and `packed` means nothing.
-static uint32_t parse_inner_attributes(Parser *parser, Derivation *pointer,
-                                       Attributes *attributes) {
-    uint32_t outer_align = attributes->align;
-    bool was_packed = attributes->is_packed;
-    attributes->align = 0;
+// Reads attributes and any qualifiers of `pointer`. Those not given back go to the declaration.
+static InnerAttributes parse_inner_attributes(Parser *parser, Derivation *pointer,
+                                              Attributes *attributes) {
+    InnerAttributes outer = inner_attributes_take(attributes);
     if (pointer)
         parse_qualifiers(parser, pointer, attributes);
     else
         parse_attributes(parser, attributes);
-    if (attributes->is_packed && !was_packed)
+    InnerAttributes inner = inner_attributes_take(attributes);
+    inner_attributes_give(attributes, outer);
+    if (inner.is_packed)
         sema_warning(parser->sema, WARN_ATTRIBUTES, attributes->loc,
                      "'packed' is ignored within a declarator; put it after the name");
-    uint32_t align = attributes->align;
-    attributes->align = outer_align;
-    attributes->is_packed = was_packed;
-    return align;
+    return inner;
 }
 
-// For the type that the derivations above `mark` start from. Only a pointer can take it.
-static void pass_alignment_on(Parser *parser, uint32_t mark, uint32_t align,
-                              Attributes *attributes) {
-    Derivation *next = parser->derivations.count > mark ? &vec_last(&parser->derivations) : NULL;
-    if (next && next->kind == CTYPE_POINTER)
-        next->pointee_align = MAX(next->pointee_align, align);
-    else
-        attributes->align = MAX(attributes->align, align);
+// Reads the part of a declarator that follows `inner`, which its first derivation then keeps.
+static void parse_after(Parser *parser, InnerAttributes inner, Naming naming,
+                        Declarator *declarator) {
+    uint32_t mark = parser->derivations.count;
+    parse_derivations(parser, naming, declarator);
+    InnerAttributes *kept = parser->derivations.count > mark ? &vec_last(&parser->derivations).inner
+                                                             : &declarator->inner;
+    Attributes both = {0};
+    inner_attributes_give(&both, *kept);
+    inner_attributes_give(&both, inner);
+    *kept = inner_attributes_take(&both);
 }
 
 // After a `(` where the name could stand, which may instead open an abstract function's parameters.
-static void parse_grouping(Parser *parser, Naming naming, Declaration *declaration) {
+static void parse_grouping(Parser *parser, Naming naming, Declarator *declarator) {
     SourceLoc open = parser->previous;
-    uint32_t mark = parser->derivations.count;
-    uint32_t align = parse_inner_attributes(parser, NULL, &declaration->attributes);
+    InnerAttributes inner =
+        parse_inner_attributes(parser, NULL, &declarator->declaration.attributes);
     if (naming != NAME_REQUIRED &&
         (parser_at(parser, TOKEN_RPAREN) || parser_at(parser, TOKEN_ELLIPSIS) ||
          parser_starts_declaration(parser, &parser->token))) {
         parse_parameters(parser, open);
         return;
     }
-    parse_derivations(parser, naming, declaration);
-    pass_alignment_on(parser, mark, align, &declaration->attributes);
+    parse_after(parser, inner, naming, declarator);
     parser_close(parser, TOKEN_RPAREN, open);
 }
 
-static void parse_direct(Parser *parser, Naming naming, Declaration *declaration) {
+static void parse_direct(Parser *parser, Naming naming, Declarator *declarator) {
+    Declaration *declaration = &declarator->declaration;
     if (naming != NAME_FORBIDDEN && token_is_name(&parser->token)) {
         declaration->name = parser->token.name;
         declaration->loc = parser->token.loc;
         parser_advance(parser);
     } else if (parser_accept(parser, TOKEN_LPAREN)) {
-        parse_grouping(parser, naming, declaration);
+        parse_grouping(parser, naming, declarator);
     } else if (naming == NAME_REQUIRED) {
         parser_expected(parser, "a name");
     }
@@ -197,36 +196,25 @@ static void parse_direct(Parser *parser, Naming naming, Declaration *declaration
     }
 }
 
-static void parse_derivations(Parser *parser, Naming naming, Declaration *declaration) {
+static void parse_derivations(Parser *parser, Naming naming, Declarator *declarator) {
     parser_enter(parser);
     if (parser_accept(parser, TOKEN_STAR)) {
         Derivation pointer = {.kind = CTYPE_POINTER, .loc = parser->previous};
-        uint32_t mark = parser->derivations.count;
-        uint32_t align = parse_inner_attributes(parser, &pointer, &declaration->attributes);
-        parse_derivations(parser, naming, declaration);
-        if (parser->derivations.count == mark)
-            pointer.align = align;
-        else
-            pass_alignment_on(parser, mark, align, &declaration->attributes);
+        Attributes *attributes = &declarator->declaration.attributes;
+        parse_after(parser, parse_inner_attributes(parser, &pointer, attributes), naming,
+                    declarator);
         push(parser, &pointer);
     } else {
-        parse_direct(parser, naming, declaration);
+        parse_direct(parser, naming, declarator);
     }
     parser_leave(parser);
-}
-
-static const CType *aligned_to(Sema *sema, const CType *type, uint32_t align) {
-    return align ? attribute_apply_to_type(sema, &(Attributes){.align = align}, type, true) : type;
 }
 
 static const CType *apply(Sema *sema, const Derivation *derivation, const CType *type,
                           bool is_outermost, Declarator *declarator) {
     SourceLoc loc = derivation->loc;
-    if (derivation->kind == CTYPE_POINTER) {
-        type = derive_pointer(sema, aligned_to(sema, type, derivation->pointee_align), loc);
-        return derive_qualified(sema, aligned_to(sema, type, derivation->align), derivation->quals,
-                                loc);
-    }
+    if (derivation->kind == CTYPE_POINTER)
+        return derive_qualified(sema, derive_pointer(sema, type, loc), derivation->quals, loc);
     if (derivation->kind == CTYPE_FUNCTION) {
         type = derive_function(sema, type, &derivation->parameters, loc);
         declarator->is_function = is_outermost && type->kind == CTYPE_FUNCTION;
@@ -251,12 +239,14 @@ void parse_declarator(Parser *parser, const Specifiers *specifiers, Naming namin
     *declarator = (Declarator){.declaration = specifiers->common};
     Declaration *declaration = &declarator->declaration;
     parse_attributes(parser, &declaration->attributes);
-    parse_derivations(parser, naming, declaration);
+    parse_derivations(parser, naming, declarator);
     while (parser->derivations.count > mark) {
         const Derivation *derivation = &vec_pop(&parser->derivations);
-        declaration->type = apply(parser->sema, derivation, declaration->type,
-                                  parser->derivations.count == mark, declarator);
+        bool is_last = parser->derivations.count == mark;
+        inner_attributes_apply(parser->sema, derivation->inner, derivation, is_last, declaration);
+        declaration->type = apply(parser->sema, derivation, declaration->type, is_last, declarator);
     }
+    inner_attributes_apply(parser->sema, declarator->inner, NULL, true, declaration);
 }
 
 TypeName parse_type_name(Parser *parser) {

@@ -19,6 +19,12 @@ typedef enum {
     KEYWORD_COUNT
 } Keyword;
 
+// The attributes whose meaning depends on where in a declarator they stand.
+typedef struct {
+    uint32_t align;
+    bool is_packed, may_alias, is_noreturn, base_pcs, value_in_regs, is_non_secure;
+} InnerAttributes;
+
 // One `*`, `[...]` or `(...)` of a declarator.
 typedef struct {
     CTypeKind kind;
@@ -27,7 +33,7 @@ typedef struct {
     bool is_star, is_static;
     Expr *length;
     Parameters parameters;
-    uint32_t align, pointee_align; // from `aligned` after and before a `*`, or 0
+    InnerAttributes inner; // for the type that it derives from
 } Derivation;
 
 // How many brackets of each kind are open.
@@ -173,6 +179,15 @@ void parse_specifiers(Parser *parser, Specifiers *specifiers, const Attributes *
 unsigned parser_qualifier(const Token *token);
 const CType *parse_tag_specifier(Parser *parser, Specifiers *specifiers);
 
+// ---- Attributes within declarators (inner_attributes.c) ----
+
+InnerAttributes inner_attributes_take(Attributes *from);
+void inner_attributes_give(Attributes *to, InnerAttributes given);
+// Gives each to the declaration's type so far, or else to the declaration. `next` is the derivation
+// that comes after them, or NULL, and `is_last` says whether no other does.
+void inner_attributes_apply(Sema *sema, InnerAttributes inner, const Derivation *next, bool is_last,
+                            Declaration *declaration);
+
 // ---- Declarators (declarator.c) ----
 
 typedef enum { NAME_REQUIRED, NAME_OPTIONAL, NAME_FORBIDDEN } Naming;
@@ -184,6 +199,7 @@ typedef struct {
     Parameters parameters; // which is this
     unsigned array_quals;  // within a parameter's `[...]`
     SourceLoc star;        // of a `[*]` of its own, or 0
+    InnerAttributes inner; // next to the name, and so for the whole type
 } Declarator;
 
 void parse_declarator(Parser *parser, const Specifiers *specifiers, Naming naming,

@@ -144,7 +144,11 @@ static bool merge_type(Sema *sema, Decl *old, const Declaration *declaration) {
     const CType *type = declaration->type;
     if (ctype_compatible(old->type, type)) {
         bool prefers_new = old->type->kind == CTYPE_ERROR || old->is_implicit;
+        uint32_t align = MAX(ctype_align(old->type), ctype_align(type));
         old->type = prefers_new ? type : ctype_composite(sema->types, old->type, type);
+        // A variable gets the alignment of either type, though the composite may not have it.
+        if (old->kind == DECL_VARIABLE && align > ctype_align(old->type))
+            old->align = MAX(old->align, align);
     } else if (old->is_implicit && supersedes_implicit(sema, old, declaration)) {
         old->type = type;
     } else {
