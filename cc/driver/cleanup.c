@@ -83,9 +83,11 @@ static void clean_up(void) {
             rmdir(leftover->path);
 }
 
-// The handler has been reset, so the signal ends mcc as soon as this returns.
+// The signal ends mcc as soon as this returns. With SA_RESETHAND a second one, such as `timeout`
+// sends, could end it after the handler was reset and before it had started.
 static void on_termination(int number) {
     clean_up();
+    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -114,7 +116,7 @@ void cleanup_install(void) {
     static char crash_stack[1 << 16];
     atexit(clean_up);
     for (size_t i = 0; i < COUNT_OF(terminations); i++)
-        handle(terminations[i], on_termination, SA_RESETHAND);
+        handle(terminations[i], on_termination, 0);
     handle(SIGXFSZ, on_file_too_large, 0);
 
     stack_t stack = {.ss_sp = crash_stack, .ss_size = sizeof crash_stack}, before;
@@ -136,7 +138,7 @@ long cleanup_fork_worker(void) {
             cleanup_forget_path(state.newest->path);
         state.worker_count = 0;
         signal(SIGTERM, SIG_DFL);
-        handle(SIGTERM, on_termination, SA_RESETHAND);
+        handle(SIGTERM, on_termination, 0);
 #ifdef __linux__
         prctl(PR_SET_PDEATHSIG, SIGTERM);
 #endif
