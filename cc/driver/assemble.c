@@ -82,16 +82,18 @@ static bool ask_for_inputs(Assembly *a) {
 }
 
 // What .include and .incbin have read.
-static void note_inputs(Assembly *a, const char *source) {
+static bool note_inputs(Assembly *a, const char *source) {
     Driver *driver = a->driver;
+    if (!a->rule || !file_exists(a->rule))
+        return true;
     Buffer rule = {0};
-    if (a->rule && file_exists(a->rule) && file_read(driver->diag, a->rule, &rule)) {
-        TextVec words = depend_words(driver->arena, buffer_string(&rule));
-        for (uint32_t i = 1; i < words.count; i++)
-            if (strcmp(words.items[i], source) != 0)
-                overwrite_note_input(&driver->inputs, words.items[i]);
-    }
+    bool ok = temporary_read_whole(driver->diag, a->rule, &rule);
+    TextVec words = depend_words(driver->arena, buffer_string(&rule));
+    for (uint32_t i = 1; i < words.count; i++)
+        if (strcmp(words.items[i], source) != 0)
+            overwrite_note_input(&driver->inputs, words.items[i]);
     buffer_free(&rule);
+    return ok;
 }
 
 bool run_assembler(Driver *driver, const char *source, const char *object) {
@@ -113,6 +115,6 @@ bool run_assembler(Driver *driver, const char *source, const char *object) {
     if (strcmp(source, "-") != 0)
         add(&a, path_as_argument(arena, source));
     ok = ok && process_run_tool(arena, driver->diag, &a.as);
-    note_inputs(&a, source);
+    ok &= note_inputs(&a, source);
     return tool_outputs_end(&a.outputs, ok);
 }

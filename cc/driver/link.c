@@ -214,45 +214,45 @@ static Link plan_link(Driver *driver) {
     return link;
 }
 
-// Binutils has had the flag since version 2.35.
-static bool can_name_inputs(Driver *driver, const char *program) {
+static bool read_help(Driver *driver, const char *program, Buffer *text) {
     const char *words[] = {program, "--help"};
     Process help = {.words = {words, COUNT_OF(words), COUNT_OF(words)},
                     .output_file =
                         temporary_path_for_tool(driver->arena, driver->diag, "help.txt")};
-    Buffer text = {0};
-    bool can = help.output_file &&
-               process_run(driver->arena, driver->diag, &help).ending == PROCESS_EXITED &&
-               file_read(driver->diag, help.output_file, &text) &&
-               strstr(buffer_string(&text), "--dependency-file");
-    buffer_free(&text);
-    return can;
+    return help.output_file &&
+           process_run(driver->arena, driver->diag, &help).ending != PROCESS_NOT_STARTED &&
+           temporary_read_whole(driver->diag, help.output_file, text);
 }
 
+// Binutils has had the flag since version 2.35.
 static bool ask_for_inputs(Link *link, const char *program) {
     Driver *driver = link->driver;
     if (link->rule || !tool_outputs_replace_a_file(&link->outputs))
         return true;
     link->rule = temporary_path_for_tool(driver->arena, driver->diag, "inputs.d");
-    if (link->rule && can_name_inputs(driver, program)) {
+    Buffer help = {0};
+    bool ok = link->rule && read_help(driver, program, &help);
+    if (ok && strstr(buffer_string(&help), "--dependency-file")) {
         add(link, "--dependency-file");
         add(link, link->rule);
     }
-    return link->rule != NULL;
+    buffer_free(&help);
+    return ok;
 }
 
 // Libraries and scripts are wherever the linker found them. It gives each a line, and a colon.
-static void note_inputs(Link *link) {
+static bool note_inputs(Link *link) {
     Driver *driver = link->driver;
+    if (!link->rule || !file_exists(link->rule))
+        return true;
     Buffer rule = {0};
-    if (link->rule && file_exists(link->rule) && file_read(driver->diag, link->rule, &rule)) {
-        for (const char *line = buffer_string(&rule), *end; (end = strchr(line, '\n'));
-             line = end + 1)
-            if (end > line && end[-1] == ':')
-                overwrite_note_input(&driver->inputs,
-                                     arena_text(driver->arena, line, (size_t)(end - 1 - line)));
-    }
+    bool ok = temporary_read_whole(driver->diag, link->rule, &rule);
+    for (const char *line = buffer_string(&rule), *end; (end = strchr(line, '\n')); line = end + 1)
+        if (end > line && end[-1] == ':')
+            overwrite_note_input(&driver->inputs,
+                                 arena_text(driver->arena, line, (size_t)(end - 1 - line)));
     buffer_free(&rule);
+    return ok;
 }
 
 bool link_image(Driver *driver, const TextVec *words, const char *image) {
@@ -279,6 +279,6 @@ bool link_image(Driver *driver, const TextVec *words, const char *image) {
     }
     ok = ok && ask_for_inputs(&link, program) &&
          process_run_tool(driver->arena, driver->diag, &link.ld);
-    note_inputs(&link);
+    ok &= note_inputs(&link);
     return tool_outputs_end(&link.outputs, ok);
 }

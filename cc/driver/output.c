@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "cc/driver/cleanup.h"
@@ -153,12 +154,31 @@ const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name) {
     return temporary_path_in(arena, diag, temporary_root(arena), name);
 }
 
+static bool has_room(const char *folder) {
+    enum { LEAST_BYTES = 1 << 20 };
+    struct statvfs disk;
+    return statvfs(folder, &disk) != 0 || (uint64_t)disk.f_bavail * disk.f_frsize >= LEAST_BYTES;
+}
+
 // In the name of a map, the linker takes `%` for the image's name, and has no escape for it.
 const char *temporary_path_for_tool(Arena *arena, Diagnostics *diag, const char *name) {
     const char *roots[] = {temporary_root(arena), "/tmp", "."};
     for (size_t i = 0; i < COUNT_OF(roots); i++)
         if (!strchr(roots[i], '%') && file_is_folder(roots[i]) &&
-            access(roots[i], W_OK | X_OK) == 0)
+            access(roots[i], W_OK | X_OK) == 0 && has_room(roots[i]))
             return temporary_path_in(arena, diag, roots[i], name);
     return temporary_path(arena, diag, name);
+}
+
+// If a write was cut short, the file still cannot grow.
+bool temporary_read_whole(Diagnostics *diag, const char *path, Buffer *contents) {
+    enum { PROBE_BYTES = 1 << 13 };
+    if (!file_read(diag, path, contents))
+        return false;
+    Buffer probe = {0};
+    buffer_extend(&probe, PROBE_BYTES);
+    bool ok = write_device(diag, path, &probe) &&
+              (truncate(path, (off_t)contents->size) == 0 || file_report(diag, "write", path));
+    buffer_free(&probe);
+    return ok;
 }

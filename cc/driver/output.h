@@ -23,3 +23,6 @@ const char *temporary_path(Arena *arena, Diagnostics *diag, const char *name);
 // The same for what the assembler or the linker writes. They need no TMPDIR themselves, so one that
 // can't serve is passed over.
 const char *temporary_path_for_tool(Arena *arena, Diagnostics *diag, const char *name);
+// Reads what a tool wrote to a temporary file. They take no notice when a map, a listing or a list
+// of inputs fills the disk, so that is found out and reported here.
+bool temporary_read_whole(Diagnostics *diag, const char *path, Buffer *contents);

@@ -56,7 +56,7 @@ static bool deliver(const ToolOutputs *outputs, const Byproduct *byproduct, bool
     if (!file_exists(byproduct->draft) || (!succeeded && !byproduct->whole_mark))
         return true;
     Buffer contents = {0};
-    bool ok = file_read(driver->diag, byproduct->draft, &contents);
+    bool ok = temporary_read_whole(driver->diag, byproduct->draft, &contents);
     if (ok && (succeeded || strstr(buffer_string(&contents), byproduct->whole_mark))) {
         if (byproduct->is_text)
             rename_main_output(outputs, &contents);
