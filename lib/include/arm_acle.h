@@ -247,9 +247,8 @@ typedef uint32_t uint16x2_t;
 #define __MCC_MRRC(name, cp, op1, m)                                                               \
     __MCC_ASM(uint64_t, __volatile__, name " p%c1, %2, %Q0, %R0, c%c3", "n"(cp), "n"(op1), "n"(m))
 #define __MCC_LDC(name, cp, d, address)                                                            \
-    __MCC_DO(name " p%c0, c%c1, [%2]", "n"(cp), "n"(d), __MCC_IN(const void *, address)            \
-             : "memor"                                                                             \
-               "y")
+    __MCC_DO(name " p%c0, c%c1, [%2]", "n"(cp), "n"(d), "r"(__MCC_AS(const void *, address))       \
+             : "memory")
 #define __arm_cdp(...) __MCC_CDP("cdp", __VA_ARGS__)
 #define __arm_cdp2(...) __MCC_CDP("cdp2", __VA_ARGS__)
 #define __arm_mcr(...) __MCC_MCR("mcr", __VA_ARGS__)
