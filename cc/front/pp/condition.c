@@ -49,6 +49,7 @@ static bool is_negative(Number number) {
 }
 
 static void advance(Expression *e) {
+    e->pp->condition_tokens++;
     if (!e->failed)
         e->token = expand_next(e->pp);
 }

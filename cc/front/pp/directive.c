@@ -135,6 +135,7 @@ static void skip_group(Preprocessor *pp) {
         lexer_skip_line(&pp->lexer);
         if (!lexer_skip_to_directive(&pp->lexer))
             return;
+        pp->condition_tokens++;
         Token name = lexer_next(&pp->lexer);
         Directive directive = directive_of(pp, name);
         if (directive >= IF && directive <= IFNDEF)
@@ -160,8 +161,10 @@ static void conditional(Preprocessor *pp, Directive directive, SourceLoc hash, S
     } else {
         is_kept = continue_condition(pp, directive, loc);
     }
+    const char *start = pp->lexer.at;
     if (!is_kept)
         skip_group(pp);
+    pp->skipped_bytes += (uint64_t)(pp->lexer.at - start);
 }
 
 static bool read_line_number(Token token, uint32_t *line) {

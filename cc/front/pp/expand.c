@@ -50,12 +50,6 @@ bool expand_is_at_lexer(Preprocessor *pp) {
     return !current_frame(pp);
 }
 
-// A long token counts as several, since each copy of it costs its length to spell or to read.
-static inline void charge_for_length(Preprocessor *pp, const Token *token) {
-    if (token->name && token->name->length > 2 * sizeof(Token) && token->kind != TOKEN_EMBED)
-        expand_charge(pp, token->name->length / sizeof(Token), token->loc);
-}
-
 // The next token, and the macro that it names if that may be expanded.
 static inline Macro *read_token(Preprocessor *pp, Token *token) {
     for (;;) {
@@ -65,7 +59,6 @@ static inline Macro *read_token(Preprocessor *pp, Token *token) {
         } else if (frame) {
             *token = *frame->at++;
             token->loc += frame->loc_shift;
-            charge_for_length(pp, token);
         } else {
             if (pp->printer)
                 print_comments(pp);
@@ -104,6 +97,21 @@ static bool next_is_parenthesis(Preprocessor *pp) {
     return lexer_peek(&ahead) == '(';
 }
 
+size_t expand_weight(const Token *tokens, uint32_t count) {
+    size_t weight = count;
+    for (uint32_t i = 0; i < count; i++)
+        if (tokens[i].name && tokens[i].name->length > 2 * sizeof(Token))
+            weight += tokens[i].name->length / sizeof(Token);
+    return weight;
+}
+
+bool expand_charge_passing(Preprocessor *pp, size_t count, SourceLoc loc) {
+    pp->passed_tokens += count;
+    if (!pp->diag->stopped && pp->passed_tokens > MAX_PASSED_TOKENS)
+        limit_report(pp->diag, source_call_site(pp->diag->sources, loc), LIMIT_PASSED_TOKENS);
+    return !pp->diag->stopped && pp_has_room(pp, count * sizeof(Token), loc);
+}
+
 bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc) {
     pp->call_tokens += count;
     pp->unit_tokens += count;
@@ -117,12 +125,12 @@ bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc) {
 // False if the name stands for itself after all.
 static bool enter_macro(Preprocessor *pp, Macro *macro, Token name) {
     if (pp->frames.count == 0)
-        pp->call_tokens = 0;
+        pp->call_tokens = pp->passed_tokens = 0;
     if (!macro->is_parsed)
         macro_parse(pp, macro);
     if (macro->is_function && !next_is_parenthesis(pp))
         return false;
-    if (!expand_charge(pp, macro->body_count + 1, name.loc) || !pp_has_room(pp, 0, name.loc))
+    if (!expand_charge(pp, macro->body_weight + 1, name.loc) || !pp_has_room(pp, 0, name.loc))
         return false;
 
     Frame frame = frame_of(macro->body, macro->body_count);

@@ -73,7 +73,10 @@ static bool can_skip(Preprocessor *pp, Header *header) {
 bool include_charge(Preprocessor *pp, Header *header, uint32_t size, SourceLoc loc) {
     pp->reread_bytes += header->was_read ? size : 0;
     header->was_read = true;
-    return limit_allows(pp->diag, loc, LIMIT_REREAD_BYTES, pp->reread_bytes);
+    // A header that places sections may be large and read hundreds of times, but is mostly skipped,
+    // which costs little more than its conditions do.
+    uint64_t cost = pp->reread_bytes + 2 * pp->condition_tokens;
+    return limit_allows(pp->diag, loc, LIMIT_REREAD_BYTES, cost - MIN(cost, pp->skipped_bytes));
 }
 
 static bool enter(Preprocessor *pp, Found found, SourceLoc included_at) {
@@ -83,6 +86,8 @@ static bool enter(Preprocessor *pp, Found found, SourceLoc included_at) {
     SourceFile *source = source_of(pp, found.header);
     SourceManager *sources = pp->diag->sources;
     if (!include_charge(pp, found.header, source->size, included_at) ||
+        !limit_allows(pp->diag, included_at, LIMIT_READ_BYTES,
+                      (uint64_t)sources->file_bytes + source->size) ||
         !limit_allows(pp->diag, included_at, LIMIT_INCLUSIONS, sources->inclusions.count + 1))
         return false;
     SourceLoc base = source_add_file(sources, source, included_at, found.is_system);

@@ -154,6 +154,7 @@ bool macro_parse(Preprocessor *pp, Macro *macro) {
         lexer_next(&def.lexer);
     bool is_valid = (!macro->is_function || parse_parameters(&def)) && parse_tokens(&def, false);
     macro->body_count = is_valid ? def.body.count : 0;
+    macro->body_weight = (uint32_t)expand_weight(def.body.items, macro->body_count);
     macro->body = arena_copy(pp->arena, def.body.items, macro->body_count * sizeof(Token));
     list_recycle(pp, def.body);
     return is_valid;

@@ -30,6 +30,7 @@ struct Macro {
     const Name **parameters;
     SourceLoc name_loc, text_loc;
     uint32_t text_size, body_count;
+    uint32_t body_weight;     // see `expand_weight`
     uint16_t parameter_count; // a variadic one is the last
     bool is_parsed, is_function, is_variadic, has_paste, is_poisoned;
     bool is_active; // being expanded, and so not to be expanded again
@@ -94,12 +95,14 @@ struct Preprocessor {
     uint8_t pending_spacing; // a macro's name leaves its spacing to the token that comes next
     uint32_t collecting;     // calls whose arguments are being read
     uint32_t nesting;        // lists of tokens being expanded on their own
-    uint64_t call_tokens, unit_tokens;
-    SourceLoc last_loc; // of the last token handed out
+    uint64_t call_tokens, unit_tokens; // made by the outermost call, and by all so far
+    uint64_t passed_tokens;            // of arguments, within the outermost call
+    SourceLoc last_loc;                // of the last token handed out
     uint8_t last_kind;
     VEC(TokenVec) spare_lists;
 
-    uint64_t source_bytes, reread_bytes;
+    uint64_t source_bytes, reread_bytes, skipped_bytes;
+    uint64_t condition_tokens; // in #if and #elif, and one for each skipped directive
     VEC(OpenFile) files;
     VEC(Condition) conditions;
     VEC(SearchFolder) folders;
@@ -168,8 +171,13 @@ void expand_list(Preprocessor *pp, const Token *tokens, uint32_t count, TokenVec
 void expand_push(Preprocessor *pp, TokenVec tokens);
 // Drops what is left of the expansions on a directive's line.
 void expand_abandon(Preprocessor *pp);
-// Counts tokens towards their limits. False once one, or any fatal error, has been met.
+// What a copy of the tokens counts as. A long one is several, as it costs more to spell or read.
+size_t expand_weight(const Token *tokens, uint32_t count);
+// Counts new tokens towards their limits. False once one, or any fatal error, has been met.
 bool expand_charge(Preprocessor *pp, size_t count, SourceLoc loc);
+// The same for tokens that only pass through a call. Libraries of macros get recursion by passing
+// the same ones through thousands, so these have a higher limit, and none for the unit.
+bool expand_charge_passing(Preprocessor *pp, size_t count, SourceLoc loc);
 // Lists are recycled, so that an expansion seldom allocates.
 TokenVec list_take(Preprocessor *pp);
 void list_recycle(Preprocessor *pp, TokenVec list);

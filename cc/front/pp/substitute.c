@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Span raw, expanded;
-    bool is_expanded;
+    bool is_expanded, is_used;
 } Argument;
 
 typedef struct {
@@ -63,7 +63,7 @@ static bool read_arguments(Call *call, Token name) {
             given++;
             first = call->raw.count;
             if (token.kind == TOKEN_RPAREN)
-                return check_count(call, name, given) && expand_charge(pp, first, name.loc);
+                return check_count(call, name, given) && expand_charge_passing(pp, first, name.loc);
             continue;
         }
         depth += (uint32_t)((token.kind == TOKEN_LPAREN) - (token.kind == TOKEN_RPAREN));
@@ -85,12 +85,21 @@ static Span expanded_argument(Call *call, uint32_t index) {
     return argument->expanded;
 }
 
-static void append_span(Call *call, const TokenVec *from, Span span) {
-    TokenVec *out = call->out;
-    if (span.count == 0 || !expand_charge(call->pp, span.count, from->items[span.first].loc))
+// An argument's first use only passes its tokens on. Each later one makes new ones.
+static void append_argument(Call *call, uint32_t index, bool is_raw) {
+    Argument *argument = &call->arguments[index];
+    Span span = is_raw ? argument->raw : expanded_argument(call, index);
+    if (span.count == 0)
         return;
+    const Token *tokens = (is_raw ? call->raw.items : call->expanded.items) + span.first;
+    if (!expand_charge_passing(call->pp, span.count, tokens->loc) ||
+        (argument->is_used &&
+         !expand_charge(call->pp, expand_weight(tokens, span.count), tokens->loc)))
+        return;
+    argument->is_used = true;
+    TokenVec *out = call->out;
     vec_reserve(call->pp->arena, out, out->count + span.count);
-    memcpy(out->items + out->count, from->items + span.first, span.count * sizeof(Token));
+    memcpy(out->items + out->count, tokens, span.count * sizeof(Token));
     out->count += span.count;
 }
 
@@ -196,10 +205,9 @@ static void append_operand(Call *call, const Token *item, bool is_pasted) {
     if (item->kind == TOKEN_VA_OPT) {
         if (expanded_argument(call, call->macro->parameter_count - 1U).count)
             substitute(call, item + 1, item + 1 + item->detail);
-    } else if (is_pasted || item->flags & (TOKEN_PASTE_LEFT | TOKEN_STRINGIFY)) {
-        append_span(call, &call->raw, call->arguments[item->detail].raw);
     } else {
-        append_span(call, &call->expanded, expanded_argument(call, item->detail));
+        append_argument(call, item->detail,
+                        is_pasted || item->flags & (TOKEN_PASTE_LEFT | TOKEN_STRINGIFY));
     }
     if (item->flags & TOKEN_STRINGIFY)
         stringify(call, first, loc);

@@ -1,10 +1,11 @@
 """Tries mcc on either side of each limit in cc/support/limits.def.
 
-usage: limits.py page|past|under|large FOLDER [LIMIT...]
+usage: limits.py page|past|under|large|heavy FOLDER [LIMIT...]
 
 `page` compares docs/limits.md with the table. `past` wants the error that names each limit, and
 prints what that took. `under` compiles input that is just within the limits on depth and count, and
-`large` does the same for those on size. Every run has caps on memory, CPU time and file size.
+`large` does the same for those on size. `heavy` compiles costly uses of the preprocessor that real
+code makes. Every run has caps on memory, CPU time and file size.
 """
 
 import os
@@ -53,6 +54,18 @@ def doubled(text, log):
 def self_including(levels, text=""):
     twice = "#include __FILE__\n" * 2
     return f"#if __INCLUDE_LEVEL__ < {levels}\n{twice}#endif\n{text}\n"
+
+
+def rescanned(tokens, calls):
+    """Passes the tokens through 2,047 macros, as libraries of recursive macros do."""
+    return (chain("#define E0(x) x", "#define E{0}(x) E{1}(E{1}(x))", 10)
+            + f"E10({';' * tokens})\n" * calls)
+
+
+def section_map(sections):
+    """The kind of header that is included before and after each definition, to place it."""
+    return chain("#if 0", "#elif defined START_SECTION_{0}\n#undef START_SECTION_{0}\n"
+                 "#define SECTION_IS_OPEN /* until the next inclusion */", sections) + "#endif\n"
 
 
 def names(stem, n):
@@ -131,9 +144,9 @@ LARGE_SHAPES = {
     ],
     "STATIC_BYTES": [lambda n: f"char x[{n // 2}], y[{n // 2}];"],
     "CALL_TOKENS": [
-        lambda n: "#define DROP(x)\n#define USE(x) DROP(x)\n#define ROW " + ";" * 4093
-        + "\nUSE(" + "ROW " * (n // 3 // 4094) + ")",
+        lambda n: "#define ROW " + ";" * 4093 + "\n#define ALL " + "ROW " * (n // 4095) + "\nALL",
     ],
+    "PASSED_TOKENS": [lambda n: rescanned(n // 2 // 2047 - 8, 1)],
 }
 
 # Short inputs that ask for far too much.
@@ -144,12 +157,17 @@ RUNAWAYS = {
         lambda: "".join(f'#if __has_embed("{"./" * i}{sparse_file(200 << 20)}")\n#endif\n'
                         for i in range(99))
     ],
-    "REREAD_BYTES": [lambda: self_including(60, "/*" + " " * 9999 + "*/ int x;")],
+    "REREAD_BYTES": [
+        lambda: self_including(60, "/*" + " " * 9999 + "*/ int x;"),
+        lambda: "#if 0\n#elif " + "0+" * 9999 + "0\n#endif\n" + self_including(60),
+    ],
+    "READ_BYTES": [lambda: self_including(60, "#if 0\n" + "int x; /* unused */\n" * 9999 + "#endif")],
     "CALL_TOKENS": [
         lambda: doubled("", 60) + "ALL",
         lambda: "#define P(x) x##x\n#define Q(x) P(x)\n" + nest("Q(", "x", ")", 60),
         lambda: "#define P(x) #x\n#define Q(x) P(x)\n" + nest("Q(", "x", ")", 60),
         lambda: doubled('"' + "x" * 99999 + '"', 20) + "char x[] = ALL;",
+        lambda: "#define T(x) x x\nchar x[] = " + nest("T(", '"' + "x" * 99999 + '"', ")", 20) + ";",
     ],
     "UNIT_TOKENS": [
         lambda: doubled(";" * 999, 10) + "ALL " * 9999,
@@ -160,6 +178,8 @@ RUNAWAYS = {
     "PRINTED_BYTES": [lambda: doubled(("x" * 30 + " ") * 999, 10) + "ALL " * 99],
     "PARSER_MEMORY": [
         lambda: doubled("x++;" * 99, 13) + function("ALL " * 99),
+        lambda: "#define F(x) x\n#define G(x) " + nest("F(", "x", ")", 900) + "\n"
+        + doubled(";" * 999, 12) + "G(ALL)",
         lambda: "char x[2000000000] = {[1999999999] = 1};",
         lambda: "char x[] = {[0 ... 1999999999] = 1};",
     ],
@@ -235,6 +255,13 @@ def try_under(name, shapes):
             yield report(name, f"{number} {' '.join(flags)}", status == 0, messages, usage)
 
 
+def try_heavy():
+    pathlib.Path("map.h").write_text(section_map(4000))
+    for number, source in enumerate([rescanned(2500, 6), '#include "map.h"\n' * 200]):
+        status, messages, usage = compile_capped(source, [], GIB)
+        yield report("heavy", number, status == 0, messages, usage)
+
+
 def check_page():
     page = (ROOT / "docs/limits.md").read_text().replace("`", "")
     rows = re.findall(r"^\| ([\d,]+) \| (.*?) \|", page, re.M)
@@ -249,6 +276,8 @@ def main(mode, folder, *chosen):
         return check_page()
     os.makedirs(folder, exist_ok=True)
     os.chdir(folder)
+    if mode == "heavy":
+        return 0 if all(list(try_heavy())) else 1
     results = []
     for name in chosen or LIMITS:
         results += (try_past(name) if mode == "past"
