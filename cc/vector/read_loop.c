@@ -269,7 +269,9 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
 static bool refuse_inst(const Reader *r, const Inst *inst) {
     Remark *remark = r->kernel->remark;
     if (op_has(inst->op, OP_IS_LANEWISE) && op_has(inst->op, OP_MAY_TRAP))
-        return remark_refuse(remark, "it divides by something that changes, which vectors can't");
+        return remark_refuse(remark, "it divides %s, which vectors can't",
+                             inst_result(inst)->type == TYPE_I64 ? "64-bit numbers"
+                                                                 : "by something that changes");
     return remark_refuse(remark, "'%s' has no vector form", op_table[inst->op].text);
 }
 

@@ -88,12 +88,22 @@ static Node *read_arithmetic(const Operands *in, NodeKind kind) {
     return promises ? node_bounded(graph, result, bounds_of_type(in->bits, is_signed)) : result;
 }
 
+// NULL if the divisor is zero, or too large for its dividend.
+static Node *divide_by_number(Graph *graph, Node *x, int64_t divisor) {
+    if (divisor > INT32_MAX && node_fits(x, 32, false))
+        return node_select(graph, node_compare(graph, COND_SGE, x, node_number(graph, divisor)),
+                           node_number(graph, 1), node_number(graph, 0), 0);
+    if (divisor == 0 || divisor > INT32_MAX || divisor < INT32_MIN)
+        return NULL;
+    Node *quotient = node_with(graph, NODE_DIV, x, divisor < 0 ? -divisor : divisor);
+    return divisor < 0 ? node_with(graph, NODE_MUL, quotient, -1) : quotient;
+}
+
 static Node *read_division(const Operands *in, bool is_signed, bool wants_remainder) {
     Graph *graph = in->graph;
     Node *a = operand(in, 0, is_signed), *b = operand(in, 1, is_signed);
-    Node *quotient = node_is_number(b) && b->number > 0 && b->number <= INT32_MAX
-                         ? node_binary(graph, NODE_DIV, a, b)
-                         : kernel_divide_by_invariant(in->kernel, a, b);
+    Node *quotient = node_is_number(b) ? divide_by_number(graph, a, b->number)
+                                       : kernel_divide_by_invariant(in->kernel, a, b);
     if (!quotient || !wants_remainder)
         return quotient;
     int64_t largest = MAX(b->bounds.high, -b->bounds.low) - 1;
@@ -272,7 +282,8 @@ static Node *read_float(Kernel *kernel, const Operands *in) {
     if (op == OP_FDIV && in->args[1]->kind == NODE_INVARIANT) {
         if (in->inst->flags & FLAG_RECIPROCAL)
             return multiply_by_reciprocal(kernel, in);
-        remark_advise(kernel->remark, "-freciprocal-math");
+        if (!kernel->has_float_arithmetic || !kernel->ctx->options.ieee_subnormals)
+            remark_advise(kernel->remark, "-freciprocal-math");
     }
     if (op == OP_FCMP) {
         Node model = *node_compare(in->graph, in->inst->cond, in->args[0], in->args[1]);

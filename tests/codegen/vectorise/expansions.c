@@ -52,6 +52,30 @@ LOOP(word_remainder, int32_t, int32_t, 1) {
     return 0;
 }
 
+// CHECK-LABEL: {{^}}negative_divisor:
+// CHECK: letp
+// CHECK: .size
+LOOP(negative_divisor, int32_t, int32_t, 1) {
+    for (int i = 0; i < n; i++)
+        d[i] = (a[i] / -3) ^ (b[i] % -1000) ^ (b[i] / -8);
+    return 0;
+}
+
+LOOP(least_divisor, int32_t, int16_t, 1) {
+    for (int i = 0; i < n; i++)
+        d[i] = a[i] / -32768 + d[i] / INT32_MIN;
+    return 0;
+}
+
+// CHECK-LABEL: {{^}}huge_divisor:
+// CHECK: letp
+// CHECK: .size
+LOOP(huge_divisor, uint32_t, uint32_t, 1) {
+    for (int i = 0; i < n; i++)
+        d[i] = a[i] / 3000000000U + b[i] % 0x80000001U;
+    return 0;
+}
+
 LOOP(long_quotient, uint32_t, uint16_t, 1) {
     uint32_t by = p ? p : 1;
     for (int i = 0; i < n; i++)

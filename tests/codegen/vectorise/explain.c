@@ -53,3 +53,9 @@ void histogram(unsigned *counts, const unsigned char *restrict x, int n) {
     for (int i = 0; i < n; i++)
         counts[x[i]]++;
 }
+
+void divide_widely(int *x, long long by, int n) {
+    // CHECK: remark: not vectorised: it divides 64-bit numbers
+    for (int i = 0; i < n; i++)
+        x[i] = (int)(x[i] / by);
+}
