@@ -207,7 +207,7 @@ static const CType *parse_named_type(Parser *parser) {
 }
 
 static const CType *parse_refused_type(Parser *parser, const TypeWords *words) {
-    if (!words->named)
+    if (!words->named || words->named->kind != CTYPE_ERROR)
         sema_error(parser->sema, parser->token.loc, "the type '%s' is not supported",
                    parser->token.name->text);
     bool has_width = parser->token.name->text[1] == 'B'; // _BitInt(N)
