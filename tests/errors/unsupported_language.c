@@ -8,8 +8,8 @@ _Decimal64 money;
 // CHECK: :[[#@LINE-1]]:1: error: the type '_Decimal64' is not supported
 unsigned short _Fract fraction;
 // CHECK: :[[#@LINE-1]]:16: error: the type '_Fract' is not supported
-void after_a_type(struct s _Accum);
-// CHECK: :[[#@LINE-1]]:28: error: the type '_Accum' is not supported
+void after_a_type(typeof(1) _Accum);
+// CHECK: :[[#@LINE-1]]:29: error: the type '_Accum' is not supported
 struct __attribute__((scalar_storage_order("big-endian"))) header { int length; };
 // CHECK: :[[#@LINE-1]]:23: error: the 'scalar_storage_order' attribute is not supported
 int outer(int n) {
