@@ -4,7 +4,7 @@
 #include "backend/armv81m/machine.h"
 #include "cc/front/pp/preprocess.h"
 
-#define MCC_VERSION "0.1.0"
+#define MCC_VERSION "0.2.0"
 
 typedef enum { COMMAND_BUILD, COMMAND_RUN, COMMAND_TEST, COMMAND_PROFILE } Command;
 
