@@ -26,7 +26,7 @@ class Idioms(Expressions):
             a, b = (self.named(x if self.rng.random() < 0.5 else cast(x, INTS[1])) for x in (a, b))
             part = self.arithmetic("*", self.arithmetic("-", a, b), weight)
             return self.arithmetic("+", b, self.shift(part, 8 + self.near_miss(), self.rng.random() < 0.3))
-        rest = self.arithmetic("-", number(self.rng.choice([255, 256])), weight)
+        rest = self.arithmetic("-", number(self.detail([255, 256])), weight)
         return self.arithmetic("+", self.arithmetic("*", a, weight), self.arithmetic("*", b, rest))
 
     def widening(self, a, b):
@@ -41,7 +41,7 @@ class Idioms(Expressions):
         type_ = self.rng.choice([INTS[2], I32])
         a, b = (self.named(cast(x, type_)) for x in (a, b))
         least = number(type_.low + abs(self.near_miss())).text
-        rounding = self.rng.choice([0, 1 << type_.bits - 2])
+        rounding = self.detail([0, 1 << type_.bits - 2])
         product = f"({type_.name})(((int64_t){a.text} * {b.text} + {rounding}) >> {type_.bits - 1})"
         return variable(f"({a.text} == {least} && {b.text} == {least} ? {type_.high} : {product})", type_)
 
@@ -88,7 +88,7 @@ class Idioms(Expressions):
             total = variable(f"(int64_t)((uint64_t){products[0].text} {rng.choice('+-')} {products[1].text})", I64)
         else:
             total = self.arithmetic(rng.choice("+-"), products[0], rng.choice([products[1], products[1], b]))
-        total = self.shift(total, type_.bits + rng.choice([-1, -1, 0, -2, -7, 1]), rng.random() < 0.4)
+        total = self.shift(total, type_.bits + self.detail([-1, -1, 0, -2, -7, 1]), rng.random() < 0.4)
         return self.clamp(total, type_) if rng.random() < 0.5 else cast(total, type_)
 
     def bit_count(self, a, b):
@@ -98,7 +98,7 @@ class Idioms(Expressions):
 
     def division(self, a, b):
         """By an invariant, which may be one that must not be divided by."""
-        type_ = self.rng.choice(INTS)
+        type_ = self.either_sign(self.rng.choice(INTS))
         x, d = (self.named(v) for v in (cast(a, self.type_for(a, INTS)), self.invariant(type_)))
         whole = U32 if U32 in (x.type, d.type) else I32
         safe = f"{d.text} != 0" + f" && {d.text} != -1" * (x.low == I32.low)
@@ -110,7 +110,7 @@ class Idioms(Expressions):
         if rng.random() < 0.5:
             product = self.arithmetic("*", cast(a, type_), self.invariant(type_))
             return cast(self.shift(product, type_.bits - 1 + self.near_miss(), rng.random() < 0.5), type_)
-        most = rng.choice([4, 7, 15, 30])
+        most = self.detail([4, 7, 15, 30])
         count = self.named(Value(f"(p < 1 ? 1 : p > {most} ? {most} : (int)p)", 1, most)).text
         if rng.random() < 0.2:
             return self.clamp(self.arithmetic("*", a, Value(f"(1 << {count})", 2, 1 << most)), type_)
@@ -120,8 +120,8 @@ class Idioms(Expressions):
     def range_test(self, a, b):
         rng = self.rng
         a, b = (self.named(x) for x in common(a, b))
-        low = rng.choice([0, 1, 48, 97, -100, -128, 200, 32000, -32768])
-        high = low + rng.choice([0, 1, 9, 25, 127, 255, 256, 65535])
+        low = self.detail([0, 1, 48, 97, -100, -128, 200, 32000, -32768])
+        high = low + self.detail([0, 1, 9, 25, 127, 255, 256, 65535])
         test = rng.choice([f"{a.text} >= {low} && {a.text} <= {high}", f"{a.text} < {low} || {a.text} > {high}",
                            f"(uint32_t){a.text} - {low} <= {high - low}"])
         return Value(f"({test} ? {b.text} : {a.text})", min(a.low, b.low), max(a.high, b.high), a.type)
@@ -130,7 +130,7 @@ class Idioms(Expressions):
         """Bit fields that are joined by adding them."""
         total, at = number(0), 0
         for x in (a, b, self.value(0)):
-            width = self.rng.choice([2, 3, 5, 6, 8])
+            width = self.detail([2, 3, 5, 6, 8])
             field = Value(f"(int)({cast(x, U32).text} >> {self.rng.randrange(4)} & {(1 << width) - 1})",
                           0, (1 << width) - 1)
             total = self.arithmetic("+", total, self.arithmetic("*", field, number(1 << at)))
@@ -159,7 +159,7 @@ class Idioms(Expressions):
     def distance(self, a, _):
         """From a constant, perhaps with its greatest value cut."""
         rng, type_ = self.rng, self.type_for(a, INTS[:4])
-        x = self.named(self.arithmetic("-", cast(a, type_), number(rng.choice([0, 0, 100, 128, -5, 2048]))))
+        x = self.named(self.arithmetic("-", cast(a, type_), number(self.detail([0, 0, 100, 128, -5, 2048]))))
         t, size = x.text, f"({x.text} < 0 ? -{x.text} : {x.text})"
         cut = f"({t} == {x.low} ? {abs(x.low + 1)} : {size})"
         other = f"({t} > 0 ? {t} : {t} == {x.low} ? {abs(x.low + 1)} : -{t})"

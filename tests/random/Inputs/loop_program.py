@@ -4,6 +4,7 @@ and spellings. The program prints a hash for each, which must not depend on the 
 import random
 
 from loop_idioms import Idioms
+from loop_members import Member
 from loop_reals import INTEGERS, WHOLE_FLOATS, real, real_test, to_integer
 from loop_unrolling import Unrolled
 from loop_values import FLOAT, HALF, I32, INTS, Value, variable
@@ -48,25 +49,32 @@ class LoopWriter:
         self.overlaps = not self.restrict
         self.before, self.body, self.results, self.sums = [], [], [], []
         self.member = 0
-        self.is_plain = rng.random() < 0.2
+        self.chains = not self.is_float and rng.random() < 0.15  # its values are `Member.chain`s
+        self.is_plain = self.chains or rng.random() < 0.2
         if self.is_plain:
             self.simplify()
+        # Each channel of `d` has a `restrict` pointer of its own.
+        self.by_channel = self.restrict and self.spelling in ("index", "down") and rng.random() < 0.3
 
     def simplify(self):
         """The later stages take only loops in which nothing is odd, and chance alone seldom makes one."""
-        self.group = 1
-        for array in self.arrays:
-            array.type, array.stride, array.reversed, array.varies = self.arrays[0].type, 1, False, False
+        self.group = self.rng.choice([1, 2, 2, 2, 2, 2, 3, 4]) if self.chains else 1
+        for x in self.arrays:
+            x.type, x.stride, x.reversed, x.varies = self.arrays[0].type, self.group, False, False
 
     def element(self, array, offset=0, inner=""):
         array.reach = max(array.reach, offset)
         if self.spelling in ("pointers", "end", "back") and not array.reversed and not inner:
             return f"{array.name}{array.name}[{offset}]"
         name = f"s->{array.name}" if self.spelling == "struct" else array.name
+        if self.by_channel and name == "d" and offset % array.stride:
+            name, offset = f"d{offset % array.stride}", offset - offset % array.stride
         stride = f"(int)((uint8_t)q % {array.stride + 1})" if array.varies and array.name in "ab" else array.stride
         return f"{name}[{stride} * {'(n - 1 - i)' if array.reversed else 'i'} + {offset}{inner}]"
 
-    def leaves(self, rng):
+    def leaves(self, maker):
+        rng = maker.rng
+
         def load(array):
             other = self.member ^ 1 if rng.random() < 0.6 else rng.randrange(3)
             offset = self.member if self.is_plain or rng.random() < 0.8 else other
@@ -78,10 +86,13 @@ class LoopWriter:
             return variable(f"(b + 128)[(int8_t){load(self.arrays[2]).text}]" if rng.random() < 0.3 else
                             f"b[(uint8_t){load(self.arrays[2]).text}]", table.type)
 
+        def scalar():
+            return variable(*maker.detail(list(zip("pq", self.scalars))))
+
         def coefficient():
             table = self.arrays[3]
             table.fixed = max(table.fixed, 2)
-            return variable(f"b[{rng.randrange(2)}]", table.type)
+            return variable(f"b[{maker.detail([0, 1])}]", table.type)
 
         def last():
             return variable("last", self.arrays[2].type)
@@ -89,22 +100,23 @@ class LoopWriter:
         loads = [lambda a=a: load(a) for a in [self.arrays[2]] * 4 + [self.arrays[3]] * 3 + [self.arrays[0]]]
         if self.is_float:
             return loads + [lambda: Value("(float)(p % 8)", 0, 0), rng.choice([coefficient, last, loads[0]])]
-        others = [lambda: variable("p", self.scalars[0]), lambda: variable("q", self.scalars[1])]
+        if self.chains:
+            return loads * 4 + [scalar]
         rare = [lambda: Value("(int)i", 0, MOST_ROUNDS)] * 2 + [look_up, last, coefficient] * (not self.is_plain)
-        return loads * 2 + others * 2 + [leaf for leaf in rare if rng.random() < 0.4]
+        return loads * 2 + [scalar] * 4 + [leaf for leaf in rare if rng.random() < 0.4]
 
     def expression(self, maker, type_=None):
         depth = maker.rng.choice([0, 1, 1] if self.is_plain else [0, 1, 1, 2, 2, 3])
         if self.is_float:
             return Value(real(maker, min(depth, self.float_depth)), 0, 0)
-        value = maker.value(depth)
-        return maker.clamp(value, type_) if type_ and maker.rng.random() < 0.4 else value
+        value = maker.chain() if self.chains else maker.value(depth)
+        return maker.clamp(value, type_) if type_ and maker.rng.random() < (0.1 if self.chains else 0.4) else value
 
     def test(self, maker):
-        return real_test(maker) if self.is_float else maker.condition()
+        return real_test(maker) if self.is_float else maker.condition(0 if self.chains else 1)
 
     def store(self, maker, array):
-        place, form = self.element(array, self.member), maker.rng.randrange(8)
+        place, form = self.element(array, self.member), maker.rng.randrange(16 if self.chains else 8)
         values = [self.expression(maker, array.type).text for _ in range(2 if form == 0 else 1)]
         line = f"{place} = {values[0]};"
         if form < 2:
@@ -117,7 +129,7 @@ class LoopWriter:
             self.results.append(name)
 
     def reduction(self, maker, name):
-        rng = maker.rng
+        rng = random.Random(maker.rng.random())  # members that share a variable must agree on its kind
         value, form = self.expression(maker), rng.randrange(9)
         guard = f"if ({self.test(maker)}) " if rng.random() < 0.25 else ""
         if form < 4 or (self.is_float and form > 5):
@@ -131,7 +143,7 @@ class LoopWriter:
                 return
             self.body.append(f"{guard}{name} {rng.choice('++-')}= {'(uint32_t)' * (type_ == 'int16_t')}{value.text};")
         elif form < 6:
-            type_ = FLOAT if self.is_float else next((t for t in INTS if value.fits(t) and rng.random() < 0.7), I32)
+            type_ = FLOAT if self.is_float else next((t for t in INTS if rng.random() < 0.7 and value.fits(t)), I32)
             self.keep(f"{type_.name} {name} = {rng.choice(['0', 'p % 8', 'q % 100'])};", name)
             term = maker.named(Value(f"({type_.name}){value.text}", 0, 0, type_)).text
             place = f"{name}_at = i;" if form == 5 else ""
@@ -171,16 +183,18 @@ class LoopWriter:
                       f"{output} = sum{'' if self.is_float else ' >> 3'};"]
 
     def statements(self):
-        seed = self.rng.random()
+        seed, variety = self.rng.random(), self.rng.choice([0.5, 1] if self.chains else [0, 0.3])
         for self.member in range(self.group):
             # The same choices for each member, but for a rare slip.
             rng = random.Random(seed if self.rng.random() < 0.95 else seed + self.member)
-            maker = Idioms(rng, self.leaves(rng), self.body)
-            for step in rng.choice(["d", "d", "d", "d", "de", "r", "r", "r", "rs", "dr"]):
+            maker = Member(rng, self.member, variety, self.body)
+            maker.leaves = self.leaves(maker)
+            for step in rng.choice(["d"] * (12 if self.chains else 4) + ["de", "r", "r", "r", "rs", "dr"]):
                 if step in "de":
-                    self.store(maker, self.arrays[NAMES.index(step)])
+                    maker.in_step(self.store, maker, self.arrays[NAMES.index(step)])
                 else:
-                    self.reduction(maker, f"{step}{rng.randrange(1000)}{self.member if seed < 0.2 else ''}")
+                    name = f"{step}{rng.randrange(1000)}{self.member if seed < 0.2 else ''}"
+                    maker.in_step(self.reduction, maker, name)
         if self.sums and not self.is_float and self.rng.random() < 0.1:  # a running total
             self.body.append(f"{self.element(self.arrays[1])} = {self.sums[0][0]};")
 
@@ -323,6 +337,8 @@ class LoopWriter:
 
     def lines(self):
         rng = self.rng
+        if self.chains:
+            return self.loop(self.round(self.statements))
         if not self.is_float and rng.random() < 0.03:
             return self.search()
         if self.group == 1 and self.spelling in ("index", "pointers") and rng.random() < 0.35:
@@ -341,13 +357,17 @@ class LoopWriter:
         fields = " ".join(f"{p.replace('restrict ', '')};" for p in pointers)
         folded = [f"result = result * 31 + (uint64_t)(int64_t){name};" for name in self.results]
         scalars = [f"{t.name} {name}" for t, name in zip(self.scalars, "pq")]
+        output, channels = self.arrays[0].type.name, (1, 2, 3) * self.by_channel
+        pointers += [f"{output} *restrict d{k}" for k in channels]
+        arguments = ["x[0], x[1], x[2], x[3]", *(f"({output} *)x[0] + {k}" for k in channels)]
+        kind = "static inline __attribute__((always_inline))" if channels else "__attribute__((noinline))"
         text = [f"typedef struct {{ {fields} int n; }} {self.name}_fields;",
-                f"__attribute__((noinline)) uint64_t {self.name}({', '.join(pointers + ['int n'] + scalars)}, "
+                f"{kind} uint64_t {self.name}({', '.join(pointers + ['int n'] + scalars)}, "
                 f"const {self.name}_fields *s) {{", *self.before, *lines, "uint64_t result = 1;", *folded,
                 "return result;", "}",
                 f"static uint64_t run_{self.name}(void *const *x, int n, uint32_t p, uint32_t q) {{",
                 f"{self.name}_fields s = {{x[0], x[1], x[2], x[3], n}};",
-                f"return {self.name}(x[0], x[1], x[2], x[3], n, p, q, &s);", "}"]
+                f"return {self.name}({', '.join(arguments)}, n, p, q, &s);", "}"]
         return "\n".join(text)
 
     def case(self):

@@ -10,8 +10,9 @@ def real(maker, depth):
     if depth <= 0:
         return maker.rng.choice(maker.leaves)().text
     a, b = real(maker, depth - 1), real(maker, 0)
-    return maker.rng.choice([f"({a} + {b})", f"({b} - {a})", f"({a} * {b})", f"fabsf({a})", f"({a} * 2.0f - {b})",
-                             f"({a} < {b} ? {a} : {b})", f"({a} >= 3.0f ? -{b} : {a})", f"(float)(int)({a} * 0.5f)",
+    k = maker.detail([2.0, 2.0, 3.0, -2.0, 1.0])
+    return maker.rng.choice([f"({a} + {b})", f"({b} - {a})", f"({a} * {b})", f"fabsf({a})", f"({a} * {k}f - {b})",
+                             f"({a} < {b} ? {a} : {b})", f"({a} >= {k}f ? -{b} : {a})", f"(float)(int)({a} * 0.5f)",
                              f"fmaxf({a}, {b})", f"({a} * 2 / (float)(1 << (p & 1)))"])
 
 

@@ -61,6 +61,13 @@ class Expressions:
     def __init__(self, rng, leaves, lines):
         self.rng, self.leaves, self.lines = rng, leaves, lines
 
+    def detail(self, options):
+        """A choice that leaves the expression's shape as it is."""
+        return self.rng.choice(options)
+
+    def either_sign(self, type_):
+        return self.detail([t for t in INTS if t.bits == type_.bits])
+
     def named(self, value):
         name = f"t{len(self.lines)}"
         self.lines.append(f"{value.type.name} {name} = {value.text};")
@@ -71,10 +78,12 @@ class Expressions:
         result = Value("", min(ends), max(ends))
         for type_ in (I32, I64):
             if all(x.fits(type_) for x in (a, b, result)) and (type_ is I32 or self.rng.random() < 0.7):
-                a, b = (x if x.type == type_ else cast(x, type_) for x in (a, b))
-                return Value(f"({a.text} {op} {b.text})", result.low, result.high, type_)
+                # Now and then with no promise against overflow.
+                within = self.detail([I32] * 11 + [U32]) if type_ is I32 else type_
+                a, b = (x if x.type == within else cast(x, within) for x in (a, b))
+                return Value(f"{'(int32_t)' * (within is U32)}({a.text} {op} {b.text})", result.low, result.high, type_)
         wrapped = variable(f"({cast(a, U32).text} {op} {cast(b, U32).text})", U32)
-        return self.rng.choice([wrapped, cast(wrapped, I32)])
+        return self.detail([wrapped, cast(wrapped, I32)])
 
     def shift(self, x, count, rounds):
         if rounds:
@@ -83,7 +92,7 @@ class Expressions:
         return Value(f"({x.text} >> {count})", x.low >> count, x.high >> count, x.type)
 
     def near_miss(self):
-        return self.rng.choice([0] * 10 + [1, -1])
+        return self.detail([0] * 10 + [1, -1])
 
     def clamp(self, x, type_):
         low, high = type_.low + self.near_miss(), type_.high + self.near_miss()
@@ -104,12 +113,12 @@ class Expressions:
 
     def condition(self, depth=1):
         a = self.value(depth)
-        b = self.value(0) if self.rng.random() < 0.6 else number(self.rng.choice([0, 1, 100, a.low, a.high // 2]))
+        b = self.value(0) if self.rng.random() < 0.6 else number(self.detail([0, 1, 100, a.low, a.high // 2]))
         a, b = common(a, b)
-        test = f"{a.text} {self.rng.choice(['<', '>', '<=', '>=', '==', '!='])} {b.text}"
+        test = f"{a.text} {self.detail(self.rng.choice([['<', '<='], ['>', '>='], ['==', '!=']]))} {b.text}"
         if self.rng.random() < 0.15:
             return f"({test}) {self.rng.choice(['&&', '||', '&&', '||', '!=', '=='])} ({self.condition(0)})"
-        return test if self.rng.random() < 0.85 else f"{a.text} & {1 << self.rng.randrange(8)}"
+        return test if self.rng.random() < 0.85 else f"{a.text} & {1 << self.detail(range(8))}"
 
     def choice(self, a, b):
         a, b = (self.named(x) for x in common(a, b))
@@ -123,37 +132,44 @@ class Expressions:
     def bitwise(self, a, b):
         op = self.rng.choice("&|^")
         if self.rng.random() < 0.4:
-            width = self.rng.choice([3, 5, 8, 16])
+            width = self.detail([3, 5, 8, 16])
             field = f"({cast(a, U32).text} & {(1 << width) - 1})"
             return variable(f"({field} | {cast(b, U32).text} << {width + self.near_miss()})", U32)
+        return self.combine_bits(op, a, b)
+
+    def combine_bits(self, op, a, b):
         a, b = common(a, b)
         bits = max(abs(x).bit_length() for x in (a.low, a.high, b.low, b.high))
         low = max(-(1 << bits) if min(a.low, b.low) < 0 else 0, a.type.low)
         return Value(f"({a.text} {op} {b.text})", low, min((1 << bits) - 1, a.type.high), a.type)
 
+    def quotient(self, x):
+        """Or a remainder."""
+        x, d = cast(x, I32) if x.type is I64 else x, self.detail([2, 3, 4, 7, 10, 100, 255, 1000])
+        if self.rng.random() < 0.3:
+            return Value(f"({x.text} % {d})", 1 - d if x.low < 0 else 0, d - 1, x.type)
+        return Value(f"({x.text} / {d})", -(-x.low // d) if x.low < 0 else 0, max(x.high, 0) // d, x.type)
+
     def unary(self, x):
         rng = self.rng
         form = rng.randrange(8)
         if form == 0:
-            return cast(x, rng.choice(INTS))
+            return cast(x, self.either_sign(rng.choice(INTS)))
         if form == 1 and x.type.signed and x.low > x.type.low:
             x = self.named(x)
             return Value(f"({x.text} < 0 ? -{x.text} : {x.text})", 0, max(-x.low, x.high), x.type)
         if form == 2 and x.type is not I64:
-            d = rng.choice([2, 3, 4, 7, 10, 100, 255, 1000])
-            if rng.random() < 0.3:
-                return Value(f"({x.text} % {d})", 1 - d if x.low < 0 else 0, d - 1, x.type)
-            return Value(f"({x.text} / {d})", -(-x.low // d) if x.low < 0 else 0, max(x.high, 0) // d, x.type)
+            return self.quotient(x)
         if form == 3:
-            count = f"({cast(self.value(0), U32).text} & {rng.choice([7, 15, 31])})"
+            count = f"({cast(self.value(0), U32).text} & {self.detail([7, 15, 31])})"
             if rng.random() < 0.5:
                 return variable(f"({cast(x, U32).text} << {count})", U32)
             return Value(f"({x.text} >> {count})", min(x.low, 0), max(x.high, 0), x.type)
         if form == 4:
-            return self.arithmetic(rng.choice("+*"), x, number(rng.choice([1, 2, 3, -1, 8, 77, 256, -20, 12345])))
+            return self.arithmetic(rng.choice("+*"), x, number(self.detail([1, 2, 3, -1, 8, 77, 256, -20, 12345])))
         if form == 5:
-            return self.clamp(x, rng.choice(INTS))
-        return self.shift(x, rng.choice([1, 1, 2, 4, 7, 8, 12, 15, 16]), rng.random() < 0.5)
+            return self.clamp(x, self.either_sign(rng.choice(INTS)))
+        return self.shift(x, self.detail([1, 1, 2, 4, 7, 8, 12, 15, 16]), rng.random() < 0.5)
 
     def value(self, depth):
         rng = self.rng
@@ -167,7 +183,7 @@ class Expressions:
             return self.arithmetic(rng.choice("++-*"), a, b)
         if form == 7:
             bits = max(8, 1 << (max(a.high, 1).bit_length() - 1).bit_length())
-            count = min(bits, 32) + rng.choice([-1, -1, 0, -4, 2])
+            count = min(bits, 32) + self.detail([-1, -1, 0, -4, 2])
             return self.shift(self.arithmetic("*", a, b), count, rng.random() < 0.5)
         if form == 8:
             return self.bitwise(a, b)
