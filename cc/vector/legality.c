@@ -6,6 +6,18 @@
 
 enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2 };
 
+static bool refuse_call(const Kernel *kernel, const Inst *call) {
+    const Symbol *callee = inst_callee(call);
+    bool is_invariant = call->result_count > 0 && call->arg_count > 1;
+    for (uint32_t i = 1; i < call->arg_count; i++)
+        is_invariant = is_invariant && loop_is_invariant(kernel->loop, inst_arg(call, i));
+    bool has_body = callee->flags & SYMBOL_DEFINED;
+    if (is_invariant || has_body)
+        remark_advise(kernel->remark, has_body ? "letting it be inlined" : "moving the call out");
+    return remark_refuse(kernel->remark, "it calls '%s'%s", callee->name->text,
+                         is_invariant || has_body ? "" : ", which has no vector form");
+}
+
 // The cheap tests, made before anything is analysed.
 static bool check_shape(Kernel *kernel) {
     const Loop *loop = kernel->loop;
@@ -13,11 +25,8 @@ static bool check_shape(Kernel *kernel) {
     unsigned size = 0;
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         FOR_INSTS(inst, loop->blocks.items[i]) {
-            const Symbol *callee = inst->op == OP_CALL ? inst_callee(inst) : NULL;
-            if (callee) {
-                remark_advise(remark, "moving the call out, or letting it be inlined");
-                return remark_refuse(remark, "it calls '%s'", callee->name->text);
-            }
+            if (inst->op == OP_CALL && inst_callee(inst))
+                return refuse_call(kernel, inst);
             if (inst->op == OP_CALL || inst->op == OP_ASM)
                 return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer"
                                                                  : "it holds assembly");

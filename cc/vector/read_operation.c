@@ -282,7 +282,8 @@ static Node *read_float(Kernel *kernel, const Operands *in) {
     if (op == OP_FDIV && in->args[1]->kind == NODE_INVARIANT) {
         if (in->inst->flags & FLAG_RECIPROCAL)
             return multiply_by_reciprocal(kernel, in);
-        if (!kernel->has_float_arithmetic || !kernel->ctx->options.ieee_subnormals)
+        if (kernel->ctx->target->float_vectors && in->bits <= 32 &&
+            (!kernel->has_float_arithmetic || !kernel->ctx->options.ieee_subnormals))
             remark_advise(kernel->remark, "-freciprocal-math");
     }
     if (op == OP_FCMP) {

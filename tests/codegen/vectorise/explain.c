@@ -40,12 +40,26 @@ float add_up(const float *x, int n) {
     return total;
 }
 
-void log_sample(int sample);
+__attribute__((noinline)) int halve(int sample) {
+    return sample / 2;
+}
 
-void log_all(const int *x, int n) {
-    // CHECK: remark: not vectorised: it calls 'log_sample'
+void halve_all(int *x, int n) {
+    // CHECK: remark: not vectorised: it calls 'halve'; letting it be inlined would help
     for (int i = 0; i < n; i++)
-        log_sample(x[i]);
+        x[i] = halve(x[i]);
+}
+
+void roots(float *x, int n) {
+    // CHECK: remark: not vectorised: it calls 'sqrtf', which has no vector form{{$}}
+    for (int i = 0; i < n; i++)
+        x[i] = __builtin_sqrtf(x[i]);
+}
+
+void decay(float *x, float rate, int n) {
+    // CHECK: remark: not vectorised: it calls 'expf'; moving the call out would help
+    for (int i = 0; i < n; i++)
+        x[i] *= __builtin_expf(rate);
 }
 
 void histogram(unsigned *counts, const unsigned char *restrict x, int n) {
