@@ -191,6 +191,8 @@ static Node *find_known_value(Reader *r, const Site *load) {
             continue;
         if (!site->access->is_store && same_address(site->access, load->access) &&
             (site->when | load->when) == always) {
+            if (site->when != always)
+                access_merge(&site->ref.access, load->ref.access);
             site->when = always;
             site->access->align = MIN(site->access->align, load->access->align);
         }
@@ -218,9 +220,7 @@ static void absorb_earlier_store(Reader *r, Site *store) {
         }
         store->when |= site->when;
         store->access->align = MIN(store->access->align, site->access->align);
-        store->ref.access.type_class = site->ref.access.type_class == store->ref.access.type_class
-                                           ? store->ref.access.type_class
-                                           : 0;
+        access_merge(&store->ref.access, site->ref.access);
         site->access = NULL;
         return;
     }
