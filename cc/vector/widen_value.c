@@ -57,8 +57,10 @@ static Value *widen_induction(Widener *w, const Node *node) {
 }
 
 static Value *widen_previous(Widener *w, const Node *node) {
-    Value *known =
-        map_pointer(&w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id);
+    // Readings with either sign share the lanes, but a narrower one leaves their upper bits free.
+    uint64_t key = (uint64_t)1 << 63 | (uint64_t)MIN(w->width, node->bits) << 56 |
+                   (uint64_t)node->args[0]->id << 28 | node->args[1]->id;
+    Value *known = map_pointer(&w->loads, key);
     bool is_float = node->type != TYPE_VOID;
     if (known)
         return known;
@@ -83,8 +85,7 @@ static Value *widen_previous(Widener *w, const Node *node) {
     known = is_float ? lanes_op(w, OP_BITCAST, type_vector(node->type, w->lanes),
                                 &shift->results[0], NULL, NULL)
                      : &shift->results[0];
-    map_slot(w->arena, &w->loads, (uint64_t)1 << 63 | node->args[0]->id << 16 | node->args[1]->id)
-        ->pointer = known;
+    map_slot(w->arena, &w->loads, key)->pointer = known;
     return known;
 }
 
