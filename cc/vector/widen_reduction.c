@@ -337,7 +337,10 @@ static Value *finish_extreme(Widener *w, const Reduction *reduction, const Accum
     bool is_max = reduction->kind == REDUCTION_MAX;
     Value *result = current(w, state->carried);
     if (w->width < 32) {
-        Value *from = const_int(w->func, TYPE_I32, neutral(w, reduction, state->is_signed));
+        // A negative term can't raise a maximum that has no sign, and must not look as if it did.
+        bool has_floor = is_max && !reduction->is_signed;
+        Value *from =
+            const_int(w->func, TYPE_I32, has_floor ? 0 : neutral(w, reduction, state->is_signed));
         result = inst_result(BUILD(b, extreme_op(is_max, state->is_signed, true), TYPE_I32, from,
                                    result, all_lanes(w)));
     }

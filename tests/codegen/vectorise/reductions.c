@@ -198,3 +198,14 @@ LOOP(one_sum_dropped, int16_t, int16_t, 2) {
     }
     return left + right;
 }
+
+// The terms have a sign and the maximum has none.
+// CHECK-LABEL: {{^}}unsigned_peak:
+// CHECK: vmax.s8
+// CHECK: .size
+LOOP(unsigned_peak, int8_t, int8_t, 1) {
+    uint32_t peak = p;
+    for (int i = 0; i < n; i++)
+        peak = GREATER((int64_t)peak, a[i]);
+    return peak;
+}

@@ -7,7 +7,7 @@ from loop_idioms import Idioms
 from loop_members import Member
 from loop_reals import INTEGERS, WHOLE_FLOATS, real, real_test, to_integer
 from loop_unrolling import Unrolled
-from loop_values import FLOAT, HALF, I32, INTS, Value, variable
+from loop_values import FLOAT, HALF, I32, I64, INTS, U32, Value, variable
 
 NAMES = "deab"  # two outputs, then two inputs
 MOST_ROUNDS, INNER_MOST = 99, 7
@@ -144,8 +144,11 @@ class LoopWriter:
             self.body.append(f"{guard}{name} {rng.choice('++-')}= {'(uint32_t)' * (type_ == 'int16_t')}{value.text};")
         elif form < 6:
             type_ = FLOAT if self.is_float else next((t for t in INTS if rng.random() < 0.7 and value.fits(t)), I32)
+            seen_as = type_
+            if not self.is_float and rng.random() < 0.3:  # the variable can't hold every term
+                type_, seen_as = rng.choice(INTS + [U32] * 3), I64
             self.keep(f"{type_.name} {name} = {rng.choice(['0', 'p % 8', 'q % 100'])};", name)
-            term = maker.named(Value(f"({type_.name}){value.text}", 0, 0, type_)).text
+            term = maker.named(Value(f"({seen_as.name}){value.text}", 0, 0, seen_as)).text
             place = f"{name}_at = i;" if form == 5 else ""
             if place:
                 self.keep(f"int {name}_at = -1;", f"{name}_at")
