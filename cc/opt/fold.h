@@ -17,4 +17,4 @@ Value *fold_load(Func *func, Type type, const Value *address);
 bool fold_call(Context *ctx, Inst *call);
 bool fold_block_operation(Inst *inst);
 // The operations on pairs of words that `legalise` leaves. Says whether it replaced it.
-bool fold_pair(Inst *inst);
+bool fold_pair(const Target *target, Inst *inst);

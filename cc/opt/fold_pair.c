@@ -45,16 +45,60 @@ static bool fold_product(Builder *b, Inst *inst) {
     return give(inst, accumulates ? build_binary(b, OP_ADD, low, inst_arg(inst, 2)) : low, zero);
 }
 
-bool fold_pair(Inst *inst) {
+static bool is_half(const Value *low) {
+    return value_is_number(low) && low->bits == UINT32_C(1) << 31;
+}
+
+// The signed product to which `sum` adds a half, if nothing else uses it or adds to its low word.
+static const Inst *rounded_product(const Inst *sum) {
+    Value *low = inst_arg(sum, 0), *high = inst_arg(sum, 1);
+    const Inst *product = value_inst(low);
+    bool matches = product && product->op == OP_PAIR_SMLA && low == &product->results[0] &&
+                   high == &product->results[1] && value_has_one_use(low) &&
+                   value_has_one_use(high) && product->block == sum->block &&
+                   value_equals(inst_arg(product, 2), 0) && is_half(inst_arg(sum, 2));
+    return matches ? product : NULL;
+}
+
+// The high word alone of a signed product, rounded or not, plus any high words.
+static Value *high_product(Builder *b, const Inst *inst) {
+    Value *x = inst_arg(inst, 0), *y = inst_arg(inst, 1);
+    if (inst->op == OP_PAIR_SMUL)
+        return build_binary(b, OP_SMULH, x, y);
+    const Inst *product = inst->op == OP_PAIR_ADD ? rounded_product(inst) : NULL;
+    if (product) {
+        Value *high = build_binary(b, OP_SRMULH, inst_arg(product, 0), inst_arg(product, 1));
+        high = build_binary(b, OP_ADD, high, inst_arg(product, 3));
+        return build_binary(b, OP_ADD, high, inst_arg(inst, 3));
+    }
+    if (inst->op != OP_PAIR_SMLA)
+        return NULL;
+    bool rounds = is_half(inst_arg(inst, 2));
+    if (!rounds && !value_equals(inst_arg(inst, 2), 0))
+        return NULL;
+    Value *high = build_binary(b, rounds ? OP_SRMULH : OP_SMULH, x, y);
+    return build_binary(b, OP_ADD, high, inst_arg(inst, 3));
+}
+
+static bool fold_to_high_word(const Target *target, Builder *b, Inst *inst) {
+    Value *high = target->dsp && !inst->results[0].uses ? high_product(b, inst) : NULL;
+    if (high)
+        value_replace_uses(&inst->results[1], high);
+    return high != NULL;
+}
+
+bool fold_pair(const Target *target, Inst *inst) {
     Builder b = builder_before(inst);
     const Inst *source = value_inst(inst_arg(inst, 0));
     switch (inst->op) {
     case OP_PAIR_ADD:
-    case OP_PAIR_SUB: return fold_numbers(inst) || fold_sum(&b, inst);
+    case OP_PAIR_SUB:
+        return fold_numbers(inst) || fold_sum(&b, inst) || fold_to_high_word(target, &b, inst);
     case OP_PAIR_SMUL:
     case OP_PAIR_UMUL:
     case OP_PAIR_SMLA:
-    case OP_PAIR_UMLA: return fold_numbers(inst) || fold_product(&b, inst);
+    case OP_PAIR_UMLA:
+        return fold_numbers(inst) || fold_product(&b, inst) || fold_to_high_word(target, &b, inst);
     case OP_PAIR_SHL:
     case OP_PAIR_LSHR:
     case OP_PAIR_ASHR:

@@ -83,7 +83,7 @@ static bool rewrite(Sweep *s, Inst *inst) {
         return fold_block_operation(inst);
     if (s->mode != MODE_LEGAL && inst->op == OP_CALL)
         return fold_call(s->ctx, inst);
-    if (s->mode == MODE_LEGAL && inst->arg_count > 0 && fold_pair(inst))
+    if (s->mode == MODE_LEGAL && inst->arg_count > 0 && fold_pair(s->ctx->target, inst))
         return true;
     Inst *before = inst->prev;
     Value *value = fold_inst(&s->rewriter, inst);

@@ -123,12 +123,14 @@ static bool try_extend_and_add(Selector *s, Reg result, Value *x, Value *y) {
 // Forms of `x + y` that swallow the definition of `y`.
 static bool try_fused_add(Selector *s, Reg result, Value *x, Value *y) {
     const Inst *product = match_product(s, y), *count = foldable(s, y, OP_ZEXT);
-    const Inst *high = foldable(s, y, OP_SMULH);
+    const Inst *high = foldable(s, y, OP_SMULH), *rounded = foldable(s, y, OP_SRMULH);
     if (product) {
         if (!try_multiply_halves(s, result, product, x))
             EMIT(s, INST_MLA, result, inst_arg(product, 0), inst_arg(product, 1), x);
     } else if (high) {
         EMIT(s, INST_SMMLA, result, inst_arg(high, 0), inst_arg(high, 1), x);
+    } else if (rounded) {
+        EMIT(s, INST_SMMLAR, result, inst_arg(rounded, 0), inst_arg(rounded, 1), x);
     } else if (count && inst_arg(count, 0)->type == TYPE_I1 &&
                is_direct_condition(s, inst_arg(count, 0))) {
         emit_with_imm(s, INST_CINC, result, x, emit_condition(s, inst_arg(count, 0)));
