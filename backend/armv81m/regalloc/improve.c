@@ -3,11 +3,14 @@
 #include "backend/armv81m/regalloc/allocator.h"
 
 enum { MOST_DISPLACED = 3, MOST_TRIES = 3, LONGEST_DISPLACED = 4000 };
+// The lengths of all the rivals that may be moved. Only a very large function runs out.
+enum { LEAST_BUDGET = 1 << 20, BUDGET_PER_POSITION = 16 };
 
 typedef struct {
     Allocator *a;
     PieceVec rivals;
     PieceVec displaced; // by the changes so far
+    uint64_t budget;
 } Improver;
 
 static int64_t cost_in(const Costs *costs, Reg reg) {
@@ -30,16 +33,27 @@ static int64_t rehouse(Improver *im, const Reg *old) {
     return added;
 }
 
+static bool can_afford_rivals(Improver *im) {
+    uint64_t length = 0;
+    for (uint32_t i = 0; i < im->rivals.count; i++) {
+        if (im->rivals.items[i]->length > LONGEST_DISPLACED)
+            return false;
+        length += im->rivals.items[i]->length;
+    }
+    if (length > im->budget)
+        return false;
+    im->budget -= length;
+    return true;
+}
+
 // `piece` has been vacated. On failure, everything is as it was.
 static bool try_register(Improver *im, Piece *piece, Reg reg, int64_t gain) {
     Allocator *a = im->a;
     Reg old[MOST_DISPLACED];
     uint64_t used = a->used_units;
-    if (!find_rivals(a, piece, reg, UINT64_MAX, MOST_DISPLACED, &im->rivals))
+    if (!find_rivals(a, piece, reg, UINT64_MAX, MOST_DISPLACED, &im->rivals) ||
+        !can_afford_rivals(im))
         return false;
-    for (uint32_t i = 0; i < im->rivals.count; i++)
-        if (im->rivals.items[i]->length > LONGEST_DISPLACED)
-            return false;
     for (uint32_t i = 0; i < im->rivals.count; i++) {
         old[i] = im->rivals.items[i]->reg;
         vacate(a, im->rivals.items[i]);
@@ -88,6 +102,7 @@ static void improve_piece(Improver *im, Piece *piece) {
 // another register.
 void improve_assignment(Allocator *a) {
     Improver im = {.a = a};
+    im.budget = LEAST_BUDGET + (uint64_t)BUDGET_PER_POSITION * a->occupancy.length;
     for (uint32_t i = 0; i < a->pieces.count; i++)
         improve_piece(&im, a->pieces.items[i]);
     for (uint32_t i = 0, count = im.displaced.count; i < count; i++)
