@@ -13,7 +13,8 @@ enum { LARGEST_BODY = 12, LARGEST_FOR_FOUR = 6, FEWEST_ROUNDS = 16, MOST_INSTS =
 
 typedef struct {
     const Loop *loop;
-    Value *rounds;
+    // Divides the rounds by the copies. Closing an earlier loop's exits may change its argument.
+    Inst *groups;
     uint32_t copies;
 } Choice;
 
@@ -119,8 +120,11 @@ static Choice choose(Context *ctx, Scev *scev, const Loop *loop) {
     unsigned overlapped = MAX(timing.carried, timing.issued);
     if (timing.issued > LARGEST_BODY || alone * 4 < overlapped * 5)
         return (Choice){0};
-    return (Choice){loop, scev_expand(scev, count->rounds, TYPE_I32, loop->preheader),
-                    timing.issued <= LARGEST_FOR_FOUR + moves ? 4 : 2};
+    uint32_t copies = timing.issued <= LARGEST_FOR_FOUR + moves ? 4 : 2;
+    Value *rounds = scev_expand(scev, count->rounds, TYPE_I32, loop->preheader);
+    Builder b = {scev->func, loop->preheader, loop->preheader->last, loop->latch->last->loc};
+    return (Choice){loop, build_with_int(&b, OP_LSHR, rounds, trailing_zeros(copies))->inst,
+                    copies};
 }
 
 // Ends the builder's block in a branch to the original loop if `condition` holds, with
@@ -150,14 +154,14 @@ static void unroll_with_rest(Context *ctx, Choice choice) {
     Value *zero = const_int(func, TYPE_I32, 0);
 
     Builder b = {func, block_new(func, loop->preheader), NULL, loop->latch->last->loc};
-    Value *groups = build_with_int(&b, OP_LSHR, choice.rounds, trailing_zeros(choice.copies));
+    Value *groups = inst_result(choice.groups), *rounds = inst_arg(choice.groups, 0);
     Value *is_short = build_compare(&b, COND_EQ, groups, zero);
     Edge *start = branch_to_original(&b, loop, is_short, loop->entry_edge, loop->entry_edge);
     start->hint = HINT_LIKELY;
     lead_to(loop->entry_edge, b.block);
 
     b.block = block_new(func, last);
-    Value *rest = build_with_int(&b, OP_AND, choice.rounds, choice.copies - 1);
+    Value *rest = build_with_int(&b, OP_AND, rounds, choice.copies - 1);
     branch_to_original(&b, loop, build_compare(&b, COND_NE, rest, zero), again, out);
     lead_to(out, b.block);
 

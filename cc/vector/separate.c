@@ -18,7 +18,8 @@ typedef struct {
     unsigned count, test_count;
     Inst *accesses[MAX_ACCESSES];
     Value *objects[MAX_ACCESSES];
-    Value *tests[MAX_TESTS][2];
+    // Made at once, since closing an earlier loop's exits may change what they compare.
+    Value *overlaps[MAX_TESTS];
 } Region;
 
 static bool accumulates_in_memory(const Loop *loop) {
@@ -87,8 +88,10 @@ static bool plan_region(Context *ctx, Aliases *aliases, const Loop *inner, Regio
     region->test_count = found.tests.count;
     for (uint32_t i = 0; i < found.tests.count; i++) {
         OverlapTest test = overlap_test_in_one_step(&scev->table, found.tests.items[i]);
-        region->tests[i][0] = scev_expand(scev, test.value, TYPE_I32, loop->preheader);
-        region->tests[i][1] = scev_expand(scev, test.limit, TYPE_I32, loop->preheader);
+        Value *value = scev_expand(scev, test.value, TYPE_I32, loop->preheader);
+        Value *limit = scev_expand(scev, test.limit, TYPE_I32, loop->preheader);
+        Builder b = {scev->func, loop->preheader, loop->preheader->last, loop->header->hints.loc};
+        region->overlaps[i] = build_compare(&b, COND_ULT, value, limit);
     }
     return ir_close_exits(loop->blocks.items, loop->blocks.count, ctx->scratch);
 }
@@ -111,8 +114,7 @@ static void separate(Context *ctx, const Region *region) {
     for (unsigned i = 0; i < region->test_count; i++) {
         b.block = block;
         block = i + 1 < region->test_count ? block_new(func, block) : fast;
-        build_branch(&b, build_compare(&b, COND_ULT, region->tests[i][0], region->tests[i][1]),
-                     slow, block);
+        build_branch(&b, region->overlaps[i], slow, block);
         b.block->succs.items[0]->hint = HINT_UNLIKELY;
     }
     uint32_t scope = ++func->unit->scope_count;
