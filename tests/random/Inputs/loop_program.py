@@ -48,7 +48,7 @@ class LoopWriter:
         self.restrict = self.restrict and self.spelling != "struct"
         self.overlaps = not self.restrict
         self.before, self.body, self.results, self.sums = [], [], [], []
-        self.member = 0
+        self.member, self.member_has_stored = 0, False
         self.chains = not self.is_float and rng.random() < 0.15  # its values are `Member.chain`s
         self.is_plain = self.chains or rng.random() < 0.2
         if self.is_plain:
@@ -72,12 +72,18 @@ class LoopWriter:
         stride = f"(int)((uint8_t)q % {array.stride + 1})" if array.varies and array.name in "ab" else array.stride
         return f"{name}[{stride} * {'(n - 1 - i)' if array.reversed else 'i'} + {offset}{inner}]"
 
+    def may_be_stored(self, offset):
+        """Whether the loop may have written that element of `d` by the time this statement reads it."""
+        return self.member_has_stored or offset != self.member or self.arrays[0].stride < self.group
+
     def leaves(self, maker):
         rng = maker.rng
 
         def load(array):
             other = self.member ^ 1 if rng.random() < 0.6 else rng.randrange(3)
             offset = self.member if self.is_plain or rng.random() < 0.8 else other
+            if self.is_float and array is self.arrays[0] and self.may_be_stored(offset):
+                array = self.arrays[2]  # floats that feed themselves would grow until they round or overflow
             return variable(self.element(array, offset), array.type)
 
         def look_up():
@@ -191,10 +197,11 @@ class LoopWriter:
             # The same choices for each member, but for a rare slip.
             rng = random.Random(seed if self.rng.random() < 0.95 else seed + self.member)
             maker = Member(rng, self.member, variety, self.body)
-            maker.leaves = self.leaves(maker)
+            maker.leaves, self.member_has_stored = self.leaves(maker), False
             for step in rng.choice(["d"] * (12 if self.chains else 4) + ["de", "r", "r", "r", "rs", "dr"]):
                 if step in "de":
                     maker.in_step(self.store, maker, self.arrays[NAMES.index(step)])
+                    self.member_has_stored = True
                 else:
                     name = f"{step}{rng.randrange(1000)}{self.member if seed < 0.2 else ''}"
                     maker.in_step(self.reduction, maker, name)
@@ -303,7 +310,7 @@ class LoopWriter:
         if self.spelling == "pointers":
             _, steps = self.start_pointers()
             rounds = [lines + steps for lines in rounds]
-        loop = Unrolled(rng, *rounds)
+        loop = Unrolled(rng, *rounds, may_repeat=not self.is_float)
         before, after = loop.split_sums(self.sums) if rng.random() < 0.3 else ([], [])
         by_count = self.spelling == "pointers"
         lines = loop.by_count(counter) if by_count else loop.by_index(counter, self.arrays[2].type.name)

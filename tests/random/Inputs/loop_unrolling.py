@@ -8,9 +8,10 @@ import re
 class Unrolled:
     """`body` is the lines of one round. `other` is those of a different loop over the same arrays."""
 
-    def __init__(self, rng, body, other):
+    def __init__(self, rng, body, other, may_repeat):
         self.rng, self.factor = rng, rng.choice([2, 2, 2, 3, 4, 4, 4, 4, 8])
-        self.slip = rng.choice([None] * 12 + ["copy", "remainder", "order", "repeat", "short", "step"])
+        self.slip = rng.choice([None] * 12 + ["copy", "remainder", "order", "repeat" if may_repeat else None,
+                                              "short", "step"])
         self.copies = [body] * self.factor
         self.remainder = other if self.slip == "remainder" else body
         if self.slip == "copy":
