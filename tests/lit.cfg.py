@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 
-TIMEOUT_SECONDS = 120
+# These only end a test that hangs, so they leave room for a busy machine.
+TIMEOUT_SECONDS, SANITIZED_TIMEOUT_SECONDS = 240, 900
 
 source = os.path.dirname(os.path.abspath(__file__))
 root = os.path.dirname(source)
@@ -43,4 +44,5 @@ can_time_out, reason = lit_config.maxIndividualTestTimeIsSupported
 if not can_time_out:
     lit_config.warning(f"tests run with no time limit: {reason}")
 elif not lit_config.maxIndividualTestTime:
-    lit_config.maxIndividualTestTime = TIMEOUT_SECONDS
+    is_sanitized = "sanitized" in config.available_features
+    lit_config.maxIndividualTestTime = SANITIZED_TIMEOUT_SECONDS if is_sanitized else TIMEOUT_SECONDS
