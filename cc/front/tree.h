@@ -332,6 +332,7 @@ struct Decl {
     Initialiser *init; // automatic; NULL leaves it indeterminate
     StaticData *data;  // static or thread; NULL means all zeros
     uint32_t size;     // of a defined static object; initialised flexible members count
+    uint32_t extent;   // the bytes that a parameter's `[static N]` promises, or 0
 
     Expr *variable_size;     // of a variable array, in bytes; no side effects
     Expr *cleanup;           // the call to make when leaving its scope

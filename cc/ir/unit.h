@@ -30,6 +30,7 @@ typedef struct {
     // The i32 is the extension of this many low bits. The sender sees to it.
     uint8_t extension, narrow_bits;
     bool is_restrict;
+    uint32_t extent; // the caller promises that it points to at least this many bytes
     // If not zero, the value is a pointer to this many bytes with alignment `copy_align`, and they
     // are what is passed. The callee's pointer is to its own copy, which is aligned to 4.
     uint32_t copy_size;
@@ -123,6 +124,7 @@ struct Symbol {
     const char *call_error, *call_warning; // if set, what to say of a call that is emitted
 
     uint32_t size;        // 0 if unknown
+    uint32_t extent;      // if it is only declared, the bytes that its type promises
     const uint8_t *bytes; // the first `byte_count` bytes of the data; the rest are zero
     uint32_t byte_count;
     VEC(DataAddress) addresses; // in order of offset

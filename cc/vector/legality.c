@@ -83,18 +83,34 @@ static bool require_at_most(Kernel *kernel, const Poly *poly, uint32_t most) {
     return range.umin <= most;
 }
 
+static bool is_parameter(const Value *object) {
+    return object->kind == VALUE_PARAM && object->block == object->block->func->entry;
+}
+
+// How many bytes can surely be read from the start of an object. A weak one may be replaced by a
+// smaller one, or be missing.
+static uint32_t readable_bytes(const Value *object) {
+    if (object->kind == VALUE_SLOT)
+        return object->slot->size;
+    if (object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK)
+        return object->symbol->flags & SYMBOL_DEFINED ? object->symbol->size
+                                                      : object->symbol->extent;
+    if (!is_parameter(object))
+        return 0;
+    const AbiValue *param = &object->block->func->signature->params[object->position];
+    return MAX(param->extent, param->copy_size);
+}
+
 // Whether every element up to the count can be shown, now or before the loop, to lie within an
 // object whose size is known.
-static bool is_all_there(Kernel *kernel, const Access *access, const Value *object) {
-    uint32_t size = object->kind == VALUE_SLOT ? object->slot->size
-                    : object->kind == VALUE_SYMBOL && object->symbol->linkage != LINKAGE_WEAK
-                        ? object->symbol->size
-                        : 0;
+static bool is_all_there(Kernel *kernel, const Access *access, Value *object) {
+    uint32_t size = readable_bytes(object);
     if (size < access_size(access) || access->index || !poly_is_constant(access->step))
         return false;
     Scev *scev = kernel->scev;
-    Value *base = object->kind == VALUE_SLOT ? object->slot->address
-                                             : const_symbol(scev->func, object->symbol, 0);
+    Value *base = object->kind == VALUE_SYMBOL ? const_symbol(scev->func, object->symbol, 0)
+                  : object->kind == VALUE_SLOT ? object->slot->address
+                                               : object;
     const Poly *first = poly_sub(&scev->table, access->start, poly_value(&scev->table, base));
     uint32_t room = size - (uint32_t)access_size(access);
     int64_t step = poly_signed(access->step);
@@ -114,6 +130,15 @@ static bool is_all_there(Kernel *kernel, const Access *access, const Value *obje
                kernel, scev_in_round(scev, (Recurrence){first, access->step}, last_round), room);
 }
 
+static bool refuse_unsized(const Kernel *kernel, const Access *access, const Value *object) {
+    Remark *remark = kernel->remark;
+    const char *name = remark_name(remark, access->inst, "the array");
+    if (is_parameter(object) && readable_bytes(object) == 0 && !access->index &&
+        poly_is_constant(access->step))
+        remark_advise(remark, "'[static N]' on the parameter, for a constant N,");
+    return remark_refuse(remark, "it can end early, and the size of %s is not known", name);
+}
+
 // A vector search reads beyond the element that stops it.
 static bool check_search(Kernel *kernel) {
     Remark *remark = kernel->remark;
@@ -124,10 +149,9 @@ static bool check_search(Kernel *kernel) {
         if (access->is_store)
             return remark_refuse(remark, "it can end early, and stores to %s",
                                  remark_name(remark, access->inst, "memory"));
-        if (!access->is_hoisted &&
-            !is_all_there(kernel, access, kernel->footprints.items[i].ref.object))
-            return remark_refuse(remark, "it can end early, and the size of %s is not known",
-                                 remark_name(remark, access->inst, "the array"));
+        Value *object = kernel->footprints.items[i].ref.object;
+        if (!access->is_hoisted && !is_all_there(kernel, access, object))
+            return refuse_unsized(kernel, access, object);
     }
     return kernel_can_leave(kernel, kernel->early_exit);
 }

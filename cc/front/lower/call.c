@@ -92,9 +92,11 @@ const Signature *definition_signature(UnitLowering *u, const Decl *decl) {
     }
     abi_begin(&builder, result);
     for (uint32_t i = 0; i < decl->body->params.count; i++) {
-        const CType *type = decl->body->params.items[i]->type;
+        const Decl *param = decl->body->params.items[i];
+        const CType *type = param->type;
         Passing passing = argument_passing(u->ctx, decl->type, type);
         passing.first.is_restrict = type->kind == CTYPE_POINTER && (type->quals & QUAL_RESTRICT);
+        passing.first.extent = param->extent;
         abi_add_argument(&builder, is_entry ? secure_incoming(passing) : passing);
     }
     check_argument_bytes(u->ctx, decl->loc, &builder);

@@ -122,6 +122,7 @@ static void describe_symbol(UnitLowering *u, Symbol *symbol, const Decl *decl, b
     } else {
         symbol->align = data_alignment(u, decl, symbol);
         symbol->size = is_defined ? decl->size : 0;
+        symbol->extent = is_defined || decl->type->kind == CTYPE_VOID ? 0 : ctype_size(decl->type);
     }
 }
 

@@ -39,6 +39,8 @@ Decl *parser_declare_parameter(Parser *parser, Declarator *declarator, Parameter
         parameters->star = declarator->star;
     Decl *decl = decl_parameter(sema, &declarator->declaration);
     decl->type = ctype_qualified(sema->types, decl->type, declarator->array_quals);
+    if (declarator->array_is_static && decl->was_array)
+        decl->extent = ctype_size(declarator->declaration.type);
     parameters->sizes = expr_sequence(sema, parameters->sizes, declarator->sizes);
     return decl;
 }
@@ -229,6 +231,7 @@ static const CType *apply(Sema *sema, const Derivation *derivation, const CType 
     if (derivation->is_star)
         declarator->star = loc;
     declarator->array_quals = derivation->quals;
+    declarator->array_is_static = derivation->is_static;
     return derive_array(sema, type, derivation->length, derivation->is_star, loc,
                         &declarator->sizes);
 }

@@ -198,6 +198,7 @@ typedef struct {
     bool is_function;      // it ends in a parameter list of its own,
     Parameters parameters; // which is this
     unsigned array_quals;  // within a parameter's `[...]`
+    bool array_is_static;  // likewise
     SourceLoc star;        // of a `[*]` of its own, or 0
     InnerAttributes inner; // next to the name, and so for the whole type
 } Declarator;

@@ -44,6 +44,8 @@ static bool read_abi_attribute(Reader *r, AbiValue *value) {
         value->align8 = true;
     } else if (reader_accept_word(r, "restrict")) {
         value->is_restrict = true;
+    } else if (reader_accept_word(r, "extent")) {
+        value->extent = reader_count(r, INT32_MAX);
     } else if (reader_accept_word(r, "copy")) {
         value->copy_size = reader_count(r, INT32_MAX);
         value->copy_align = reader_accept_word(r, "align") ? (uint8_t)reader_count(r, 128) : 4;
@@ -101,6 +103,8 @@ static bool read_symbol_attribute(Reader *r, Symbol *symbol) {
     symbol->flags |= flag ? flag->value : 0;
     if (reader_accept_word(r, "size")) {
         symbol->size = reader_count(r, UINT32_MAX);
+    } else if (reader_accept_word(r, "extent")) {
+        symbol->extent = reader_count(r, INT32_MAX);
     } else if (reader_accept_word(r, "align")) {
         symbol->align = reader_count(r, 1U << 28);
     } else if (reader_accept_word(r, "constructor_priority")) {

@@ -188,6 +188,7 @@ static void put_abi_values(Printer *p, const AbiValue *values, uint32_t count,
         put_setting(p, value->extension, spelling_of(extension_spellings, value->extension),
                     value->narrow_bits);
         put_word(p, value->is_restrict, "restrict");
+        put_setting(p, value->extent, "extent", value->extent);
         put_setting(p, value->copy_size, "copy", value->copy_size);
         put_setting(p, value->copy_size, "align", value->copy_align);
     }
@@ -196,7 +197,7 @@ static void put_abi_values(Printer *p, const AbiValue *values, uint32_t count,
 static bool is_plain_value(const AbiValue *value) {
     return !could_use_fp_registers(value->type) && !value->in_fp_registers && !value->continues &&
            !value->align8 && !value->starts_quad && !value->extension && !value->is_restrict &&
-           !value->copy_size;
+           !value->extent && !value->copy_size;
 }
 
 static void put_signature(Printer *p, const Signature *signature, const ValueVec *names) {
@@ -383,6 +384,7 @@ static void put_symbol_attributes(Printer *p, const Symbol *symbol, uint32_t sho
     put_setting(p, symbol->destructor_priority != DEFAULT_PRIORITY, "destructor_priority",
                 symbol->destructor_priority);
     put_setting(p, symbol->size || (shown && symbol->kind == SYMBOL_DATA), "size", symbol->size);
+    put_setting(p, symbol->extent, "extent", symbol->extent);
     put_setting(p, symbol->align, "align", symbol->align);
     if (symbol->section) {
         put(p, " section ");
