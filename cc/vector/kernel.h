@@ -99,7 +99,7 @@ typedef struct {
     Edge *counted_exit;
     Edge *early_exit; // or NULL
     Node *stop;       // when that is taken
-    // What must hold for a search to stay within its arrays.
+    // What must hold for a search to stay within its arrays, or a store within memory.
     VEC(OverlapTest) extent_tests;
     Map hoisted; // by value id: its stand-in before the loop
     Map nodes;   // by value id

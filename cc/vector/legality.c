@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2 };
+enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2, MAX_DEPTH = 4 };
+enum { MAX_EXTENT = 1 << 29, MAX_STRIDE = 1 << 14 };
 
 static bool refuse_call(const Kernel *kernel, const Inst *call) {
     const Symbol *callee = inst_callee(call);
@@ -156,6 +157,51 @@ static bool check_search(Kernel *kernel) {
     return kernel_can_leave(kernel, kernel->early_exit);
 }
 
+// True as well if it is too deep to tell.
+static bool follows_hoisted_load(const Kernel *kernel, const Value *value, unsigned depth) {
+    const Inst *inst = value_inst(value);
+    if (!inst || loop_is_invariant(kernel->loop, value))
+        return false;
+    if (depth == MAX_DEPTH || map_find(&kernel->hoisted, value->id))
+        return true;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (follows_hoisted_load(kernel, inst_arg(inst, i), depth + 1))
+            return true;
+    return false;
+}
+
+static bool may_change_hoisted_load(const Kernel *kernel, const Footprint *store) {
+    for (uint32_t i = 0; i < kernel->accesses.count; i++)
+        if (kernel->accesses.items[i]->is_hoisted &&
+            !alias_never(kernel->aliases, &kernel->footprints.items[i].ref, &store->ref))
+            return true;
+    return false;
+}
+
+// A store may cut its loop short, by overwriting the count or the stride that was loaded. What it
+// seems to cover may then be more than all memory, and must not wrap in the overlap tests.
+static bool limit_unsure_stores(Kernel *kernel) {
+    bool is_count_loaded =
+        follows_hoisted_load(kernel, inst_arg(kernel->counted_exit->from->last, 0), 0);
+    uint32_t most = UINT32_MAX;
+    bool can_hold = true;
+    for (uint32_t i = 0; i < kernel->footprints.count; i++) {
+        const Footprint *store = &kernel->footprints.items[i];
+        if (!store->is_store || !may_change_hoisted_load(kernel, store))
+            continue;
+        if (!poly_is_constant(store->step)) {
+            const Poly *raised = poly_offset(&kernel->scev->table, store->step, MAX_STRIDE);
+            can_hold = can_hold && require_at_most(kernel, raised, 2 * MAX_STRIDE);
+            most = MIN(most, MAX_EXTENT / MAX_STRIDE);
+        } else if (is_count_loaded && !poly_equals(store->step, 0)) {
+            most = MIN(most, (uint32_t)(MAX_EXTENT / llabs(poly_signed(store->step))));
+        }
+    }
+    return (can_hold &&
+            (kernel->max_count <= most || require_at_most(kernel, kernel->count, most))) ||
+           remark_refuse(kernel->remark, "its stores may change its count or its stride");
+}
+
 // These can't be made before the loop, so each would be a gather, for the sake of one number.
 static bool check_fixed_loads(Kernel *kernel) {
     unsigned count = 0;
@@ -188,5 +234,6 @@ bool kernel_read(Kernel *kernel) {
             kernel->remark,
             "vectors flush subnormal floats, which -fdenormal-fp-math=ieee forbids");
     return kernel_find_reductions(kernel) && check_fixed_loads(kernel) &&
+           (loop->header->hints.independent || limit_unsure_stores(kernel)) &&
            (!kernel->early_exit || check_search(kernel));
 }

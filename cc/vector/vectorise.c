@@ -52,7 +52,7 @@ static void describe(Candidate *candidate) {
         remark_detail(remark, "%u statements of each round share a vector", kernel->packing);
     if (kernel->has_float_arithmetic)
         remark_detail(remark, "subnormal floats are flushed to zero");
-    if (kernel->extent_tests.count > 0) {
+    if (kernel->early_exit && kernel->extent_tests.count > 0) {
         remark_detail(remark, "whether it stays within its array is tested at run time");
     } else if (plan->dependences.tests.count > 0) {
         const Dependences *found = &plan->dependences;
