@@ -347,9 +347,10 @@ static Node *replace_by_previous(Substitution *substitution, Node *node) {
     return node_wrap(kernel->graph, result, node->bits, node->is_signed);
 }
 
-static bool is_used_outside(const Kernel *kernel, const Value *value) {
-    FOR_USES(use, value)
-        if (!loop_contains(kernel->loop, use->edge ? use->edge->to : use->user->block))
+// Whatever uses it within the loop may be worked out again afterwards.
+static bool is_result_used(const Kernel *kernel, const Reduction *reduction) {
+    FOR_USES(use, reduction->next)
+        if (use->edge != kernel->loop->back_edge)
             return true;
     return false;
 }
@@ -374,7 +375,7 @@ static void settle_extremes(Kernel *kernel) {
         reduction->is_ordered =
             reduction->is_ordered ||
             (is_extreme(reduction->kind) && type_is_float(reduction->start->type) &&
-             is_used_outside(kernel, reduction->next) && !zeros_are_harmless(reduction));
+             is_result_used(kernel, reduction) && !zeros_are_harmless(reduction));
     }
 }
 
