@@ -5,10 +5,10 @@
 static bool nodes_alike(const Node *a, const Node *b) {
     return a->kind == b->kind && a->type == b->type && a->bits == b->bits &&
            a->is_signed == b->is_signed && a->op == b->op && a->flags == b->flags &&
-           a->cond == b->cond && a->number == b->number && a->bounds.low == b->bounds.low &&
-           a->bounds.high == b->bounds.high && a->args[0] == b->args[0] &&
-           a->args[1] == b->args[1] && a->args[2] == b->args[2] && a->members == b->members &&
-           a->value == b->value && a->access == b->access &&
+           a->must_fuse == b->must_fuse && a->cond == b->cond && a->number == b->number &&
+           a->bounds.low == b->bounds.low && a->bounds.high == b->bounds.high &&
+           a->args[0] == b->args[0] && a->args[1] == b->args[1] && a->args[2] == b->args[2] &&
+           a->members == b->members && a->value == b->value && a->access == b->access &&
            a->recurrence.start == b->recurrence.start && a->recurrence.step == b->recurrence.step;
 }
 
@@ -17,7 +17,8 @@ Node *node_intern(Graph *graph, Node model) {
         hash_mix(hash_mix(model.kind, (uint64_t)model.number), (uint64_t)model.bounds.low);
     key = hash_mix(key, model.value ? model.value->id : 0);
     model.is_carried = model.kind == NODE_CARRIED;
-    model.is_invariant = model.kind < NODE_INDUCTION || model.kind > NODE_PREVIOUS;
+    model.is_invariant =
+        (model.kind < NODE_INDUCTION || model.kind > NODE_PREVIOUS) && !model.must_fuse;
     for (unsigned i = 0; i < 3 && model.args[i]; i++) {
         key = hash_mix(key, model.args[i]->id);
         model.is_carried = model.is_carried || model.args[i]->is_carried;

@@ -58,6 +58,7 @@ struct Node {
     bool is_carried; // depends on a NODE_CARRIED
     bool is_assumed; // its bounds may rest on a promise that holds only where its value is used
     bool is_shared;  // a float product that has several uses
+    bool must_fuse;  // the product of an `fma`, as the term of a sum; it has no value of its own
     Op op;
     unsigned flags;
     Cond cond;

@@ -202,7 +202,7 @@ static Node *pack_complex_sum(Packer *p, Node *const *members) {
 
 static bool is_like(const Node *a, const Node *b) {
     return a->kind == b->kind && a->type == b->type && a->op == b->op && a->cond == b->cond &&
-           a->bits == b->bits && a->is_signed == b->is_signed;
+           a->bits == b->bits && a->is_signed == b->is_signed && a->must_fuse == b->must_fuse;
 }
 
 // What is known of the first member alone need not hold for the others.

@@ -105,8 +105,11 @@ static bool is_step(Chain *chain, Node *node, Node *operands[2], bool *subtracts
     }
     if (node_is_op(node, OP_FMA)) {
         operands[0] = node->args[2];
-        operands[1] = node_float(chain->graph, OP_FMUL, node->flags | FLAG_CONTRACT, node->args[0],
-                                 node->args[1], NULL);
+        Node product = {.kind = NODE_OPERATION,
+                        .op = OP_FMUL,
+                        .must_fuse = true,
+                        .args = {node->args[0], node->args[1]}};
+        operands[1] = node_of_bits(chain->graph, product, node->type);
     } else if (!node_is_op(node, OP_FADD) && !*subtracts) {
         return false;
     }

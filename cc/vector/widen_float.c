@@ -3,8 +3,9 @@
 #include "cc/vector/widen.h"
 
 static bool can_fuse(const Node *product, unsigned flags) {
-    return node_is_op(product, OP_FMUL) && !product->is_shared && !product->is_invariant &&
-           (product->flags & flags & FLAG_CONTRACT);
+    return product->must_fuse ||
+           (node_is_op(product, OP_FMUL) && !product->is_shared && !product->is_invariant &&
+            (product->flags & flags & FLAG_CONTRACT));
 }
 
 Value *widen_float_sum(Widener *w, Value *sum, Node *node, bool subtracts, unsigned flags) {
