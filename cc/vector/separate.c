@@ -29,12 +29,26 @@ static bool accumulates_in_memory(const Loop *loop) {
     return false;
 }
 
+// Whether the inner loop runs in every round of the outer, or else in none.
+static bool rounds_run_alike(const Scev *scev, const Loop *loop, const Loop *inner) {
+    const Block *block = inner->preheader;
+    while (!dom_dominates(scev->dom, block, loop->latch)) {
+        if (block->preds.count != 1)
+            return false;
+        block = block_pred(block, 0);
+        if (block->last->arg_count > 0 && !loop_is_invariant(loop, inst_arg(block->last, 0)))
+            return false;
+    }
+    return true;
+}
+
 static bool describe_access(Scev *scev, const Loop *loop, const Loop *inner, const Inst *inst,
                             Footprint *footprint) {
     MemRef ref = mem_ref_of(inst);
     *footprint = (Footprint){.size = ref.size, .ref = ref, .is_store = inst->op == OP_STORE};
     footprint->is_conditional =
-        !dom_dominates(scev->dom, inst->block, loop->latch) && inst->block != inner->header;
+        !dom_dominates(scev->dom, inst->block, loop->latch) &&
+        (inst->block != inner->header || !rounds_run_alike(scev, loop, inner));
     Recurrence within = {scev_at(scev, inst_arg(inst, 0), inst->block), NULL}, across;
     if (inner != loop && inst->block == inner->header) {
         const TripCount *count = scev_latch_count(scev, inner);
