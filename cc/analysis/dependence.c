@@ -288,6 +288,15 @@ static void limit_rounds(Finder *f) {
         vec_push(f->table->arena, &f->result.tests, test);
 }
 
+// The pragma speaks only of different rounds, and not of what can be seen here to conflict.
+static bool is_vouched_for(const Finder *f, const Footprint *a, const Footprint *b) {
+    if (!f->loop->header->hints.independent || f->query->separates_objects ||
+        harmful_lag(f->query, a, b).least <= 0)
+        return false;
+    Finder trial = *f;
+    return check_pair(&trial, a, b) != DEPENDENCE_CERTAIN;
+}
+
 Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
                              const DependenceQuery *query) {
     Finder f = {.scev = scev, .table = &scev->table, .loop = loop, .query = query};
@@ -297,17 +306,12 @@ Dependences dependences_find(Scev *scev, Aliases *aliases, const Loop *loop,
             bool is_one_access = query->separates_objects
                                      ? alias_same_object(a->ref.object, b->ref.object)
                                      : a->position == b->position && !query->members_drift;
-            if ((!a->is_store && !b->is_store) || is_one_access || are_apart(aliases, query, a, b))
+            if ((!a->is_store && !b->is_store) || is_one_access ||
+                are_apart(aliases, query, a, b) || is_vouched_for(&f, a, b))
                 continue;
             f.longest_rare_step = MAX(f.longest_rare_step, rare_step(&f, a, b));
             unsigned tests = f.interval_count;
             DependenceKind kind = check_pair(&f, a, b);
-            // The pragma vouches for what can't be seen here, but not for what can.
-            if (loop->header->hints.independent && !query->separates_objects &&
-                kind != DEPENDENCE_CERTAIN) {
-                f.interval_count = 0;
-                continue;
-            }
             if (kind != DEPENDENCE_NONE || (tests == 0 && f.interval_count > 0))
                 f.result = (Dependences){.kind = kind, .first = i, .second = j};
             if (kind != DEPENDENCE_NONE)
