@@ -9,18 +9,34 @@
 #include "cc/opt/slots.h"
 #include "cc/opt/speculate.h"
 
+// Whether a cycle within the loop comes back to the block.
+static bool heads_inner_cycle(const Hoister *h, const Block *block) {
+    for (uint32_t i = 0; block != h->loop->header && i < block->preds.count; i++)
+        if (dom_rank(h->tree, block_pred(block, i)) >= dom_rank(h->tree, block))
+            return true;
+    return false;
+}
+
+static bool heads_endless_cycle(const Hoister *h, const Block *block) {
+    const Loop *inner = loop_of(h->loop->forest, block);
+    return heads_inner_cycle(h, block) && (inner->header != block || !loop_promises_end(inner));
+}
+
 static void survey_loop(Hoister *h, const Loop *loop) {
     h->loop = loop;
     h->accesses.count = 0;
-    h->may_stop = false;
+    h->may_stop = h->has_volatile = false;
     for (uint32_t i = 0; i < loop->blocks.count && h->accesses.count <= MAX_ACCESSES; i++) {
+        h->may_stop |= heads_endless_cycle(h, loop->blocks.items[i]);
         for (Inst *inst = loop->blocks.items[i]->first; inst; inst = inst->next) {
             if (op_has(inst->op, OP_MAY_READ | OP_MAY_WRITE | OP_HAS_EFFECT)) {
                 vec_push(h->ctx->scratch, &h->accesses, inst);
                 h->may_stop |= inst_may_not_return(inst);
+                h->has_volatile |= inst_is_volatile_access(inst);
             }
         }
     }
+    h->may_stop |= h->accesses.count > MAX_ACCESSES;
     Block *floor = loop->latch;
     for (uint32_t i = 0; i < loop->exits.count; i++)
         floor = dom_common(h->tree, floor, loop->exits.items[i]->from);
@@ -111,6 +127,8 @@ static void hoist_invariants(Hoister *h) {
             is_own && (dom_dominates(h->tree, block, loop->latch) ||
                        block_frequency(block) * 2ULL >= block_frequency(loop->preheader) * 3ULL);
         bool always_runs = dom_dominates(h->tree, block, h->floor);
+        // What follows an inner cycle may be listed before some of that cycle's blocks.
+        may_have_stopped |= (h->may_stop || h->has_volatile) && heads_inner_cycle(h, block);
         FOR_INSTS(inst, block) {
             if (is_worthwhile)
                 regroup_invariants(h, inst);

@@ -16,7 +16,8 @@ typedef struct {
     const Loop *loop;
     InstVec accesses;   // whatever reads or writes memory in the loop
     const Block *floor; // blocks that dominate this one run in every round that ends
-    bool may_stop;      // it calls something that need not return
+    bool may_stop;      // it holds a call that need not return, or a cycle that need not end
+    bool has_volatile;
 } Hoister;
 
 // Keeps in a fresh slot each place in memory that the loop reaches by one invariant address alone.
