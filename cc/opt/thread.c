@@ -177,7 +177,9 @@ static void add_plan(Threader *t, Edge *entry, Edge *taken, unsigned cost) {
     vec_push(t->ctx->scratch, &t->plans.items[i].entries, entry);
 }
 
-// A way round a header may be copied if it leaves the loop, or if it is a state machine's.
+// A way round a header may be copied if it leaves the loop, or if it is a state machine's. A copy
+// that is entered from outside must lose its own branch, or it would lead into the loop's body,
+// which would then head the loop without its hints.
 static bool keeps_loops_whole(const Threader *t, const Edge *taken) {
     const LoopForest *forest = loop_forest(taken->from->func);
     for (uint32_t i = 0; i < t->path.length; i++) {
@@ -187,9 +189,9 @@ static bool keeps_loops_whole(const Threader *t, const Edge *taken) {
         const Loop *loop = loop_of(forest, block);
         if (!loop || loop->header != block)
             return false;
-        bool is_state = t->threads_states && taken->from->last->op == OP_SWITCH &&
-                        loop_contains(loop, t->path.links[i]->from);
-        if (!is_state && loop_contains(loop, taken->to))
+        bool goes_round = loop_contains(loop, t->path.links[i]->from);
+        bool is_state = t->threads_states && taken->from->last->op == OP_SWITCH && goes_round;
+        if ((!is_state && loop_contains(loop, taken->to)) || (!goes_round && i > 0))
             return false;
     }
     return true;
