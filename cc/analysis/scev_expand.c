@@ -64,6 +64,10 @@ static Value *expand_operand(Scev *scev, const Atom *atom, const Poly *operand, 
     return scev_expand(scev, operand, type_int(operand->bits), where);
 }
 
+static bool divides_by_shift(const Poly *divisor) {
+    return poly_is_constant(divisor) && is_power_of_two(divisor->constant);
+}
+
 static Value *expand_atom(Scev *scev, const Atom *atom, Type type, Block *where) {
     if (atom->kind == ATOM_ROUND)
         return make_counter(scev, atom->loop, type);
@@ -75,7 +79,7 @@ static Value *expand_atom(Scev *scev, const Atom *atom, Type type, Block *where)
                           : scev_expand(scev, atom->left, type_int(atom->left->bits), where);
         if (!atom->right)
             value = build_convert(&b, atom->op, type_int(atom->bits), left);
-        else if (atom->op == OP_UDIV && is_power_of_two(atom->right->constant))
+        else if (atom->op == OP_UDIV && divides_by_shift(atom->right))
             value = build_with_int(&b, OP_LSHR, left, trailing_zeros(atom->right->constant));
         else
             value =
@@ -234,7 +238,9 @@ unsigned scev_expansion_cost(Scev *scev, const Poly *poly, const Block *where) {
     if (atom && atom->kind != ATOM_OPERATION)
         return atom->kind == ATOM_ROUND ? 2 : 0;
     Step step = atom ? (Step){atom->op, atom->left, atom->right} : split(scev, poly, type, where);
-    bool divides = step.op == OP_UDIV && !is_power_of_two(step.right->constant);
-    return (divides ? 6 : 1) + scev_expansion_cost(scev, step.left, where) +
+    unsigned own = step.op != OP_UDIV || divides_by_shift(step.right) ? 1
+                   : poly_is_constant(step.right)                     ? 6
+                                                                      : 10;
+    return own + scev_expansion_cost(scev, step.left, where) +
            (step.right ? scev_expansion_cost(scev, step.right, where) : 0);
 }

@@ -1,8 +1,10 @@
-// Trip counts. An exit test is put in the form "go on while counter COND bound", with a constant
-// step, and solved for the first round in which it fails. A count is given only when the counter
-// can't jump over the bound by wrapping, or when that would be undefined or never end.
+// Trip counts. An exit test is put in the form "go on while counter COND bound", and solved for the
+// first round in which it fails. A count is given only when the counter can't jump over the bound
+// by wrapping, or when that would be undefined or never end.
 #include "cc/analysis/effects.h"
 #include "cc/analysis/scev.h"
+
+enum { LARGEST_ELEMENT = 8, LONGEST_WALKING_STEP = 1 << 16 };
 
 typedef struct {
     Scev *scev;
@@ -12,8 +14,9 @@ typedef struct {
     const Poly *first, *bound; // the counter in the first test, and what it is compared with
     const Poly *gap;           // instead, what two counters have to close between them
     int64_t step;
-    bool cannot_wrap;    // already known
-    uint64_t max_rounds; // from the width of a narrow counter
+    const Poly *variable_step; // instead, one that is known only at run time
+    bool cannot_wrap;          // already known
+    uint64_t max_rounds;       // from the width of a narrow counter
 } ExitTest;
 
 // With another way out, a counter that would have wrapped may never get that far. A call or
@@ -41,13 +44,56 @@ static bool must_end(const Loop *loop) {
     return true;
 }
 
+static uint64_t magnitude_of(int64_t step) {
+    return step < 0 ? 0 - (uint64_t)step : (uint64_t)step;
+}
+
+// Whether `step` is at least as long as `least`, as a multiple of it if that is not constant.
+static bool keeps_pace(PolyTable *table, const Poly *step, const Poly *least) {
+    if (poly_is_constant(least))
+        return poly_is_constant(step) &&
+               magnitude_of(poly_signed(step)) >= magnitude_of(poly_signed(least));
+    for (int64_t size = 1; size <= LARGEST_ELEMENT; size *= 2)
+        if (step == poly_scale(table, least, size))
+            return true;
+    return false;
+}
+
+// Whether every round moves on through memory by at least `least` bytes. No object is so large
+// that such a loop could run until they add up to nearly 2^32.
+static bool walks_through_memory(Scev *scev, const Loop *loop, const Poly *least) {
+    if (!must_end(loop))
+        return false;
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        Block *block = loop->blocks.items[i];
+        if (!dom_dominates(scev->dom, block, loop->latch))
+            continue;
+        FOR_INSTS(inst, block) {
+            Recurrence address;
+            if ((inst->op == OP_LOAD || inst->op == OP_STORE) &&
+                scev_recurrence(scev, inst_arg(inst, 0), loop, &address) &&
+                keeps_pace(&scev->table, address.step, least))
+                return true;
+        }
+    }
+    return false;
+}
+
 static uint64_t stride_of(const ExitTest *test) {
-    return test->step < 0 ? 0 - (uint64_t)test->step : (uint64_t)test->step;
+    return magnitude_of(test->step);
 }
 
 // A power-of-two step that wraps meets the same values again, so that loop would never end.
 static bool wrapping_never_ends(const ExitTest *test) {
     return is_power_of_two(stride_of(test)) && must_end(test->loop);
+}
+
+// A counter of 32 bits that jumps over its bound must come all the way round to meet it again.
+static bool wrapping_walks_too_far(const ExitTest *test) {
+    PolyTable *table = &test->scev->table;
+    return test->bound->bits == 32 && stride_of(test) > 1 &&
+           stride_of(test) <= LONGEST_WALKING_STEP &&
+           walks_through_memory(test->scev, test->loop, poly_constant(table, 32, stride_of(test)));
 }
 
 static Range range_before(const ExitTest *test, const Poly *poly) {
@@ -149,6 +195,29 @@ static bool set_closing_gap(ExitTest *test, const Inst *compare, const Poly *con
     return test->gap != NULL;
 }
 
+// Whether the value is one operation on the very parameter that it becomes.
+static bool is_stepped_parameter(const Value *value, const Loop *loop) {
+    const Inst *step = value_inst(value);
+    for (uint32_t i = 0; step && i < step->arg_count; i++) {
+        const Value *param = inst_arg(step, i);
+        if (param->kind == VALUE_PARAM && param->block == loop->header &&
+            edge_arg(loop->back_edge, param->position) == value)
+            return true;
+    }
+    return false;
+}
+
+static bool set_variable_step(ExitTest *test, const Poly *counter) {
+    Recurrence recurrence;
+    if (counter->bits != 32 || !is_stepped_parameter(test->compared, test->loop) ||
+        !poly_split(&test->scev->table, counter, test->loop, &recurrence) ||
+        poly_is_constant(recurrence.step))
+        return false;
+    test->first = recurrence.start;
+    test->variable_step = recurrence.step;
+    return true;
+}
+
 static bool read_test(ExitTest *test, const Edge *exit) {
     const Inst *branch = exit->from->last;
     const Inst *compare =
@@ -166,7 +235,8 @@ static bool read_test(ExitTest *test, const Edge *exit) {
     test->compared = inst_arg(compare, moving);
     test->bound = sides[1 - moving];
     return poly_is_invariant(test->bound, test->loop) &&
-           (set_counter(test, sides[moving]) || set_narrow_counter(test, sides[moving]));
+           (set_counter(test, sides[moving]) || set_narrow_counter(test, sides[moving]) ||
+            set_variable_step(test, sides[moving]));
 }
 
 // The unsigned quotient.
@@ -202,7 +272,7 @@ static const Poly *rounds_until_equal(const ExitTest *test) {
     bool flagged = (scev_never_wraps(test->compared, test->loop, true) ||
                     scev_never_wraps(test->compared, test->loop, false)) &&
                    has_one_way_out(test->loop);
-    if (!divides && !flagged && !wrapping_never_ends(test))
+    if (!divides && !flagged && !wrapping_never_ends(test) && !wrapping_walks_too_far(test))
         return NULL;
     // A pointer can't come all the way round to where it began.
     bool is_nonzero =
@@ -224,15 +294,17 @@ static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
         return NULL;
     bool has_room = test->cannot_wrap || headroom(range_before(test, test->bound), bits, is_signed,
                                                   rising) >= overshoot(test);
-    if (!has_room &&
+    bool even = is_power_of_two((uint64_t)stride);
+    // Then no distance comes within a step of 2^32 either.
+    bool is_short = !even && wrapping_walks_too_far(test);
+    if (!has_room && !is_short &&
         !(scev_never_wraps(test->compared, test->loop, is_signed) && has_one_way_out(test->loop)) &&
         !wrapping_never_ends(test))
         return NULL;
     const Poly *limit =
         test->cond & WHEN_EQUAL ? poly_offset(table, test->bound, rising ? 1 : -1) : test->bound;
     const Poly *before = poly_offset(table, test->first, -test->step);
-    bool even = is_power_of_two((uint64_t)stride);
-    *is_guarded = (has_room || even || is_back_edge_arg(test->compared, test->loop)) &&
+    *is_guarded = (has_room || even || is_short || is_back_edge_arg(test->compared, test->loop)) &&
                   holds_before(test, test->cond, before, test->bound);
     if (*is_guarded) {
         const Poly *whole = distance(test, before, limit);
@@ -247,9 +319,37 @@ static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
         limit = poly_operation(table, op, bits, limit, test->first);
     }
     const Poly *rest = distance(test, test->first, limit);
-    if (!rest || (!even && low_bits(bits) - range_before(test, rest).umax < (uint64_t)stride))
+    if (!rest ||
+        (!even && !is_short && low_bits(bits) - range_before(test, rest).umax < (uint64_t)stride))
         return NULL;
     return poly_offset(table, divide(test, poly_offset(table, rest, stride - 1)), 1);
+}
+
+static bool stride_cannot_wrap(const ExitTest *test, const Poly *stride, bool rising) {
+    bool is_signed = cond_is_signed(test->cond);
+    if (scev_never_wraps(test->compared, test->loop, is_signed) && has_one_way_out(test->loop))
+        return true;
+    uint64_t longest = range_before(test, stride).umax;
+    return headroom(range_before(test, test->bound), 32, is_signed, rising) >= longest ||
+           (longest <= LONGEST_WALKING_STEP &&
+            walks_through_memory(test->scev, test->loop, test->variable_step));
+}
+
+// The counter starts short of the bound, so it moves towards it, or the loop would never end.
+static const Poly *rounds_by_variable_step(const ExitTest *test) {
+    PolyTable *table = &test->scev->table;
+    bool rising = test->cond & WHEN_LESS;
+    const Poly *before = poly_sub(table, test->first, test->variable_step);
+    const Poly *stride = poly_scale(table, test->variable_step, rising ? 1 : -1);
+    if (cond_is_equality(test->cond) || !before || !stride || !must_end(test->loop) ||
+        !stride_cannot_wrap(test, stride, rising) ||
+        !holds_before(test, test->cond, before, test->bound))
+        return NULL;
+    const Poly *whole = poly_scale(table, poly_sub(table, test->bound, before), rising ? 1 : -1);
+    const Poly *last = poly_offset(table, whole, test->cond & WHEN_EQUAL ? 0 : -1);
+    // The count may be worked out where the loop is not sure to run.
+    const Poly *divisor = poly_operation(table, OP_UMAX, 32, stride, poly_constant(table, 32, 1));
+    return poly_offset(table, poly_operation(table, OP_UDIV, 32, last, divisor), 1);
 }
 
 // `rounds` has the counter's width, at which zero stands for the full period.
@@ -286,29 +386,12 @@ static TripCount count_rounds(Scev *scev, const Loop *loop, const Edge *exit) {
             &test,
             poly_offset(&scev->table, divide(&test, poly_offset(&scev->table, test.gap, -1)), 1),
             true);
+    if (test.variable_step)
+        return finish_count(&test, rounds_by_variable_step(&test), true);
     bool is_guarded = false;
     const Poly *rounds =
         test.cond == COND_NE ? rounds_until_equal(&test) : rounds_until_past(&test, &is_guarded);
     return finish_count(&test, rounds, is_guarded);
-}
-
-// No object is so large that a loop could step through it 2^32 times.
-static bool walks_through_memory(Scev *scev, const Loop *loop) {
-    if (!must_end(loop))
-        return false;
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        Block *block = loop->blocks.items[i];
-        if (!dom_dominates(scev->dom, block, loop->latch))
-            continue;
-        FOR_INSTS(inst, block) {
-            Recurrence address;
-            if ((inst->op == OP_LOAD || inst->op == OP_STORE) &&
-                scev_recurrence(scev, inst_arg(inst, 0), loop, &address) &&
-                poly_is_constant(address.step) && !poly_equals(address.step, 0))
-                return true;
-        }
-    }
-    return false;
 }
 
 const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit) {
@@ -323,7 +406,7 @@ const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit)
         *count = count_rounds(scev, loop, exit);
         if (count->rounds)
             scev_forget_since(scev, mark, loop);
-        if (count->may_wrap && walks_through_memory(scev, loop))
+        if (count->may_wrap && walks_through_memory(scev, loop, poly_constant(&scev->table, 32, 1)))
             *count = (TripCount){count->rounds, UINT32_MAX, false};
         scev->depth--;
         vec_push(scev->table.arena, &scev->exits_seen, exit);

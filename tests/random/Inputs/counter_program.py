@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Writes a C program of loops with odd counters: counter_program.py SEED [COUNT].
 
-Each loop has a random counter type, comparison, step and form, and is run from many starts to many
-bounds, most of them near the ends of the types. The rounds are counted here, so the program checks
-itself. Only runs that end soon and without undefined behaviour are made.
+Each loop has a random counter type, comparison, step and form. Some learn their step only at run time. Each
+is run from many starts to many bounds, most of them near the ends of the types. The rounds are counted here,
+so the program checks itself. Only runs that end soon and without undefined behaviour are made.
 """
 import operator
 import random
@@ -44,17 +44,22 @@ def write_loop(rng, name):
     fixed = rng.choice([None, None, wrap(rng.choice(ends) + rng.choice([0, 0, 1, -3]), counter)])
     body = "marks[rounds++] = i; total += i;" + (" if (marks[rounds] == 1) break;" if loop[5] else "")
     head = f"i {test} bound"
-    text = f"for (; {head}; i += {step}) {{ {body} }}" if loop[4] else f"do {{ {body} i += {step}; }} while ({head});"
-    print(f"__attribute__((noinline)) void {name}({counter.name} start, {limit.name} bound, uint32_t *result) {{\n"
+    step_type = rng.choice([None] * 4 + [I32, I32, INTS[1], INTS[2]])
+    move = f"i {'-' if step < 0 else '+'}= by" if step_type else f"i += {step}"
+    text = f"for (; {head}; {move}) {{ {body} }}" if loop[4] else f"do {{ {body} {move}; }} while ({head});"
+    print(f"__attribute__((noinline)) void {name}({counter.name} start, {limit.name} bound, "
+          f"{(step_type or I32).name} by, uint32_t *result) {{\n"
           f"{counter.name} i = {'start' if fixed is None else f'{fixed}LL'}; uint32_t rounds = 0, total = 0;\n"
           f"{text}\nresult[0] = rounds; result[1] = total; result[2] = i; }}")
     calls = []
     for _ in range(60):
         start = wrap(rng.choice(ends) + rng.randint(-20, 20), counter) if fixed is None else fixed
-        bound = wrap(rng.choice([start + step * rng.randint(0, 20), start + rng.randint(-40, 40), *ends]), limit)
-        expected = simulate(loop, start, bound)
+        by = wrap(rng.choice([0, 1, 2, 3, 5, 100, -1, -3, 1 << 30, I32.high]), step_type) if step_type else abs(step)
+        own_step = -by if step < 0 else by
+        bound = wrap(rng.choice([start + own_step * rng.randint(0, 20), start + rng.randint(-40, 40), *ends]), limit)
+        expected = simulate((*loop[:3], own_step, *loop[4:]), start, bound)
         if expected and len(calls) < 16:
-            calls.append(f"{{{', '.join(f'{x % (1 << 32)}U' for x in (start, bound, *expected))}}}")
+            calls.append(f"{{{', '.join(f'{x % (1 << 32)}U' for x in (start, bound, by, *expected))}}}")
     return f"RUN({name}, {', '.join(calls)});" if calls else ""
 
 
@@ -64,11 +69,11 @@ def main():
 #include <stdio.h>
 uint32_t marks[{MOST_ROUNDS + 2}];
 #define RUN(name, ...) do {{ \\
-    static const uint32_t runs[][5] = {{__VA_ARGS__}}; \\
+    static const uint32_t runs[][6] = {{__VA_ARGS__}}; \\
     for (volatile unsigned k = 0; k < sizeof runs / sizeof *runs; k++) {{ \\
         for (volatile int j = 0; j < 8; j++) marks[j] = j == 7; \\
-        name(runs[k][0], runs[k][1], result); \\
-        if (result[0] != runs[k][2] || result[1] != runs[k][3] || result[2] != runs[k][4]) \\
+        name(runs[k][0], runs[k][1], runs[k][2], result); \\
+        if (result[0] != runs[k][3] || result[1] != runs[k][4] || result[2] != runs[k][5]) \\
             failed = printf(#name " fails in run %u\\n", k); \\
     }} }} while (0)""")
     runs = [write_loop(rng, f"count_{i}") for i in range(int(sys.argv[2]) if len(sys.argv) > 2 else 200)]
