@@ -178,27 +178,46 @@ static bool may_change_hoisted_load(const Kernel *kernel, const Footprint *store
     return false;
 }
 
-// A store may cut its loop short, by overwriting the count or the stride that was loaded. What it
-// seems to cover may then be more than all memory, and must not wrap in the overlap tests.
+// A count that ends at equality takes for granted that the two sides do meet.
+static bool require_sides_to_meet(Kernel *kernel, const Inst *test, const Poly *last_round) {
+    Scev *scev = kernel->scev;
+    if (!cond_is_equality(test->cond))
+        return true;
+    const Poly *gap = poly_sub(&scev->table, scev_at(scev, inst_arg(test, 0), test->block),
+                               scev_at(scev, inst_arg(test, 1), test->block));
+    Recurrence closing;
+    if (!gap || gap->bits > 32 || !poly_split(&scev->table, gap, kernel->loop, &closing))
+        return false;
+    return poly_equals(closing.step, 1) || poly_equals(closing.step, -1) ||
+           (gap->bits == 32 &&
+            require_at_most(kernel, scev_in_round(scev, closing, last_round), 0));
+}
+
+// A store may overwrite the limit or the stride that was loaded, and so end a loop that would
+// otherwise have left memory, or never have ended. The overlap tests will find that store only if
+// the count is true and the extents don't wrap.
 static bool limit_unsure_stores(Kernel *kernel) {
-    bool is_count_loaded =
-        follows_hoisted_load(kernel, inst_arg(kernel->counted_exit->from->last, 0), 0);
+    PolyTable *table = &kernel->scev->table;
+    const Value *test = inst_arg(kernel->counted_exit->from->last, 0);
+    bool is_limit_loaded = follows_hoisted_load(kernel, test, 0), can_hold = true;
     uint32_t most = UINT32_MAX;
-    bool can_hold = true;
     for (uint32_t i = 0; i < kernel->footprints.count; i++) {
         const Footprint *store = &kernel->footprints.items[i];
         if (!store->is_store || !may_change_hoisted_load(kernel, store))
             continue;
         if (!poly_is_constant(store->step)) {
-            const Poly *raised = poly_offset(&kernel->scev->table, store->step, MAX_STRIDE);
+            const Poly *raised = poly_offset(table, store->step, MAX_STRIDE);
             can_hold = can_hold && require_at_most(kernel, raised, 2 * MAX_STRIDE);
             most = MIN(most, MAX_EXTENT / MAX_STRIDE);
-        } else if (is_count_loaded && !poly_equals(store->step, 0)) {
-            most = MIN(most, (uint32_t)(MAX_EXTENT / llabs(poly_signed(store->step))));
+        } else if (is_limit_loaded) {
+            most = MIN(most, (uint32_t)(MAX_EXTENT / MAX(llabs(poly_signed(store->step)), 1)));
         }
     }
-    return (can_hold &&
-            (kernel->max_count <= most || require_at_most(kernel, kernel->count, most))) ||
+    if (most == UINT32_MAX)
+        return true;
+    const Poly *last_round = poly_offset(table, kernel->count, -1);
+    return (can_hold && require_at_most(kernel, last_round, most) &&
+            (!is_limit_loaded || require_sides_to_meet(kernel, test->inst, last_round))) ||
            remark_refuse(kernel->remark, "its stores may change its count or its stride");
 }
 
