@@ -111,6 +111,8 @@ static const Poly *extend_by_range(Scev *scev, const Poly *poly, unsigned bits, 
     if (!wide)
         return NULL;
     Range range = scev_range(scev, wide, where);
+    if ((uint64_t)range.smax - (uint64_t)range.smin > low_bits(poly->bits))
+        return NULL;
     // Any multiple of 2^width may be added, so the range has only to lie within one period.
     uint64_t half = is_signed ? (uint64_t)1 << (poly->bits - 1) : 0;
     uint64_t first = ((uint64_t)range.smin + half) & ~low_bits(poly->bits);
