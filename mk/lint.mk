@@ -4,7 +4,9 @@ CLANG_FORMAT ?= clang-format-14
 CLANG_TIDY ?= clang-tidy-14
 
 files_in = $(sort $(shell find $(wildcard $(1)) -name Inputs -prune -o -name '$(2)' -print))
-scripts_for = $(sort $(shell grep -rlE '^.!.*[/ ]($(1))$$' $(wildcard .ci bench scripts tests tools)))
+# Only the first line counts, since a test may hold a script as one of its parts.
+scripts_for = $(sort $(shell grep -rnIE '^.!.*[/ ]($(1))$$' $(wildcard .ci bench scripts tests tools) | \
+    sed -n 's/:1:.*//p'))
 
 FORMATTED = $(call files_in,backend bench board cc examples lib tools tests/cases tests/fuzz tests/qemu tests/unit,*.[ch])
 TARGET_SOURCES = $(call files_in,bench board examples lib/runtime tests/cases tests/qemu,*.c)
