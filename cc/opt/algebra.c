@@ -88,8 +88,17 @@ static bool is_never_poison(const Value *x) {
     return makes_no_poison(x, 4);
 }
 
+static unsigned fraction_bits(unsigned width) {
+    return width == 64 ? 52 : width == 32 ? 23 : 10;
+}
+
 // Whether the float `wide` would lose nothing in the type of `narrow`.
-static bool is_exact_in(const Value *narrow, const Value *wide) {
+static bool is_exact_in(const Rewriter *r, const Value *narrow, const Value *wide) {
+    unsigned digits = fraction_bits(rule_bits(narrow)) + 1;
+    if (value_match(wide, OP_SITOFP))
+        return rule_fits_signed(r, inst_arg(wide->inst, 0), digits + 1);
+    if (value_match(wide, OP_UITOFP))
+        return rule_fits_unsigned(r, inst_arg(wide->inst, 0), digits);
     if (value_match(wide, OP_FPEXT))
         return inst_arg(wide->inst, 0)->type == narrow->type;
     if (!value_is_number(wide))
@@ -100,7 +109,7 @@ static bool is_exact_in(const Value *narrow, const Value *wide) {
 
 // What to multiply by instead of dividing by `bits`; 0 if nothing will do.
 static uint64_t reciprocal(const Value *quotient, uint64_t bits) {
-    unsigned width = rule_bits(quotient), fraction = width == 64 ? 52 : width == 32 ? 23 : 10;
+    unsigned width = rule_bits(quotient), fraction = fraction_bits(width);
     uint64_t exponent_mask = low_bits(width - 1) & ~low_bits(fraction);
     if ((bits & exponent_mask) == 0 ||
         ((bits & low_bits(fraction)) && !(rule_flags(quotient) & FLAG_RECIPROCAL)))
