@@ -180,6 +180,18 @@ static const Poly *analyse_extension(Scev *scev, const Inst *inst) {
     return scev_extend(scev, scev_at(scev, narrow, inst->block), bits, is_signed, inst->block);
 }
 
+// A counter that steps by the divisor, as in `grey[i / 3]`.
+static const Poly *analyse_quotient(Scev *scev, const Inst *inst, uint64_t divisor) {
+    const Loop *loop = loop_of(scev->forest, inst->block);
+    const Poly *dividend = loop ? scev_at(scev, inst_arg(inst, 0), inst->block) : NULL;
+    if (!dividend || poly_is_invariant(dividend, loop) || divisor < 2 || divisor > INT16_MAX)
+        return NULL;
+    const Poly *exact = poly_divide_exactly(&scev->table, dividend, (int64_t)divisor);
+    return exact && scev_range(scev, exact, inst->block).umax <= low_bits(exact->bits) / divisor
+               ? exact
+               : NULL;
+}
+
 static const Poly *analyse_with_constant(Scev *scev, const Inst *inst, uint64_t constant) {
     PolyTable *table = &scev->table;
     Value *x = inst_arg(inst, 0);
@@ -189,6 +201,9 @@ static const Poly *analyse_with_constant(Scev *scev, const Inst *inst, uint64_t 
         return constant < bits ? poly_scale(table, scev_at(scev, x, inst->block),
                                             (int64_t)((uint64_t)1 << constant))
                                : NULL;
+    case OP_UDIV: return analyse_quotient(scev, inst, constant);
+    case OP_LSHR:
+        return constant < 16 ? analyse_quotient(scev, inst, (uint64_t)1 << constant) : NULL;
     case OP_XOR:
         return constant == low_bits(bits)
                    ? poly_offset(table, poly_scale(table, scev_at(scev, x, inst->block), -1), -1)

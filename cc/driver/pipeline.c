@@ -64,8 +64,10 @@ static const struct {
     {&switch_pass,         O1 | FULL},
     {&simplify_pass,       O1 | FULL},
 
+    {&join_bounds_pass,    SPEED},
     {&masked_loops_pass,   O1 | FULL},
     {&reroll_pass,         FULL},
+    {&widen_counters_pass, SPEED},
     {&separate_pass,       SPEED},
     {&carry_choices_pass,  SPEED},
     {&vectorise_pass,      FULL},

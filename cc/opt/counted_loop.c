@@ -38,6 +38,28 @@ Edge *loop_chain_copies(Context *ctx, const Loop *loop, uint32_t count, bool tes
     return entry;
 }
 
+void loop_add_fallback(Context *ctx, const Loop *loop, Value *const *failures, uint32_t count) {
+    Func *func = loop->header->func;
+    Cloner cloner = {.into = func, .arena = ctx->scratch};
+    clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, func->last_block);
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        LoopHints *hints = &clone_block(&cloner, loop->blocks.items[i])->hints;
+        hints->no_vectorise = hints->is_fallback = true;
+    }
+    Block *block = loop->preheader, *fast = block_split_before(block->last),
+          *slow = block_new(func, NULL);
+    Builder b = {func, slow, NULL, loop->header->hints.loc};
+    Edge *entry = build_jump(&b, clone_block(&cloner, loop->header));
+    for (uint32_t i = 0; i < loop->entry_edge->args.count; i++)
+        edge_add_arg(entry, edge_arg(loop->entry_edge, i));
+    for (uint32_t i = 0; i < count; i++) {
+        b.block = block;
+        block = i + 1 < count ? block_new(func, block) : fast;
+        build_branch(&b, failures[i], slow, block);
+        b.block->succs.items[0]->hint = HINT_UNLIKELY;
+    }
+}
+
 typedef struct {
     Arena *arena;
     const Loop *loop;

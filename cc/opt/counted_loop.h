@@ -4,6 +4,8 @@
 #include "cc/analysis/scev.h"
 #include "cc/ir/pass.h"
 
+// Gives one exit to a loop that has two counted ones.
+extern const Pass join_bounds_pass;
 // Chooses each loop's induction variables, and so its addressing.
 extern const Pass induction_pass;
 // Gives counted innermost loops `loop.iterations` and `loop.end`. It wants legal IR, in which every
@@ -27,5 +29,8 @@ Value *loop_set_latch_condition(const Loop *loop, Value *go_on);
 // The exits must be closed. Unless `tests_between`, only the last copy keeps the latch's test.
 // Gives that copy's back edge, or the entry edge if there is no copy, for the caller to redirect.
 Edge *loop_chain_copies(Context *ctx, const Loop *loop, uint32_t count, bool tests_between);
+// Makes a small scalar copy of the loop, which runs instead if any of `failures` is true. There
+// must be at least one, in the preheader, and the exits must be closed.
+void loop_add_fallback(Context *ctx, const Loop *loop, Value *const *failures, uint32_t count);
 // Removes the loop's pure instructions and header parameters that only feed each other.
 void loop_remove_dead_code(Context *ctx, const Loop *loop);

@@ -1,5 +1,7 @@
 // Loop rotation. A loop that tests at the top gets a copy of that test in front as a guard, and the
 // original becomes the test at the bottom: one branch a round, and a body that is sure to run.
+#include "cc/opt/rotate.h"
+
 #include "cc/analysis/analyses.h"
 #include "cc/opt/clone.h"
 #include "cc/opt/cost.h"
@@ -64,20 +66,24 @@ static void rotate(Context *ctx, const DomTree *tree, const Loop *loop) {
 
 // The forest goes stale, but what is read of each loop stays true: its header's edges only move
 // when that loop is rotated.
+void loops_rotate(Context *ctx, Func *func, const LoopVec *loops) {
+    const DomTree *tree = dom_tree(func);
+    for (uint32_t i = 0; i < loops->count; i++)
+        rotate(ctx, tree, loops->items[i]);
+    simplify_function(ctx, func);
+}
+
 static void rotate_run(Context *ctx, Func *func) {
     const LoopForest *forest = loop_forest(func);
     if (forest->loops.count == 0 || func->calls_returns_twice)
         return;
     analyses_prepare(ctx, func, SIMPLE_LOOPS);
     forest = loop_forest(func);
-    const DomTree *tree = dom_tree(func);
     LoopVec chosen = {0};
     for (uint32_t i = 0; i < forest->loops.count; i++)
         if (should_rotate(ctx, forest->loops.items[i]))
             vec_push(ctx->scratch, &chosen, forest->loops.items[i]);
-    for (uint32_t i = 0; i < chosen.count; i++)
-        rotate(ctx, tree, chosen.items[i]);
-    simplify_function(ctx, func);
+    loops_rotate(ctx, func, &chosen);
 }
 
 const Pass rotate_pass = {"rotate", .run = rotate_run, .needs = DOMINATORS};

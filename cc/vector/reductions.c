@@ -5,7 +5,7 @@
 // back edge passes. If anything else reads the parameter, widening will find it and give up.
 #include "cc/vector/kernel.h"
 
-enum { MAX_TERMS_PER_REDUCTION = 32 };
+enum { MAX_TERMS_PER_REDUCTION = 32, MAX_JOINED_CHOICES = 4 };
 
 typedef struct {
     Graph *graph;
@@ -259,9 +259,28 @@ static bool find_extreme(const Kernel *kernel, const Node *test, Reduction *redu
     return false;
 }
 
+// Choices of one value, as in `a ? 1 : b ? 1 : old`, become a single choice.
+static Node *join_choices(Graph *graph, Node *choice, unsigned bits, unsigned depth) {
+    for (unsigned i = 1; i <= 2 && choice->kind == NODE_SELECT && depth < MAX_JOINED_CHOICES; i++) {
+        Node *value = choice->args[i], *inner = node_unwrapped(choice->args[3 - i], bits);
+        if (value->is_carried || inner->kind != NODE_SELECT)
+            continue;
+        inner = join_choices(graph, inner, bits, depth + 1);
+        for (unsigned j = 1; j <= 2 && inner->kind == NODE_SELECT; j++) {
+            if (inner->args[j] != value)
+                continue;
+            Node *neither =
+                node_both(graph, i == 1 ? node_not(graph, choice->args[0]) : choice->args[0],
+                          j == 1 ? node_not(graph, inner->args[0]) : inner->args[0]);
+            return node_select(graph, neither, inner->args[3 - j], value, 0);
+        }
+    }
+    return choice;
+}
+
 static bool try_note(Kernel *kernel, Reduction *reduction, const Value *param, Node *next) {
     unsigned bits = type_bits(param->type);
-    next = node_unwrapped(next, bits);
+    next = join_choices(kernel->graph, node_unwrapped(next, bits), bits, 0);
     if (next->kind != NODE_SELECT || bits > 32)
         return false;
     const Node *kept = node_unwrapped(next->args[2], bits);

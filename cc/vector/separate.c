@@ -7,8 +7,9 @@
 
 #include "cc/analysis/analyses.h"
 #include "cc/analysis/dependence.h"
+#include "cc/ir/build.h"
 #include "cc/ir/close.h"
-#include "cc/opt/clone.h"
+#include "cc/opt/counted_loop.h"
 #include "cc/opt/passes.h"
 
 enum { MAX_ACCESSES = 16, MAX_INSTS = 80, MAX_TESTS = 4 };
@@ -113,24 +114,7 @@ static bool plan_region(Context *ctx, Aliases *aliases, const Loop *inner, Regio
 static void separate(Context *ctx, const Region *region) {
     const Loop *loop = region->loop;
     Func *func = loop->header->func;
-    Cloner cloner = {.into = func, .arena = ctx->scratch};
-    clone_blocks(&cloner, loop->blocks.items, loop->blocks.count, func->last_block);
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        LoopHints *hints = &clone_block(&cloner, loop->blocks.items[i])->hints;
-        hints->no_vectorise = hints->is_fallback = true;
-    }
-    Block *block = loop->preheader, *fast = block_split_before(block->last),
-          *slow = block_new(func, NULL);
-    Builder b = {func, slow, NULL, loop->header->hints.loc};
-    Edge *entry = build_jump(&b, clone_block(&cloner, loop->header));
-    for (uint32_t i = 0; i < loop->entry_edge->args.count; i++)
-        edge_add_arg(entry, edge_arg(loop->entry_edge, i));
-    for (unsigned i = 0; i < region->test_count; i++) {
-        b.block = block;
-        block = i + 1 < region->test_count ? block_new(func, block) : fast;
-        build_branch(&b, region->overlaps[i], slow, block);
-        b.block->succs.items[0]->hint = HINT_UNLIKELY;
-    }
+    loop_add_fallback(ctx, loop, region->overlaps, region->test_count);
     uint32_t scope = ++func->unit->scope_count;
     for (unsigned i = 0; i < region->count; i++) {
         unsigned first = 0;

@@ -6,7 +6,7 @@
 #include "cc/ir/pass.h"
 
 // These put loops into shapes that can be vectorised.
-extern const Pass reroll_pass, separate_pass, carry_choices_pass;
+extern const Pass reroll_pass, widen_counters_pass, separate_pass, carry_choices_pass;
 // These two leave dead code behind, so `simplify` should follow.
 extern const Pass vectorise_pass, jam_pass;
 

@@ -166,7 +166,11 @@ class LoopWriter:
         else:
             self.keep(f"int {name} = -1;", name)
             update = rng.choice(["++", " = i", " = 7", f" = {value.text}"])
-            self.body.append(f"{'' if update[3:4] == '(' else f'if ({self.test(maker)}) '}{name}{update};")
+            line = f"{'' if update[3:4] == '(' else f'if ({self.test(maker)}) '}{name}{update};"
+            if update in (" = i", " = 7") and rng.random() < 0.4:
+                again = rng.choice([update, update, " = 8"])
+                line += f" {rng.choice(['else ', ''])}if ({self.test(maker)}) {name}{again};"
+            self.body.append(line)
 
     def nest(self):
         rng, (a, b) = self.rng, self.arrays[2:]
@@ -316,8 +320,32 @@ class LoopWriter:
         lines = loop.by_count(counter) if by_count else loop.by_index(counter, self.arrays[2].type.name)
         return ["if (n < 0) return 0;", *before, *lines, *after]
 
+    def oddly_counted(self, body, counter):
+        """By a longer step, with a second bound, or beside a narrow counter that may wrap."""
+        rng, form, step = self.rng, self.rng.randrange(5), self.rng.choice([2, 3, 3, 5])
+        self.keep(f"{counter} k = 0;", "k")
+        if form == 0:
+            step = 2 if counter == "uint8_t" else step
+            test = rng.choice(["k <", f"k + {step} <=", "k + 1 <", "k !="])
+            return [f"for (; {test} {step} * n; k += {step}) {{", f"int i = k / {step};", *body, "}"]
+        if form == 1:
+            self.before.append(f"{rng.choice(['int', 'uint8_t', 'size_t'])} by = 1 + (uint8_t)q % 5;")
+            return [f"for (; k {rng.choice(['< n', '+ 1 <= n'])}; k += by) {{", "int i = k;", *body, "}"]
+        if form == 2:
+            self.keep(f"{rng.choice(COUNTERS)} room = (uint8_t)q % 120;", "room")
+            test, top = rng.choice([("k < n && k < room", ""), ("room-- && k < n", ""), ("k != n && room--", ""),
+                                    ("k < n", "if (k >= room) break;"), ("k < n", "if (k == room) return 77;")])
+            return [f"for (; {test}; k++) {{", top, "int i = k;", *body, "}"]
+        narrow = rng.choice(["uint16_t", "int16_t", "uint8_t", "int8_t"])
+        self.keep(f"{narrow} at = {rng.choice(['p', 'p', '0'])};", "at")
+        self.keep("uint32_t places = 0;", "places")
+        moves = rng.choice([["at++;"], [f"at -= {step};"], ["places ^= at++;", "at++;"], [f"at += {step * 300};"]])
+        return ["for (; k < n; k++) {", "int i = k;", *body, "places += at;", *moves, "}"]
+
     def loop(self, body):
         rng, counter = self.rng, self.rng.choice(COUNTERS)
+        if self.spelling == "index" and rng.random() < 0.25:
+            return ["if (n < 0) return 0;", *self.oddly_counted(body, counter)]
         if self.spelling in ("pointers", "end"):
             moved, steps = self.start_pointers()
             if self.spelling == "end" and moved:
