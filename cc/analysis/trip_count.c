@@ -20,14 +20,18 @@ typedef struct {
 } ExitTest;
 
 // With another way out, a counter that would have wrapped may never get that far. A call or
-// assembly is one, since it need not come back.
+// assembly is one, since it need not come back, and so is an inner loop that may wait for ever.
 static bool has_one_way_out(const Loop *loop) {
     if (loop->exits.count != 1)
         return false;
-    for (uint32_t i = 0; i < loop->blocks.count; i++)
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        const Loop *inner = loop_of(loop->forest, loop->blocks.items[i]);
+        if (inner != loop && !loop_promises_end(inner))
+            return false;
         FOR_INSTS(inst, loop->blocks.items[i])
-            if (inst_may_not_return(inst))
+            if (inst_may_not_return(inst) || (inner != loop && inst_is_volatile_access(inst)))
                 return false;
+    }
     return true;
 }
 
