@@ -31,8 +31,6 @@ static bool check_shape(Kernel *kernel) {
             if (inst->op == OP_CALL || inst->op == OP_ASM)
                 return remark_refuse(remark, inst->op == OP_CALL ? "it calls through a pointer"
                                                                  : "it holds assembly");
-            if (inst->op == OP_SWITCH)
-                return remark_refuse(remark, "it holds a switch");
             if (op_has(inst->op, OP_HAS_ACCESS) &&
                 (inst->access.is_volatile || inst->access.ordering != ORDER_NONE))
                 return remark_refuse(remark, "%s is volatile or atomic",

@@ -3,6 +3,7 @@
 // Control flow becomes conditions. The set of rounds in which a block runs is held as a truth table
 // over the body's branch conditions, so that it is exact: stores on both sides of an `if` are seen
 // to cover every round, and a merge turns back into the nest of choices that led to it.
+#include "cc/ir/build.h"
 #include "cc/vector/kernel.h"
 
 enum { MAX_CONDITIONS = 6, MAX_ACCESSES = 64 };
@@ -39,11 +40,15 @@ typedef struct {
 } Reader;
 
 static uint64_t edge_key(const Edge *edge) {
-    return (uint64_t)edge->from->id << 1 | (edge != edge->from->succs.items[0]);
+    return (uint64_t)edge->to->id << 32 | edge->pred_index;
 }
 
 static Truths when_taken(const Reader *r, const Edge *edge) {
     return map_find(&r->taken, edge_key(edge))->number;
+}
+
+static void set_taken(Reader *r, const Edge *edge, Truths when) {
+    map_slot(r->graph->arena, &r->taken, edge_key(edge))->number = when;
 }
 
 // Whether knowing the condition tells anything about `when`, among the rounds in `care`.
@@ -296,6 +301,20 @@ static bool read_inst(Reader *r, Inst *inst, Truths when) {
     return node || (r->kernel->inner && inst_is_speculatable(inst)) || refuse_inst(r, inst);
 }
 
+static bool read_condition(Reader *r, Value *condition, Truths *holds) {
+    Node *test = kernel_node(r->kernel, condition);
+    unsigned c = 0;
+    while (c < r->condition_count && r->conditions[c] != test)
+        c++;
+    if (!test || c == MAX_CONDITIONS)
+        return remark_refuse(r->kernel->remark, "it has too many branches");
+    r->conditions[c] = test;
+    r->tested[c] = condition;
+    r->condition_count = MAX(r->condition_count, c + 1);
+    *holds = when_true[c];
+    return true;
+}
+
 static bool read_branch(Reader *r, const Block *block, Truths when) {
     Kernel *kernel = r->kernel;
     Edge *const *succs = block->succs.items;
@@ -311,20 +330,35 @@ static bool read_branch(Reader *r, const Block *block, Truths when) {
         test = succs[0] == kernel->early_exit ? test : node_not(r->graph, test);
         kernel->stop = node_both(r->graph, condition_of(r, when), test);
     } else if (block->last->op == OP_BRANCH && !is_exit) {
-        Node *test = kernel_node(kernel, inst_arg(block->last, 0));
-        unsigned c = 0;
-        while (c < r->condition_count && r->conditions[c] != test)
-            c++;
-        if (!test || c == MAX_CONDITIONS)
-            return remark_refuse(kernel->remark, "it has too many branches");
-        r->conditions[c] = test;
-        r->tested[c] = inst_arg(block->last, 0);
-        r->condition_count = MAX(r->condition_count, c + 1);
-        first = when & when_true[c];
-        second = when & ~when_true[c];
+        Truths holds = 0;
+        if (!read_condition(r, inst_arg(block->last, 0), &holds))
+            return false;
+        first = when & holds;
+        second = when & ~holds;
     }
     for (uint32_t i = 0; i < block->succs.count; i++)
-        map_slot(r->graph->arena, &r->taken, edge_key(succs[i]))->number = i == 0 ? first : second;
+        set_taken(r, succs[i], i == 0 ? first : second);
+    return true;
+}
+
+// It is read as a chain of tests, which are left in the block as dead code.
+static bool read_switch(Reader *r, const Block *block, Truths when) {
+    Value *selector = inst_arg(block->last, 0);
+    for (uint32_t i = 0; i < block->succs.count; i++)
+        if (!loop_contains(r->loop, block_succ(block, i)))
+            return remark_refuse(r->kernel->remark, "it can end from within a switch");
+    for (uint32_t i = 1; i < block->succs.count; i++) {
+        const Edge *edge = block->succs.items[i];
+        Builder b = builder_before(block->last);
+        Value *test = build_compare(&b, COND_EQ, selector,
+                                    const_bits(b.func, selector->type, edge->case_value));
+        Truths holds = 0;
+        if (!read_inst(r, test->inst, when) || !read_condition(r, test, &holds))
+            return false;
+        set_taken(r, edge, when & holds);
+        when &= ~holds;
+    }
+    set_taken(r, block->succs.items[0], when);
     return true;
 }
 
@@ -440,7 +474,7 @@ static bool read_block(Reader *r, Block *block) {
     for (Inst *inst = block->first; inst != block->last; inst = inst->next)
         if (!read_inst(r, inst, when))
             return false;
-    return read_branch(r, block, when);
+    return block->last->op == OP_SWITCH ? read_switch(r, block, when) : read_branch(r, block, when);
 }
 
 static Footprint footprint_of(Reader *r, const Site *site) {

@@ -121,10 +121,21 @@ class LoopWriter:
     def test(self, maker):
         return real_test(maker) if self.is_float else maker.condition(0 if self.chains else 1)
 
+    def switch(self, maker, place, line):
+        rng = maker.rng
+        selector = f"{maker.value(0).text} {rng.choice(['& 3', '& 7', '% 5', ''])}"
+        arms = [line, f"{place} = {maker.value(1).text};", f"{place} ^= 5;", ""]
+        labels = [f"case {k}" for k in rng.sample([-1, 0, 1, 2, 3, 127], 3)] + ["default"] * (rng.random() < 0.7)
+        cases = [f"{label}: {rng.choice(arms)} {rng.choice(['break;'] * 3 + [';'])}" for label in labels]
+        return f"switch ({selector}) {{ {' '.join(cases)} }}"
+
     def store(self, maker, array):
         place, form = self.element(array, self.member), maker.rng.randrange(16 if self.chains else 8)
         values = [self.expression(maker, array.type).text for _ in range(2 if form == 0 else 1)]
         line = f"{place} = {values[0]};"
+        if form == 1 and not self.is_float and maker.rng.random() < 0.4:
+            self.body.append(self.switch(maker, place, line))
+            return
         if form < 2:
             line = f"if ({self.test(maker)}) {line}"
         self.body.append(line + (f" else {place} = {values[1]};" if form == 0 else ""))
