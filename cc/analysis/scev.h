@@ -35,17 +35,31 @@ const Poly *scev_at(Scev *scev, Value *value, const Block *where);
 // False unless `value`, seen from inside the loop, is invariant or grows by an invariant step.
 bool scev_recurrence(Scev *scev, Value *value, const Loop *loop, Recurrence *result);
 
+// A loop goes on while `sides[0] cond sides[1]`.
+typedef struct {
+    Cond cond;
+    const Poly *sides[2];
+} LoopTest;
+
 // How often the header runs if the loop leaves by one given exit.
 typedef struct {
     const Poly *rounds;  // 32 bits wide; at least 1, but see below
     uint64_t max_rounds; // 1 to 2^32
     bool may_wrap;       // there may be 2^32 rounds, and `rounds` is then 0
+    // The count is too low for inputs with which the loop would overflow, leave memory or never
+    // end.
+    bool is_presumed;
+    LoopTest test;
 } TripCount;
 
 // NULL if it is unknown, or if some round does not reach that exit's test.
 const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit);
 // The same for the exit from the latch. Other exits may end the loop sooner.
 const TripCount *scev_latch_count(Scev *scev, const Loop *loop);
+// The exit's test in the last of the counted rounds, on whole words; its sides are NULL if it has
+// no such form. A presumed count is true if this fails, which matters to a loop that was counted as
+// something that it may not be.
+LoopTest scev_last_test(Scev *scev, const Loop *loop, const TripCount *count);
 
 // Whether no-wrap flags show that `value` never passes the end of its signed or unsigned range from
 // one round to the next, and that a constant step has the sign of the way that it moves.

@@ -9,6 +9,7 @@ enum { LARGEST_ELEMENT = 8, LONGEST_WALKING_STEP = 1 << 16 };
 typedef struct {
     Scev *scev;
     const Loop *loop;
+    LoopTest written;
     const Value *compared;
     Cond cond;
     const Poly *first, *bound; // the counter in the first test, and what it is compared with
@@ -16,6 +17,7 @@ typedef struct {
     int64_t step;
     const Poly *variable_step; // instead, one that is known only at run time
     bool cannot_wrap;          // already known
+    bool is_presumed;          // as in TripCount
     uint64_t max_rounds;       // from the width of a narrow counter
 } ExitTest;
 
@@ -154,6 +156,7 @@ static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
         test->cond = short_of;
     if (cond_is_equality(test->cond)) {
         test->bound = poly_truncate(table, bound, bits);
+        test->is_presumed = !bound_fits;
         return test->bound && (bound_fits || must_end(test->loop));
     }
     if (is_signed && !cond_is_signed(test->cond))
@@ -166,6 +169,7 @@ static bool set_narrow_counter(ExitTest *test, const Poly *counter) {
     uint64_t behind = headroom(range_before(test, test->first), bits, is_signed, !rising);
     test->max_rounds = (low_bits(bits) - behind) / stride_of(test) + 1;
     test->cannot_wrap = true;
+    test->is_presumed = !has_room;
     test->first = poly_offset(table, first, offset);
     return test->first != NULL;
 }
@@ -219,6 +223,7 @@ static bool set_variable_step(ExitTest *test, const Poly *counter) {
         return false;
     test->first = recurrence.start;
     test->variable_step = recurrence.step;
+    test->is_presumed = true;
     return true;
 }
 
@@ -232,6 +237,7 @@ static bool read_test(ExitTest *test, const Edge *exit) {
     const Poly *sides[2];
     for (unsigned i = 0; i < 2; i++)
         sides[i] = scev_at(test->scev, inst_arg(compare, i), exit->from);
+    test->written = (LoopTest){test->cond, {sides[0], sides[1]}};
     if (!poly_is_invariant(sides[0], test->loop) && !poly_is_invariant(sides[1], test->loop))
         return set_closing_gap(test, compare, sides);
     unsigned moving = poly_is_invariant(sides[0], test->loop) ? 1 : 0;
@@ -262,7 +268,7 @@ static const Poly *distance(const ExitTest *test, const Poly *from, const Poly *
     return test->step > 0 ? poly_sub(table, to, from) : poly_sub(table, from, to);
 }
 
-static const Poly *rounds_until_equal(const ExitTest *test) {
+static const Poly *rounds_until_equal(ExitTest *test) {
     PolyTable *table = &test->scev->table;
     const Poly *before = poly_offset(table, test->first, -test->step);
     const Poly *whole = distance(test, before, test->bound);
@@ -278,6 +284,7 @@ static const Poly *rounds_until_equal(const ExitTest *test) {
                    has_one_way_out(test->loop);
     if (!divides && !flagged && !wrapping_never_ends(test) && !wrapping_walks_too_far(test))
         return NULL;
+    test->is_presumed |= !divides;
     // A pointer can't come all the way round to where it began.
     bool is_nonzero =
         (flagged && test->compared->type == TYPE_PTR && test->compared->kind == VALUE_RESULT) ||
@@ -289,7 +296,7 @@ static const Poly *rounds_until_equal(const ExitTest *test) {
 }
 
 // Sets `is_guarded` if the count is known not to be 2^32.
-static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
+static const Poly *rounds_until_past(ExitTest *test, bool *is_guarded) {
     PolyTable *table = &test->scev->table;
     unsigned bits = test->bound->bits;
     bool is_signed = cond_is_signed(test->cond), rising = test->step > 0;
@@ -305,6 +312,7 @@ static const Poly *rounds_until_past(const ExitTest *test, bool *is_guarded) {
         !(scev_never_wraps(test->compared, test->loop, is_signed) && has_one_way_out(test->loop)) &&
         !wrapping_never_ends(test))
         return NULL;
+    test->is_presumed |= !has_room;
     const Poly *limit =
         test->cond & WHEN_EQUAL ? poly_offset(table, test->bound, rising ? 1 : -1) : test->bound;
     const Poly *before = poly_offset(table, test->first, -test->step);
@@ -376,7 +384,8 @@ static TripCount finish_count(const ExitTest *test, const Poly *rounds, bool is_
         rounds = poly_offset(
             table, scev_extend(test->scev, poly_offset(table, rounds, -1), 32, false, preheader),
             1);
-    return (TripCount){rounds, back_edges + 1, back_edges == UINT32_MAX};
+    return (TripCount){rounds, back_edges + 1, back_edges == UINT32_MAX, test->is_presumed,
+                       test->written};
 }
 
 static TripCount count_rounds(Scev *scev, const Loop *loop, const Edge *exit) {
@@ -410,8 +419,11 @@ const TripCount *scev_exit_count(Scev *scev, const Loop *loop, const Edge *exit)
         *count = count_rounds(scev, loop, exit);
         if (count->rounds)
             scev_forget_since(scev, mark, loop);
-        if (count->may_wrap && walks_through_memory(scev, loop, poly_constant(&scev->table, 32, 1)))
-            *count = (TripCount){count->rounds, UINT32_MAX, false};
+        if (count->may_wrap &&
+            walks_through_memory(scev, loop, poly_constant(&scev->table, 32, 1))) {
+            count->max_rounds = UINT32_MAX;
+            count->may_wrap = false;
+        }
         scev->depth--;
         vec_push(scev->table.arena, &scev->exits_seen, exit);
     }
@@ -424,4 +436,28 @@ const TripCount *scev_latch_count(Scev *scev, const Loop *loop) {
         return NULL;
     const Edge *exit = succs->items[succs->items[0] == loop->back_edge ? 1 : 0];
     return loop_contains(loop, exit->to) ? NULL : scev_exit_count(scev, loop, exit);
+}
+
+// `side` is a recurrence, or the extension of one plus a constant.
+static const Poly *side_in_round(Scev *scev, const Loop *loop, const Poly *side,
+                                 const Poly *round) {
+    PolyTable *table = &scev->table;
+    Recurrence recurrence;
+    if (poly_split(table, side, loop, &recurrence))
+        return scev_in_round(scev, recurrence, round);
+    const Atom *atom = poly_atom(poly_variable_part(table, side));
+    const Poly *narrow = side_in_round(scev, loop, atom->left, round);
+    return poly_offset(table, poly_operation(table, atom->op, side->bits, narrow, NULL),
+                       poly_signed(side));
+}
+
+LoopTest scev_last_test(Scev *scev, const Loop *loop, const TripCount *count) {
+    const Poly *round = poly_offset(&scev->table, count->rounds, -1);
+    LoopTest last = {.cond = count->test.cond};
+    if (!round || count->test.sides[0]->bits > 32)
+        return last;
+    for (unsigned i = 0; i < 2; i++)
+        last.sides[i] = scev_extend(scev, side_in_round(scev, loop, count->test.sides[i], round),
+                                    32, cond_is_signed(last.cond), loop->preheader);
+    return last.sides[0] && last.sides[1] ? last : (LoopTest){.cond = last.cond};
 }

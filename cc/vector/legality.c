@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2, MAX_DEPTH = 4 };
+enum { MAX_INSTS = 400, MAX_FIXED_LOADS = 2 };
 enum { MAX_EXTENT = 1 << 29, MAX_STRIDE = 1 << 14 };
 
 static bool refuse_call(const Kernel *kernel, const Inst *call) {
@@ -155,17 +155,11 @@ static bool check_search(Kernel *kernel) {
     return kernel_can_leave(kernel, kernel->early_exit);
 }
 
-// True as well if it is too deep to tell.
-static bool follows_hoisted_load(const Kernel *kernel, const Value *value, unsigned depth) {
-    const Inst *inst = value_inst(value);
-    if (!inst || loop_is_invariant(kernel->loop, value))
-        return false;
-    if (depth == MAX_DEPTH || map_find(&kernel->hoisted, value->id))
-        return true;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (follows_hoisted_load(kernel, inst_arg(inst, i), depth + 1))
-            return true;
-    return false;
+// Whether the count is known only if the hoisted loads keep their values.
+static bool count_follows_hoisted_loads(const Kernel *kernel) {
+    const TripCount *count = scev_exit_count(scev_new(kernel->ctx, kernel->scev->func),
+                                             kernel->loop, kernel->counted_exit);
+    return !count || count->may_wrap;
 }
 
 static bool may_change_hoisted_load(const Kernel *kernel, const Footprint *store) {
@@ -176,19 +170,32 @@ static bool may_change_hoisted_load(const Kernel *kernel, const Footprint *store
     return false;
 }
 
-// A count that ends at equality takes for granted that the two sides do meet.
-static bool require_sides_to_meet(Kernel *kernel, const Inst *test, const Poly *last_round) {
+// Sees to it that the vector loop runs only if `a` is not less than `b`.
+static bool require_at_least(Kernel *kernel, const Poly *a, const Poly *b, bool is_signed) {
     Scev *scev = kernel->scev;
-    if (!cond_is_equality(test->cond))
-        return true;
-    const Poly *gap = poly_sub(&scev->table, scev_at(scev, inst_arg(test, 0), test->block),
-                               scev_at(scev, inst_arg(test, 1), test->block));
-    Recurrence closing;
-    if (!gap || gap->bits > 32 || !poly_split(&scev->table, gap, kernel->loop, &closing))
-        return false;
-    return poly_equals(closing.step, 1) || poly_equals(closing.step, -1) ||
-           (gap->bits == 32 &&
-            require_at_most(kernel, scev_in_round(scev, closing, last_round), 0));
+    int64_t bias = is_signed ? INT32_MIN : 0;
+    OverlapTest test = {poly_offset(&scev->table, a, bias), poly_offset(&scev->table, b, bias),
+                        NULL};
+    if (!scev_proves(scev, is_signed ? COND_SGE : COND_UGE, a, b, kernel->loop->preheader))
+        vec_push(kernel->graph->arena, &kernel->extent_tests, test);
+    return test.value && test.limit;
+}
+
+// Sees to it that the vector loop runs only if the exit is really taken when the count says.
+static bool require_true_count(Kernel *kernel) {
+    PolyTable *table = &kernel->scev->table;
+    const TripCount *count = scev_exit_count(kernel->scev, kernel->loop, kernel->counted_exit);
+    if (!count || !count->is_presumed)
+        return count != NULL;
+    LoopTest last = scev_last_test(kernel->scev, kernel->loop, count);
+    const Poly *gap = poly_sub(table, last.sides[0], last.sides[1]);
+    if (!gap || last.cond == COND_NE)
+        return require_at_most(kernel, gap, 0);
+    unsigned low = last.cond & WHEN_LESS ? 0 : 1;
+    return require_at_least(kernel, last.sides[low], last.sides[1 - low],
+                            cond_is_signed(last.cond)) &&
+           (!(last.cond & WHEN_EQUAL) ||
+            require_at_most(kernel, poly_offset(table, gap, -1), UINT32_MAX - 1));
 }
 
 // A store may overwrite the limit or the stride that was loaded, and so end a loop that would
@@ -196,8 +203,7 @@ static bool require_sides_to_meet(Kernel *kernel, const Inst *test, const Poly *
 // the count is true and the extents don't wrap.
 static bool limit_unsure_stores(Kernel *kernel) {
     PolyTable *table = &kernel->scev->table;
-    const Value *test = inst_arg(kernel->counted_exit->from->last, 0);
-    bool is_limit_loaded = follows_hoisted_load(kernel, test, 0), can_hold = true;
+    bool is_limit_loaded = count_follows_hoisted_loads(kernel), can_hold = true;
     uint32_t most = UINT32_MAX;
     for (uint32_t i = 0; i < kernel->footprints.count; i++) {
         const Footprint *store = &kernel->footprints.items[i];
@@ -215,7 +221,7 @@ static bool limit_unsure_stores(Kernel *kernel) {
         return true;
     const Poly *last_round = poly_offset(table, kernel->count, -1);
     return (can_hold && require_at_most(kernel, last_round, most) &&
-            (!is_limit_loaded || require_sides_to_meet(kernel, test->inst, last_round))) ||
+            (!is_limit_loaded || require_true_count(kernel))) ||
            remark_refuse(kernel->remark, "its stores may change its count or its stride");
 }
 

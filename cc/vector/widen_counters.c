@@ -12,7 +12,7 @@
 #include "cc/opt/simplify.h"
 
 enum { MAX_EXTENSIONS = 8, MAX_VERSIONED = 16 };
-enum { LONGEST_STEP = 1 << 12, MOST_ROUNDS = 1 << 16, LARGEST_BOUND = 1 << 24 };
+enum { LONGEST_STEP = 1 << 12, MOST_ROUNDS = 1 << 16 };
 
 // `narrowed` is the extension of the low bits of `whole`.
 typedef struct {
@@ -110,21 +110,17 @@ static bool add_failure(Counters *c, const Poly *poly, uint64_t most) {
     return true;
 }
 
-// A count may rest on there being no wrap, which is the very thing in doubt. It is exact all the
-// same if the test orders two numbers that start far from the ends of their range.
-static bool add_count_failures(Counters *c) {
-    const Inst *test = value_match(inst_arg(c->loop->latch->last, 0), OP_ICMP);
-    if (cond_is_equality(test->cond) || inst_arg(test, 0)->type != TYPE_I32)
+// A count may rest on there being no wrap, which is the very thing in doubt. This adds the test
+// that the loop would go on after it.
+static bool add_count_failure(Counters *c, const TripCount *count) {
+    Block *preheader = c->loop->preheader;
+    LoopTest last = scev_last_test(c->scev, c->loop, count);
+    if (!last.sides[0])
         return false;
-    for (unsigned i = 0; i < 2; i++) {
-        Recurrence side;
-        if (!scev_recurrence(c->scev, inst_arg(test, i), c->loop, &side) ||
-            !add_failure(c,
-                         poly_offset(&c->scev->table, side.start,
-                                     cond_is_signed(test->cond) ? LARGEST_BOUND : 0),
-                         2 * LARGEST_BOUND))
-            return false;
-    }
+    Value *left = scev_expand(c->scev, last.sides[0], TYPE_I32, preheader);
+    Value *right = scev_expand(c->scev, last.sides[1], TYPE_I32, preheader);
+    Builder b = {c->scev->func, preheader, preheader->last, c->loop->header->hints.loc};
+    vec_push(c->scev->table.arena, &c->failures, build_compare(&b, last.cond, left, right));
     return true;
 }
 
@@ -133,7 +129,8 @@ static bool find_failures(Counters *c) {
     PolyTable *table = &c->scev->table;
     const TripCount *count = scev_latch_count(c->scev, c->loop);
     const Poly *last_round = count ? poly_offset(table, count->rounds, -1) : NULL;
-    if (!add_failure(c, last_round, MOST_ROUNDS) || (!c->was_counted && !add_count_failures(c)))
+    if (!add_failure(c, last_round, MOST_ROUNDS) ||
+        (!c->was_counted && count->is_presumed && !add_count_failure(c, count)))
         return false;
     for (unsigned i = 0; i < c->extension_count; i++) {
         const Narrowing *e = &c->extensions[i];
