@@ -182,6 +182,7 @@ typedef struct {
     bool independent;    // `#pragma GCC ivdep`
     bool no_vectorise;   // by a pragma, or because this is the vector loop's fall-back
     bool is_fallback;    // rarely runs, so should be small
+    bool holds_scopes;   // `separate` has tagged a loop within it, for one round at a time
     bool remark_is_due;  // `--explain` has left it for unroll-and-jam to report on
     bool count_fits;     // it is known to run fewer than 2^32 rounds
     // The source masks it with `vctp`. Then `--explain` says what keeps it from being

@@ -342,6 +342,7 @@ static bool is_simple_nest(const Loop *loop) {
 }
 
 static void jam_run(Context *ctx, Func *func) {
+    separate_drop_loose_scopes(func);
     const LoopVec *loops = &loop_forest(func)->loops;
     Aliases aliases = {.func = func, .arena = ctx->scratch};
     VEC(Jam) jams = {0};

@@ -115,6 +115,8 @@ static void separate(Context *ctx, const Region *region) {
     const Loop *loop = region->loop;
     Func *func = loop->header->func;
     loop_add_fallback(ctx, loop, region->overlaps, region->test_count);
+    for (const Loop *outer = loop->parent; outer; outer = outer->parent)
+        outer->header->hints.holds_scopes = true;
     uint32_t scope = ++func->unit->scope_count;
     for (unsigned i = 0; i < region->count; i++) {
         unsigned first = 0;
@@ -122,6 +124,29 @@ static void separate(Context *ctx, const Region *region) {
             first++;
         region->accesses[i]->access.scope = scope & 0xffffffU;
         region->accesses[i]->access.base = (first + 1) & 0xffU;
+    }
+}
+
+static bool holds_fallback(const Loop *loop) {
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        if (loop->blocks.items[i]->hints.is_fallback)
+            return true;
+    return false;
+}
+
+// A test speaks for one run of its region. The fallback keeps an outer loop's rounds from being
+// combined, but it goes if the test is found always to pass.
+void separate_drop_loose_scopes(Func *func) {
+    const LoopVec *loops = &loop_forest(func)->loops;
+    for (uint32_t i = 0; i < loops->count; i++) {
+        const Loop *loop = loops->items[i];
+        if (!loop->header->hints.holds_scopes || holds_fallback(loop))
+            continue;
+        loop->header->hints.holds_scopes = false;
+        for (uint32_t j = 0; j < loop->blocks.count; j++)
+            FOR_INSTS(inst, loop->blocks.items[j])
+                if (op_has(inst->op, OP_HAS_ACCESS))
+                    inst->access.scope = inst->access.base = 0;
     }
 }
 

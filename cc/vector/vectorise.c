@@ -231,6 +231,7 @@ bool vectorise_would_take(Context *ctx, const Loop *loop) {
 }
 
 static void vectorise_run(Context *ctx, Func *func) {
+    separate_drop_loose_scopes(func);
     const LoopVec *loops = &loop_forest(func)->loops;
     Aliases aliases = {.func = func, .arena = ctx->scratch};
     Candidate *candidates = NEW_ARRAY(ctx->scratch, Candidate, loops->count);

@@ -10,5 +10,8 @@ extern const Pass reroll_pass, widen_counters_pass, separate_pass, carry_choices
 // These two leave dead code behind, so `simplify` should follow.
 extern const Pass vectorise_pass, jam_pass;
 
+// Drops the scopes that `separate` gave, where they could be taken to hold between an outer loop's
+// rounds. Call it before rounds are combined.
+void separate_drop_loose_scopes(Func *func);
 // Plans an innermost loop whose exits are closed, and drops the plan. It may leave dead code.
 bool vectorise_would_take(Context *ctx, const Loop *loop);
