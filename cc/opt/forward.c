@@ -131,7 +131,18 @@ static Found scan(Forwarder *f, Inst *inst, const Block *block, Type type, Inst 
     return defines_base || block->preds.count == 0 ? FOUND_CLOBBER : FOUND_NOTHING;
 }
 
-static Value *value_from(Forwarder *f, Builder *b, const Inst *source, Type type) {
+// A load that was moved out from under its condition may have tags that are false where its value
+// went unused. Once it stands in for the load sought, it may claim only what both do.
+static void share_load(Forwarder *f, Inst *source) {
+    MemAccess sought = f->ref.access;
+    sought.align = source->access.align;
+    access_merge(&source->access, sought);
+    f->refs.items[source->id]->ref.access = source->access;
+}
+
+static Value *value_from(Forwarder *f, Builder *b, Inst *source, Type type) {
+    if (source->op == OP_LOAD)
+        share_load(f, source);
     if (source->op == OP_MEMSET)
         return const_filled(f->func, type, inst_accessed_value(source));
     uint32_t offset = (uint32_t)f->ref.offset - (uint32_t)ref_of(f, source)->offset;
