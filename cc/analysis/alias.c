@@ -283,8 +283,10 @@ AliasResult alias_query(Aliases *aliases, const MemRef *a, const MemRef *b) {
                                                                                        : ALIAS_MAY;
 }
 
+// A `const` alias may name an object that others write.
 bool mem_ref_is_constant(const MemRef *ref) {
-    return ref->object->kind == VALUE_SYMBOL && (ref->object->symbol->flags & SYMBOL_READ_ONLY) &&
+    return ref->object->kind == VALUE_SYMBOL &&
+           (ref->object->symbol->flags & true_symbol(ref->object)->flags & SYMBOL_READ_ONLY) &&
            !ref->access.is_volatile;
 }
 
