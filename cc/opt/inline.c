@@ -165,6 +165,9 @@ static bool should_inline(Inliner *in, const Func *func, Site site) {
     if (callee->flags & SYMBOL_ALWAYS_INLINE)
         return limit_allows(in->ctx->diag, caller->loc, LIMIT_INSTRUCTIONS,
                             (uint64_t)func->inst_count + callee->body->inst_count);
+    // A naked function has no frame, and saves none of the registers that outlast a call.
+    if ((caller->flags & SYMBOL_NAKED) && (node->summary.has_call || node->summary.frame_bytes > 0))
+        return false;
     uint32_t frame_limit = in->nodes[caller->id].is_recursive ? LARGE_FRAME / 8 : LARGE_FRAME;
     if (in->forced_only || node->summary.is_awkward || !symbol_is_final(callee) ||
         func->calls_returns_twice || !may_share_code(caller, callee) ||

@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t size, frame_bytes;
-    bool has_loop;
+    bool has_loop, has_call;
     bool cannot_be_copied; // it uses its own frame or labels in ways that a copy could not
     bool is_awkward;       // it is copied only when the source insists
 } BodySummary;

@@ -13,6 +13,7 @@ BodySummary inline_summarise(const Func *func) {
             block->last->op == OP_JUMP_INDIRECT || (block->address_taken && block->preds.count > 0);
         for (const Inst *inst = block->first; inst; inst = inst->next) {
             summary.size += cost_of_inst(inst);
+            summary.has_call |= inst->op == OP_CALL;
             summary.cannot_be_copied |= inst->op == OP_VA_START ||
                                         (inst->op == OP_CALL && inst_callee(inst) == func->symbol);
             summary.is_awkward |= inst->op == OP_ALLOCA || inst->op == OP_RETURN_ADDRESS ||
