@@ -88,6 +88,10 @@ static bool is_never_poison(const Value *x) {
     return makes_no_poison(x, 4);
 }
 
+bool may_stand_for_undef(const Value *value) {
+    return !type_is_int(value->type) || value_is_constant(value) || is_never_poison(value);
+}
+
 static unsigned fraction_bits(unsigned width) {
     return width == 64 ? 52 : width == 32 ? 23 : 10;
 }

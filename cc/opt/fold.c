@@ -25,7 +25,7 @@ static Value *fold_undefined(Inst *inst) {
         Value *arg = inst_arg(inst, i);
         if (arg->kind != VALUE_UNDEF)
             continue;
-        if (inst->op == OP_SELECT && i > 0)
+        if (inst->op == OP_SELECT && i > 0 && may_stand_for_undef(inst_arg(inst, 3 - i)))
             return inst_arg(inst, 3 - i);
         if (inst->op == OP_TRUNC || inst->op == OP_BITCAST || inst->op == OP_INTTOPTR)
             return const_undef(func, inst_result(inst)->type);

@@ -184,8 +184,14 @@ static void assign(Promoter *p, Variable *variable, Value *value) {
     variable->current = value;
 }
 
+// Even a variable that was never set must be extended: its neighbours in a structure may be packed
+// into the bits above it.
 static Value *current_value(const Promoter *p, const Variable *variable) {
-    return variable->current ? variable->current : const_undef(p->func, variable->held_type);
+    if (variable->current)
+        return variable->current;
+    bool is_extended = variable->held_type != variable->type && variable->extension != OP_NONE;
+    return is_extended ? const_bits(p->func, variable->held_type, 0)
+                       : const_undef(p->func, variable->held_type);
 }
 
 static Value *held_form(Builder *b, const Variable *variable, Value *data) {

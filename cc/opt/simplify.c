@@ -161,8 +161,9 @@ static Value *sole_value(const Sweep *s, const Value *param) {
     }
     const Block *home = only ? value_block(only) : NULL;
     // A value from further on means a cycle that nothing enters any more.
-    if (home && (dom_rank(s->tree, home) >= dom_rank(s->tree, block) ||
-                 (undefined && !dom_dominates(s->tree, home, block))))
+    if (home && dom_rank(s->tree, home) >= dom_rank(s->tree, block))
+        return NULL;
+    if (home && undefined && !(dom_dominates(s->tree, home, block) && may_stand_for_undef(only)))
         return NULL;
     return only ? only : undefined;
 }
