@@ -1,6 +1,7 @@
 // A place is loaded before the loop, and stored at its exits if nothing inside could tell.
 #include "cc/analysis/effects.h"
 #include "cc/ir/build.h"
+#include "cc/ir/debug_point.h"
 #include "cc/opt/hoist.h"
 #include "cc/opt/slots.h"
 #include "cc/opt/speculate.h"
@@ -74,6 +75,8 @@ static bool promote_place(Hoister *h, const Inst *store) {
     Value *slot = slot_new(h->func, type_bytes(place.type), 1, NULL)->address;
     const MemAccess in_slot = {.align = 1};
     Builder b = builder_at_end(h->loop->preheader);
+    SourceLoc loc = debug_displaced(h->func, store->loc);
+    b.loc = loc;
     build_store(&b, slot, build_load(&b, place.type, address, place.access), in_slot);
     for (uint32_t i = 0; i < place.members.count; i++) {
         Inst *member = place.members.items[i];
@@ -86,6 +89,7 @@ static bool promote_place(Hoister *h, const Inst *store) {
     for (uint32_t i = 0; sinks && i < h->loop->exits.count; i++) {
         const Edge *exit = h->loop->exits.items[i];
         b = builder_before(exit->to->first);
+        b.loc = loc;
         if (exit->pred_index == 0)
             build_store(&b, address, build_load(&b, place.type, slot, in_slot), place.access);
     }

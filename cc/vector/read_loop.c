@@ -231,6 +231,15 @@ static void absorb_earlier_store(Reader *r, Site *store) {
     }
 }
 
+// One that is made under a condition never moves out, since that could add a store to some path.
+static bool refuse_fixed_store(Remark *remark, const Inst *store, Truths when) {
+    const char *name = remark_name(remark, store, "memory");
+    if (when == always)
+        return remark_refuse(remark, "every round stores to the same place in %s", name);
+    remark_advise(remark, "a local variable that is stored after the loop");
+    return remark_refuse(remark, "some rounds store to the same place in %s", name);
+}
+
 static bool read_access(Reader *r, Inst *inst, Truths when) {
     Kernel *kernel = r->kernel;
     Remark *remark = kernel->remark;
@@ -252,8 +261,7 @@ static bool read_access(Reader *r, Inst *inst, Truths when) {
         return remark_refuse(remark, "%s has 64-bit elements, which vectors lack",
                              remark_name(remark, inst, "an array"));
     if (is_store && !access->index && poly_equals(access->step, 0))
-        return remark_refuse(remark, "every round stores to the same place in %s",
-                             remark_name(remark, inst, "memory"));
+        return refuse_fixed_store(remark, inst, when);
     if (is_store) {
         Node *value = kernel_node(kernel, data);
         if (!value || access->inner_step)

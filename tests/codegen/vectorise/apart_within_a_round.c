@@ -1,6 +1,8 @@
 // Objects that are surely apart in each run of an inner loop may yet overlap from run to run.
 // RUN: mcc run -O0 %s > %t
 // RUN: mcc run -O2 %s | diff %t -
+// A sum that moves out of memory keeps its name.
+// RUN: mcc --explain -c -o %t.o %s 2>&1 | grep "'restrict' on 'y'"
 #include <stdint.h>
 #include <stdio.h>
 

@@ -73,3 +73,10 @@ void divide_widely(int *x, long long by, int n) {
     for (int i = 0; i < n; i++)
         x[i] = (int)(x[i] / by);
 }
+
+void track_peak(short *peak, const short *restrict x, int n) {
+    // CHECK: remark: not vectorised: some rounds store to the same place in 'peak'; a local variable
+    for (int i = 0; i < n; i++)
+        if (x[i] > *peak)
+            *peak = x[i];
+}
