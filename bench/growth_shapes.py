@@ -473,6 +473,18 @@ def loops_vector(n, r):
 
 
 @shape()
+def loops_two_bounds(n, r):
+    return function("void f(int *p, const int *bounds, int n)", (
+        f"for (int i = 0, m = bounds[{k}]; i < n && i < m; i++) p[i] ^= {k + 1};" for k in range(n)))
+
+
+@shape()
+def loops_narrow_counters(n, r):
+    return function("void f(char *p, unsigned short n)", (
+        f"for (unsigned short i = 0; i < n; i += 3) p[i] {'^/'[k % 2]}= p[i + 1] + {k + 1};" for k in range(n)))
+
+
+@shape()
 def loops_own_arrays(n, r):
     yield f"short {names('a', n + 1, '{name}[100]')};"
     yield from function("void f(void)", (
