@@ -80,7 +80,7 @@ static bool is_zero(const Expr *expr) {
 
 static bool keeps_truth(const Expr *conversion) {
     const CType *from = conversion->a->type, *to = conversion->type;
-    return to->kind == CTYPE_BOOL ||
+    return ctype_is_bool(to) ||
            (ctype_is_integer(from) && ctype_is_integer(to) && ctype_size(from) <= ctype_size(to));
 }
 

@@ -87,7 +87,7 @@ static Operand lower_conversion(Lowering *l, const Expr *expr) {
         lower_discarded(l, expr->a);
         return (Operand){0};
     }
-    if (to->kind == CTYPE_BOOL)
+    if (ctype_is_bool(to))
         return scalar_operand(resize_integer(l, lower_truth(l, expr->a), TYPE_I8, false));
     Operand operand = lower_expr(l, expr->a);
     l->b.loc = expr->loc;

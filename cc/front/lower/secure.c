@@ -61,7 +61,7 @@ void secure_clear_padding(Lowering *l, Passing passing, const CType *type, Value
 }
 
 Operand secure_distrust(Lowering *l, Operand operand, const CType *type) {
-    if (type->kind == CTYPE_BOOL)
+    if (ctype_is_bool(type))
         operand.value = build_with_int(&l->b, OP_AND, operand.value, 1);
     return operand;
 }

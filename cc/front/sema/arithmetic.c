@@ -78,6 +78,8 @@ static FoldStatus float_to_integer(const CType *from, const CType *to, uint64_t 
 static FoldStatus convert_real(const CType *from, const CType *to, uint64_t *bits) {
     if (ctype_is_float(from) && !ctype_is_float(to))
         return float_to_integer(from, to, bits);
+    if (from->kind == CTYPE_POINTER) // extended by its sign, as at run time
+        *bits = (uint64_t)sign_extend(*bits, width_of(from));
     if (!ctype_is_float(to)) {
         *bits = arithmetic_wrap(to, *bits);
     } else if (!ctype_is_float(from)) {

@@ -75,7 +75,7 @@ static Expr *operand(Atomic *atomic, uint32_t index) {
         return expr_value(atomic->sema, word_place(atomic, index));
     if (!ctype_is_real(value->type) && value->type->kind != CTYPE_POINTER)
         return fail(atomic, index, "an integer or a pointer");
-    if (atomic->type->kind == CTYPE_BOOL)
+    if (ctype_is_integer(atomic->type))
         value = expr_convert(atomic->sema, value, atomic->type);
     return expr_convert(atomic->sema, value, atomic->word);
 }

@@ -147,7 +147,7 @@ static bool evaluate_conversion(Mode mode, const Expr *expr, CConstant *out) {
         return false;
     if (!constant_is_address(out))
         return arithmetic_convert(expr->a->type, type, out) != FOLD_NONE;
-    if (type->kind == CTYPE_BOOL && !may_be_null(out)) {
+    if (ctype_is_bool(type) && !may_be_null(out)) {
         *out = (CConstant){.bits = 1};
         return true;
     }

@@ -214,3 +214,9 @@ static inline const CType *ctype_underlying(const CType *type) {
 static inline bool ctype_is_signed(const CType *type) {
     return ctype_underlying(type)->is_signed;
 }
+
+// An enum counts if that is its underlying type.
+static inline bool ctype_is_bool(const CType *type) {
+    const CType *integer = ctype_underlying(type);
+    return integer && integer->kind == CTYPE_BOOL;
+}
