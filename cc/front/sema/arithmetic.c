@@ -92,7 +92,7 @@ static FoldStatus convert_real(const CType *from, const CType *to, uint64_t *bit
 }
 
 FoldStatus arithmetic_convert(const CType *from, const CType *to, CConstant *value) {
-    if (ctype_underlying(to)->kind == CTYPE_BOOL) {
+    if (ctype_is_bool(to)) {
         *value = (CConstant){.bits = arithmetic_is_true(from, value)};
         return FOLD_EXACT;
     }
@@ -202,19 +202,61 @@ static uint64_t combine_products(const CType *type, uint64_t a, uint64_t b, Expr
     return a;
 }
 
-// The schoolbook formulas. Where they give no finite result, Annex G wants more care than this.
+static uint64_t integer_result(ExprKind op, const CType *type, uint64_t a, uint64_t b) {
+    apply_integer(op, type, &a, b);
+    return a;
+}
+
+static uint64_t integer_magnitude(const CType *type, uint64_t bits) {
+    return is_negative(type, bits) ? 0 - bits : bits;
+}
+
+// Smith's method, which rounds as the code for a quotient of variables does.
+static FoldStatus divide_complex_integers(const CType *part, CConstant *a, const CConstant *b) {
+    bool swaps = integer_magnitude(part, b->bits) < integer_magnitude(part, b->imaginary);
+    uint64_t large = swaps ? b->imaginary : b->bits, small = swaps ? b->bits : b->imaginary;
+    uint64_t first = swaps ? a->imaginary : a->bits, second = swaps ? a->bits : a->imaginary;
+    uint64_t ratio = integer_result(EXPR_DIV, part, small, large);
+    uint64_t divisor = arithmetic_wrap(part, small * ratio + large);
+    uint64_t imaginary = second - first * ratio;
+    a->bits = arithmetic_wrap(part, second * ratio + first);
+    a->imaginary = arithmetic_wrap(part, swaps ? 0 - imaginary : imaginary);
+    apply_integer(EXPR_DIV, part, &a->imaginary, divisor);
+    return apply_integer(EXPR_DIV, part, &a->bits, divisor);
+}
+
+static bool has_finite_parts(const CType *part, const CConstant *value) {
+    return MAX(magnitude_bits(part, value->bits), magnitude_bits(part, value->imaginary)) <
+           infinity_bits(part);
+}
+
+static FoldStatus apply_to_finite(ExprKind op, const CType *part, CConstant *a,
+                                  const CConstant *b) {
+    double x[] = {arithmetic_real(part, a->bits), arithmetic_real(part, a->imaginary)};
+    double y[] = {arithmetic_real(part, b->bits), arithmetic_real(part, b->imaginary)};
+    if (op == EXPR_DIV && y[0] == 0 && y[1] == 0)
+        return FOLD_NONE;
+    uint64_t result[2];
+    elementary_complex(op, x, y, width_of(part), result);
+    *a = (CConstant){.bits = result[0], .imaginary = result[1]};
+    return FOLD_EXACT;
+}
+
+// Infinities and NaNs get the schoolbook formulas. Where those give two NaNs, Annex G wants more.
 static FoldStatus multiply_or_divide(ExprKind op, const CType *part, CConstant *a,
                                      const CConstant *b) {
-    uint64_t p = a->bits, q = a->imaginary, r = b->bits, s = b->imaginary;
     bool is_float = ctype_is_float(part);
+    if (is_float && has_finite_parts(part, a) && has_finite_parts(part, b))
+        return apply_to_finite(op, part, a, b);
+    if (!is_float && op == EXPR_DIV)
+        return divide_complex_integers(part, a, b);
+    uint64_t p = a->bits, q = a->imaginary, r = b->bits, s = b->imaginary;
     if (op == EXPR_MUL) {
         a->bits = combine_products(part, p, r, EXPR_SUB, q, s);
         a->imaginary = combine_products(part, p, s, EXPR_ADD, q, r);
     } else {
         uint64_t norm = combine_products(part, r, r, EXPR_ADD, s, s);
-        bool is_abnormal =
-            is_float && (norm >= infinity_bits(part) || !(norm & infinity_bits(part)));
-        if (norm == 0 || is_abnormal)
+        if (norm >= infinity_bits(part) || !(norm & infinity_bits(part)))
             return FOLD_NONE;
         a->bits = combine_products(part, p, r, EXPR_ADD, q, s);
         a->imaginary = combine_products(part, q, r, EXPR_SUB, p, s);

@@ -252,3 +252,65 @@ bool elementary_evaluate(Builtin function, double x, double y, double *result) {
         return true;
     }
 }
+
+// ---- Complex numbers ----
+
+// fraction * 2^exponent, which has no limit to its range.
+typedef struct {
+    Wide fraction;
+    int exponent;
+} Scaled;
+
+// With a fraction of moderate size.
+static Scaled to_scaled(double x) {
+    enum { STEP = 100 };
+    int exponent = 0;
+    for (; absolute(x) > power_of_two(STEP); exponent += STEP)
+        x *= power_of_two(-STEP);
+    for (; x != 0 && absolute(x) < 1; exponent -= STEP)
+        x *= power_of_two(STEP);
+    return (Scaled){wide(x), exponent};
+}
+
+static Scaled scaled_product(double a, double b) {
+    Scaled x = to_scaled(a), y = to_scaled(b);
+    return (Scaled){exact_product(x.fraction.high, y.fraction.high), x.exponent + y.exponent};
+}
+
+// a * b + c * d.
+static Scaled sum_of_products(double a, double b, double c, double d) {
+    enum { NEGLIGIBLE = 400 };
+    Scaled x = scaled_product(a, b), y = scaled_product(c, d);
+    if (x.fraction.high == 0 && y.fraction.high == 0)
+        return (Scaled){wide(x.fraction.high + y.fraction.high), 0};
+    if (x.fraction.high == 0 || y.fraction.high == 0)
+        return x.fraction.high == 0 ? y : x;
+    Scaled large = x.exponent < y.exponent ? y : x, small = x.exponent < y.exponent ? x : y;
+    Wide factor = wide(power_of_two(MAX(small.exponent - large.exponent, -NEGLIGIBLE)));
+    return (Scaled){add(large.fraction, multiply(small.fraction, factor)), large.exponent};
+}
+
+static uint64_t round_scaled(Scaled x, unsigned width) {
+    enum { SPARE_BITS = 63 - FRACTION_BITS };
+    double high = x.fraction.high, low = x.fraction.low;
+    if (high == 0)
+        return float_to_bits(high, width);
+    uint64_t significand = float_to_bits(high, 64) << SPARE_BITS | (uint64_t)1 << 63;
+    if (low != 0) // it decides a tie
+        significand += (low < 0) == (high < 0) ? 1 : UINT64_MAX;
+    return float_round(significand, x.exponent + exponent_of(absolute(high)) - 63, high < 0, width);
+}
+
+void elementary_complex(ExprKind op, const double x[2], const double y[2], unsigned width,
+                        uint64_t result[2]) {
+    double imaginary = op == EXPR_MUL ? y[1] : -y[1];
+    Scaled parts[] = {sum_of_products(x[0], y[0], -x[1], imaginary),
+                      sum_of_products(x[0], imaginary, x[1], y[0])};
+    Scaled norm = sum_of_products(y[0], y[0], y[1], y[1]);
+    for (unsigned i = 0; i < COUNT_OF(parts); i++) {
+        if (op == EXPR_DIV && parts[i].fraction.high != 0)
+            parts[i] = (Scaled){divide(parts[i].fraction, norm.fraction),
+                                parts[i].exponent - norm.exponent};
+        result[i] = round_scaled(parts[i], width);
+    }
+}
