@@ -32,6 +32,23 @@ void lower_into(Lowering *l, Place place, const Expr *expr) {
         store_place(l, place, expr->type, operand);
 }
 
+// The value of a struct's assignment stays where it came from, though it is no longer that
+// object's.
+static bool is_assigned_value(const Expr *expr) {
+    if (expr->kind == EXPR_COMMA)
+        return is_assigned_value(expr->b);
+    if (expr->kind == EXPR_CONDITIONAL)
+        return is_assigned_value(expr->b) || is_assigned_value(expr->c);
+    return expr->kind == EXPR_ASSIGN;
+}
+
+Operand lower_lasting(Lowering *l, const Expr *expr) {
+    Operand operand = lower_expr(l, expr);
+    if (!ctype_is_record(expr->type) || !is_assigned_value(expr))
+        return operand;
+    return copy_to_temporary(l, operand_place(l, operand, expr->type), expr->type);
+}
+
 // Whether a struct can be built where it is to go. A callee may write its result before it has read
 // all else, so it must have no other way to the object, nor leave it half done by `longjmp`.
 static bool can_assign_in_place(const Lowering *l, const Expr *target, const Expr *source) {
@@ -53,7 +70,7 @@ static Operand lower_assignment(Lowering *l, const Expr *expr) {
         lower_into(l, place, expr->b);
         return (Operand){place.address, NULL, place.align};
     }
-    Operand operand = lower_expr(l, expr->b);
+    Operand operand = expr->a->has_effects ? lower_lasting(l, expr->b) : lower_expr(l, expr->b);
     Place place = lower_place(l, expr->a);
     l->b.loc = expr->loc;
     if (!is_atomic(expr->a))

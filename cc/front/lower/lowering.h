@@ -183,6 +183,8 @@ Operand lower_expr(Lowering *l, const Expr *expr);
 void lower_discarded(Lowering *l, const Expr *expr);
 // Evaluates `expr` into an object that it does not read.
 void lower_into(Lowering *l, Place place, const Expr *expr);
+// `lower_expr`, for a struct that may be read only after other operands have had their effects.
+Operand lower_lasting(Lowering *l, const Expr *expr);
 // The new value of an EXPR_UPDATE whose place held `old`.
 Operand lower_updated_value(Lowering *l, const Expr *update, Operand old);
 

@@ -58,7 +58,7 @@ Place lower_pointee(Lowering *l, const Expr *pointer) {
 static Place enclosing_place(Lowering *l, const Expr *expr) {
     const Expr *whole = expr->a;
     Place place = expr_is_place(whole) ? lower_place(l, whole)
-                                       : operand_place(l, lower_expr(l, whole), whole->type);
+                                       : operand_place(l, lower_lasting(l, whole), whole->type);
     l->b.loc = expr->loc;
     return place;
 }
