@@ -138,6 +138,7 @@ typedef struct {
     uint32_t count;
     Builtin builtin;
     CMemoryOrder order;
+    bool is_full_barrier; // of a __sync builtin, whose updates order plain accesses too
     const struct Intrinsic *intrinsic; // for BUILTIN_INTRINSIC
 } CCall;
 

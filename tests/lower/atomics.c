@@ -23,3 +23,17 @@ void f(struct Odd value) {
     pair *= 3;
     odd = value;
 }
+
+// A __sync update is a full barrier, and a release of a lock is not.
+// CHECK-LABEL: @full_barriers
+// CHECK: store_exclusive @plain
+// CHECK: fence
+// CHECK: store_exclusive @plain
+// CHECK: fence
+// CHECK: store @plain
+// CHECK-NOT: fence
+void full_barriers(void) {
+    __sync_fetch_and_add(&plain, 1);
+    __sync_bool_compare_and_swap(&plain, 1, 2);
+    __sync_lock_release(&plain);
+}

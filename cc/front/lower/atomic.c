@@ -188,9 +188,15 @@ Value *lower_atomic_builtin(Lowering *l, const Expr *expr) {
     switch (call->builtin) {
     case BUILTIN_ATOMIC_LOAD: return load_bits(l, atomic);
     case BUILTIN_ATOMIC_STORE: store_bits(l, atomic, value); return NULL;
-    case BUILTIN_ATOMIC_COMPARE_EXCHANGE: return compare_exchange(l, atomic, expected, value);
-    default: return fetch_and_modify(l, call->builtin, atomic, value);
+    default: break;
     }
+    Value *result = call->builtin == BUILTIN_ATOMIC_COMPARE_EXCHANGE
+                        ? compare_exchange(l, atomic, expected, value)
+                        : fetch_and_modify(l, call->builtin, atomic, value);
+    // A store that releases holds back what came before it, but not what follows.
+    if (call->is_full_barrier)
+        build_op(&l->b, OP_FENCE, TYPE_VOID, NULL, 0);
+    return result;
 }
 
 // ---- Objects of _Atomic type ----

@@ -48,6 +48,7 @@ static Expr *operation(Atomic *atomic, Builtin id, const CType *type, Expr *b, E
     Arguments arguments = {args, count, atomic->arguments.loc, atomic->arguments.close};
     Expr *expr = expr_call_node(atomic->sema, NULL, id, type, arguments);
     expr->call->order = atomic->order;
+    expr->call->is_full_barrier = atomic->row->order_at == NO_ORDER;
     return expr;
 }
 
