@@ -44,12 +44,35 @@ static Place global_place(Lowering *l, const Decl *decl) {
     return plain_place(address, symbol->kind == SYMBOL_DATA ? MAX(align, symbol->align) : align);
 }
 
+static bool moves_pointer(const Expr *expr) {
+    return expr->kind == EXPR_PTR_ADD || expr->kind == EXPR_PTR_SUB ||
+           (expr->kind == EXPR_CONVERT && expr->a->type->kind == CTYPE_POINTER);
+}
+
+// A pointer that is plainly made from a packed member is no better aligned than that member. A
+// volatile access keeps its type's alignment, since a cast is how a program asks for one whole
+// access.
+static uint32_t pointee_alignment(const Expr *pointer) {
+    uint32_t align = MAX(ctype_align(pointer->type->base), 1);
+    if (ctype_quals(pointer->type->base) & QUAL_VOLATILE)
+        return align;
+    for (const Expr *at = pointer;; at = at->a) {
+        if (at->kind == EXPR_MEMBER) {
+            if (at->member->align < ctype_align(at->member->type))
+                align = MIN(align, at->member->align);
+        } else if (!moves_pointer(at) && at->kind != EXPR_ADDRESS && at->kind != EXPR_DEREF &&
+                   at->kind != EXPR_INDEX) {
+            return align;
+        }
+    }
+}
+
 // `*&x` keeps what is known of x, which may be a packed member.
 Place lower_pointee(Lowering *l, const Expr *pointer) {
     const CType *type = pointer->type->base;
     Place place = pointer->kind == EXPR_ADDRESS
                       ? lower_place(l, pointer->a)
-                      : plain_place(lower_scalar(l, pointer), MAX(ctype_align(type), 1));
+                      : plain_place(lower_scalar(l, pointer), pointee_alignment(pointer));
     place.is_volatile |= (ctype_quals(type) & QUAL_VOLATILE) != 0;
     return place;
 }
