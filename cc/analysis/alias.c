@@ -263,6 +263,11 @@ void access_merge(MemAccess *access, MemAccess other) {
         access->scope = access->base = 0;
 }
 
+void access_share(MemAccess *access, MemAccess other) {
+    other.align = access->align;
+    access_merge(access, other);
+}
+
 bool mem_ref_covers(const MemRef *outer, const MemRef *inner) {
     return mem_refs_share_base(outer, inner) && inner->size != SIZE_UNKNOWN &&
            inner->size <= outer->size &&

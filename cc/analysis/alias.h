@@ -49,6 +49,9 @@ static inline MemRef mem_ref_untyped(MemRef ref) {
 }
 // Weakens `access` so that it is true of `other` too.
 void access_merge(MemAccess *access, MemAccess other);
+// For a load that comes to stand in for another. If it was moved out from under its condition, its
+// tags may be false where its value went unused, so it may now claim only what both do.
+void access_share(MemAccess *access, MemAccess other);
 
 // Whether their offsets count from the same address.
 bool mem_refs_share_base(const MemRef *a, const MemRef *b);

@@ -3,6 +3,7 @@
 // up first among the values known to hold it.
 #include "cc/analysis/scev.h"
 
+#include "cc/analysis/poison.h"
 #include "cc/ir/build.h"
 
 typedef struct Holder {
@@ -205,8 +206,11 @@ Value *scev_expand(Scev *scev, const Poly *poly, Type type, Block *where) {
         return atom->value;
     Block *place = outermost_place(scev, poly, where);
     Value *value = find_holder(scev, poly, type, place);
-    if (value)
+    if (value) {
+        // It may have been worked out ahead of a condition that the new use does not share.
+        value_drop_promises(value);
         return value;
+    }
     if (atom && (atom->kind != ATOM_ROUND || poly->bits >= 32)) {
         value = expand_atom(scev, atom, type, place);
     } else if (poly->bits < 32) {

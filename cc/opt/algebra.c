@@ -1,4 +1,5 @@
 // The helpers that simplify.rules calls, and the matcher generated from it.
+#include "cc/analysis/poison.h"
 #include "cc/ir/eval.h"
 #include "cc/opt/fold.h"
 #include "cc/support/floats.h"
@@ -65,31 +66,6 @@ static uint64_t widened(const Value *condition, const Value *number, const Value
     if (compares(condition, x) && inst_arg(condition->inst, 1)->bits - number->bits + 1 <= 2)
         return number->bits;
     return (uint64_t)value_signed(number);
-}
-
-// Looks for an operation that makes poison of good operands. What comes from memory or along an
-// edge counts as good, since in a correct program poison arises only from speculation.
-static bool makes_no_poison(const Value *x, unsigned depth) {
-    const Inst *inst = value_inst(x);
-    if (!inst || inst->op == OP_FREEZE || !op_has(inst->op, OP_IS_LANEWISE))
-        return x->kind != VALUE_UNDEF && (!inst || !(inst->flags & FLAGS_POISON));
-    bool shifts = inst->op == OP_SHL || inst->op == OP_LSHR || inst->op == OP_ASHR;
-    if (depth == 0 || (inst->flags & (FLAGS_POISON | FLAG_FINITE)) || inst->op == OP_FPTOSI ||
-        inst->op == OP_FPTOUI ||
-        (shifts && !(value_is_number(inst_arg(inst, 1)) && inst_arg(inst, 1)->bits < rule_bits(x))))
-        return false;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (!makes_no_poison(inst_arg(inst, i), depth - 1))
-            return false;
-    return true;
-}
-
-static bool is_never_poison(const Value *x) {
-    return makes_no_poison(x, 4);
-}
-
-bool may_stand_for_undef(const Value *value) {
-    return !type_is_int(value->type) || value_is_constant(value) || is_never_poison(value);
 }
 
 static unsigned fraction_bits(unsigned width) {

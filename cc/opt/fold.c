@@ -1,6 +1,7 @@
 // Constant folding, and the simplifications that don't suit the rule language.
 #include "cc/opt/fold.h"
 
+#include "cc/analysis/poison.h"
 #include "cc/ir/eval.h"
 #include "cc/opt/interval_test.h"
 

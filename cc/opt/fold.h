@@ -11,10 +11,6 @@ Value *fold_inst(Rewriter *r, Inst *inst);
 // The part of that which deals with vectors. `is_late` is for after `legalise`.
 Value *fold_vector(Inst *inst, bool is_late);
 
-// Whether `value` can take the place of an `undef` that it is merged with. Poison can't: a
-// bit-field that is then set in it would be lost.
-bool may_stand_for_undef(const Value *value);
-
 // What a load from a constant address must give, or NULL.
 Value *fold_load(Func *func, Type type, const Value *address);
 // A call of the C library or a block operation that needs less work. Says whether it replaced it.

@@ -1,5 +1,6 @@
 // Folds the glue between vector intrinsics: predicates that pass through integers, casts that undo
 // each other, lanes that are put in and taken out, and sums that are then added to something.
+#include "cc/analysis/poison.h"
 #include "cc/ir/lanes.h"
 #include "cc/opt/fold.h"
 
@@ -89,6 +90,14 @@ static Value *fold_accumulation(Builder *b, const Inst *add) {
     return NULL;
 }
 
+// With a mask it comes from an intrinsic, whose operands are good in every lane.
+static bool first_arm_will_do(const Inst *select) {
+    const Value *condition = inst_arg(select, 0);
+    return value_equals(condition, 1) ||
+           (inst_arg(select, 2)->kind == VALUE_UNDEF &&
+            (type_is_vector(condition->type) || may_stand_for_undef(inst_arg(select, 1))));
+}
+
 Value *fold_vector(Inst *inst, bool is_late) {
     if (inst->arg_count == 0 || inst->result_count != 1)
         return NULL;
@@ -107,10 +116,7 @@ Value *fold_vector(Inst *inst, bool is_late) {
         return value_match(x, OP_REINTERPRET) ? build_reinterpret(&b, type, x)
                                               : const_reinterpret(b.func, type, x);
     case OP_SELECT:
-        return type_is_vector(type) &&
-                       (inst_arg(inst, 2)->kind == VALUE_UNDEF || value_equals(x, 1))
-                   ? inst_arg(inst, 1)
-                   : NULL;
+        return type_is_vector(type) && first_arm_will_do(inst) ? inst_arg(inst, 1) : NULL;
     default: return NULL;
     }
 }

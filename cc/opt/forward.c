@@ -131,12 +131,8 @@ static Found scan(Forwarder *f, Inst *inst, const Block *block, Type type, Inst 
     return defines_base || block->preds.count == 0 ? FOUND_CLOBBER : FOUND_NOTHING;
 }
 
-// A load that was moved out from under its condition may have tags that are false where its value
-// went unused. Once it stands in for the load sought, it may claim only what both do.
 static void share_load(Forwarder *f, Inst *source) {
-    MemAccess sought = f->ref.access;
-    sought.align = source->access.align;
-    access_merge(&source->access, sought);
+    access_share(&source->access, f->ref.access);
     f->refs.items[source->id]->ref.access = source->access;
 }
 

@@ -3,11 +3,11 @@
 
 #include "cc/analysis/analyses.h"
 #include "cc/analysis/effects.h"
+#include "cc/analysis/poison.h"
 #include "cc/ir/build.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/slots.h"
-#include "cc/opt/speculate.h"
 
 // Whether a cycle within the loop comes back to the block.
 static bool heads_inner_cycle(const Hoister *h, const Block *block) {
@@ -111,7 +111,7 @@ static void regroup_invariants(const Hoister *h, Inst *inst) {
 // What a rare path computes is better left there than kept in a register all along.
 static void move_to_preheader(const Loop *loop, Inst *inst) {
     if (inst->op == OP_LOAD)
-        address_drop_promises(inst_arg(inst, 0));
+        value_drop_promises(inst_arg(inst, 0));
     inst_place(inst, loop->preheader, loop->preheader->last);
     Func *func = loop->header->func;
     inst->loc = debug_speculated(func, debug_displaced(func, inst->loc), inst->next->loc);

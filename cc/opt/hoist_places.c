@@ -1,10 +1,10 @@
 // A place is loaded before the loop, and stored at its exits if nothing inside could tell.
 #include "cc/analysis/effects.h"
+#include "cc/analysis/poison.h"
 #include "cc/ir/build.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/hoist.h"
 #include "cc/opt/slots.h"
-#include "cc/opt/speculate.h"
 
 enum { MAX_PROMOTED = 8 };
 
@@ -71,7 +71,7 @@ static bool promote_place(Hoister *h, const Inst *store) {
     if (!sinks && !(place.is_loaded && can_load))
         return false;
     if (!place.is_sure_to_access)
-        address_drop_promises(address);
+        value_drop_promises(address);
     Value *slot = slot_new(h->func, type_bytes(place.type), 1, NULL)->address;
     const MemAccess in_slot = {.align = 1};
     Builder b = builder_at_end(h->loop->preheader);

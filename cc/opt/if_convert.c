@@ -3,6 +3,7 @@
 // where that lets them fold, or makes such a diamond. Inner branches go first.
 #include "cc/analysis/alias.h"
 #include "cc/analysis/effects.h"
+#include "cc/analysis/poison.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/cost.h"
@@ -10,7 +11,6 @@
 #include "cc/opt/numbering.h"
 #include "cc/opt/passes.h"
 #include "cc/opt/simplify.h"
-#include "cc/opt/speculate.h"
 
 // The most cycles of both sides and their selects. A loop that becomes one block may be vectorised.
 enum {
@@ -154,7 +154,7 @@ static void weaken_loads(Block *block, const Block *other) {
         if (twin)
             access_merge(&inst->access, twin->access);
         else if (inst->op == OP_LOAD)
-            address_drop_promises(inst_arg(inst, 0));
+            value_drop_promises(inst_arg(inst, 0));
     }
 }
 

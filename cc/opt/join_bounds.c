@@ -1,5 +1,6 @@
 // A loop with two bounds, such as `i < length && i < capacity`, gets one exit. It counts down the
 // lesser of its two trip counts, and which bound ended it is worked out afterwards.
+#include "cc/analysis/poison.h"
 #include "cc/ir/debug_point.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/counted_loop.h"
@@ -97,6 +98,8 @@ static void join_bounds_run(Context *ctx, Func *func) {
     const LoopVec *loops = &loop_forest(func)->loops;
     VEC(Join) joins = {0};
     for (uint32_t i = 0; i < loops->count; i++) {
+        if (other_counted_exit(scev_new(ctx, func), loops->items[i]))
+            loop_drop_exit_promises(loops->items[i]);
         Join join = plan_join(scev_new(ctx, func), loops->items[i]);
         if (join.loop)
             vec_push(ctx->scratch, &joins, join);

@@ -7,6 +7,7 @@
 #include "cc/opt/simplify.h"
 
 #include "cc/analysis/effects.h"
+#include "cc/analysis/poison.h"
 #include "cc/opt/cfg.h"
 #include "cc/opt/fold.h"
 #include "cc/opt/forward.h"

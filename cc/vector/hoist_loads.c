@@ -23,8 +23,10 @@ static Value *find_earlier_load(Kernel *kernel, const Inst *load, Value *address
             if (inst->op != OP_LOAD || inst_result(inst)->type != inst_result(load)->type)
                 continue;
             MemRef earlier = mem_ref_of(inst);
-            if (alias_query(kernel->aliases, &earlier, &ref) == ALIAS_MUST)
+            if (alias_query(kernel->aliases, &earlier, &ref) == ALIAS_MUST) {
+                access_share(&inst->access, load->access);
                 return inst_result(inst);
+            }
         }
         if (block->preds.count != 1 || is_in_other_loop(kernel, block_pred(block, 0)))
             return NULL;

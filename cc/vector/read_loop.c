@@ -201,8 +201,12 @@ static Node *find_known_value(Reader *r, const Site *load) {
             site->when = always;
             site->access->align = MIN(site->access->align, load->access->align);
         }
-        if (same_address(site->access, load->access) && (load->when & ~site->when) == 0)
-            return site->access->is_store ? stored_value(r, site, load->when) : site->access->data;
+        if (same_address(site->access, load->access) && (load->when & ~site->when) == 0) {
+            if (site->access->is_store)
+                return stored_value(r, site, load->when);
+            access_share(&site->ref.access, load->ref.access);
+            return site->access->data;
+        }
         if (site->access->is_store && may_meet(r, site, load))
             break;
     }

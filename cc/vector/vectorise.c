@@ -3,6 +3,7 @@
 #include "cc/vector/vectorise.h"
 
 #include "cc/analysis/analyses.h"
+#include "cc/analysis/poison.h"
 #include "cc/ir/close.h"
 #include "cc/ir/debug_point.h"
 #include "cc/vector/legal.h"
@@ -250,6 +251,7 @@ static void vectorise_run(Context *ctx, Func *func) {
             remark_refuse(&candidate->remark, "it has more than two ways out");
             continue;
         }
+        loop_drop_exit_promises(loops->items[i]);
         Graph *graph = NEW(ctx->scratch, Graph);
         graph->arena = ctx->scratch;
         candidate->kernel = (Kernel){ctx,   scev_new(ctx, func), &aliases,

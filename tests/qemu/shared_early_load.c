@@ -35,7 +35,35 @@ __attribute__((noipa)) int by_restrict(int *place, int reads_total, int x) {
     return first + total;
 }
 
+__attribute__((noipa)) void before_a_loop(int *place, int reads_total, int x, int *out) {
+    int first = put(place, reads_total, x);
+    for (int i = 0; i < 64; i++)
+        out[i] = total + first;
+}
+
+typedef int __attribute__((may_alias)) Bits;
+
+static union {
+    int whole[65];
+    float real[65];
+} cells;
+
+__attribute__((noipa)) void within_a_loop(float *out, const short *is_whole) {
+    const int *whole = cells.whole;
+    const Bits *bits = (const Bits *)cells.real;
+    for (int i = 0; i < 64; i++) {
+        int first = is_whole[i] ? whole[i & 63] : 0;
+        out[i] = (float)((*bits++ >> 23) + first + 1);
+    }
+}
+
 int main(void) {
+    static int out[64];
+    static const short never[64];
+    before_a_loop(&total, 0, 2, out);
+    EXPECT(out[5] == 8);
+    within_a_loop(cells.real + 1, never);
+    EXPECT(cells.real[1] == 1 && cells.real[2] == 128 && cells.real[3] == 135);
     EXPECT(by_type(&cell.real, 0, 7) == 50);
     EXPECT(by_restrict(&total, 0, 3) == 27);
     return 0;

@@ -49,7 +49,31 @@ OPAQUE Total total(unsigned x, unsigned y, int fits) {
     return made;
 }
 
+typedef int Vector __attribute__((vector_size(16)));
+
+// The same, where the word is held as another type.
+#define DEFINE_HELD_AS(name, Type)                                                                 \
+    typedef union {                                                                                \
+        Type whole;                                                                                \
+        int sum;                                                                                   \
+        Total total;                                                                               \
+    } name##_union;                                                                                \
+    OPAQUE Type name(unsigned x, unsigned y, int fits) {                                           \
+        name##_union made;                                                                         \
+        if (fits)                                                                                  \
+            made.sum = (int)(x >> 1) + (int)(y >> 1);                                              \
+        made.total.is_urgent = 0;                                                                  \
+        return made.whole;                                                                         \
+    }
+
+DEFINE_HELD_AS(as_float, float)
+DEFINE_HELD_AS(as_pointer, char *)
+DEFINE_HELD_AS(as_vector, Vector)
+
 int main(void) {
+    EXPECT(!(as_float_union){as_float(~0U, ~0U, 0)}.total.is_urgent);
+    EXPECT(!(as_pointer_union){as_pointer(~0U, ~0U, 0)}.total.is_urgent);
+    EXPECT(!(as_vector_union){as_vector(~0U, ~0U, 0)}.total.is_urgent);
     Reply first = reply(-1, 0), second = reply_if_small(~0U);
     EXPECT(first.length == 2 && first.port == 3);
     EXPECT(second.length == 2 && second.port == 3);
