@@ -10,9 +10,12 @@ static volatile float half = 0.5F, minus_two = -2;
 static void *volatile device = (void *)0xe000ed00;
 
 static void to_an_enum_of_bool(void) {
+#ifndef __clang__ // it does not take this for a constant
     static enum Answer from_address = (enum Answer)(&two);
+    EXPECT(from_address == YES);
+#endif
     enum Answer small = two, large = high_bit_only, fraction = half;
-    EXPECT(small == YES && large == YES && fraction == YES && from_address == YES);
+    EXPECT(small == YES && large == YES && fraction == YES);
     EXPECT(++small == YES);
     EXPECT((enum Answer)high_bit_only);
     __atomic_store_n(&small, two, __ATOMIC_RELAXED);

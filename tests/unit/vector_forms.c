@@ -120,20 +120,20 @@ static void try_op(Trials *trials, Op op, Type t) {
     for (size_t i = 0; shape == SHAPE_OWN && i < COUNT_OF(own_forms); i++)
         if (strchr(own_forms[i], 'O') || op == OP_CALL)
             try_form(trials, own_forms[i], op, t, t);
-    for (Type other = TYPE_I1; other <= TYPE_PTR; other++)
+    for (unsigned other = TYPE_I1; other <= TYPE_PTR; other++)
         for (size_t i = 0; i < COUNT_OF(mixed_forms); i++)
             if (i < 2 ? shape == SHAPE_CONVERT || shape == SHAPE_WIDEN : op == OP_GATHER)
-                try_form(trials, mixed_forms[i], op, t, type_like(t, other));
+                try_form(trials, mixed_forms[i], op, t, type_like(t, (Type)other));
 }
 
 int main(void) {
     Arena arena = {0};
     Trials trials = {0};
     EXPECT(!machine_init(&trials.machine, &arena, &(MachineFlags){0}));
-    for (Type element = TYPE_I1; element <= TYPE_PTR; element++)
-        for (unsigned lanes = 2; lanes <= 16 && lanes * type_bits(element) <= 256; lanes *= 2)
+    for (unsigned element = TYPE_I1; element <= TYPE_PTR; element++)
+        for (unsigned lanes = 2; lanes <= 16 && lanes * type_bits((Type)element) <= 256; lanes *= 2)
             for (unsigned op = 0; op < OP_COUNT; op++)
-                try_op(&trials, (Op)op, type_vector(element, lanes));
+                try_op(&trials, (Op)op, type_vector((Type)element, lanes));
     EXPECT(trials.compiled > 500 && trials.refused > 500);
     arena_free(&arena);
     return 0;
