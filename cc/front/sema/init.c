@@ -120,6 +120,16 @@ static void advance(InitBuilder *builder) {
     frame->index = is_union ? frame->type->tag->members.count + 1 : frame->index + 1;
 }
 
+// Within braces that are an excess element, whose contents are dropped and fail nothing.
+static bool is_in_excess(const InitBuilder *builder) {
+    if (top(builder)->type->kind != CTYPE_ERROR)
+        return false;
+    for (uint32_t i = 0; i + 1 < builder->frames.count; i++)
+        if (builder->frames.items[i].has_warned)
+            return true;
+    return false;
+}
+
 // Leaves the elided aggregates that are full. False, with a warning, if the braces are full too.
 static bool find_room(InitBuilder *builder, SourceLoc loc) {
     while (is_exhausted(builder)) {
@@ -219,7 +229,7 @@ static const CType *start_designator(InitBuilder *builder, SourceLoc loc) {
 
 // Sends the rest of the designator, and its value, nowhere.
 static void abandon_designator(InitBuilder *builder) {
-    builder->has_failed = true;
+    builder->has_failed |= !is_in_excess(builder);
     push_frame(builder, (Subobject){sema_basic(builder->sema, CTYPE_ERROR), 0, NULL}, false);
 }
 
@@ -311,6 +321,8 @@ static void store_string(InitBuilder *builder, Subobject array, const Expr *stri
 
 static void store_value(InitBuilder *builder, Subobject object, Expr *value) {
     Sema *sema = builder->sema;
+    if (is_in_excess(builder))
+        return;
     if (object.type->kind == CTYPE_ARRAY) // from a compound literal, which GCC allows
         value = expr_node(sema, EXPR_LOAD, value->type, value, NULL);
     else
