@@ -203,7 +203,8 @@ static bool require_true_count(Kernel *kernel) {
 // the count is true and the extents don't wrap.
 static bool limit_unsure_stores(Kernel *kernel) {
     PolyTable *table = &kernel->scev->table;
-    bool is_limit_loaded = count_follows_hoisted_loads(kernel), can_hold = true;
+    bool is_limit_loaded = kernel->hoisted.count > 0 && count_follows_hoisted_loads(kernel),
+         can_hold = true;
     uint32_t most = UINT32_MAX;
     for (uint32_t i = 0; i < kernel->footprints.count; i++) {
         const Footprint *store = &kernel->footprints.items[i];

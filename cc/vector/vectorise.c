@@ -6,6 +6,7 @@
 #include "cc/analysis/poison.h"
 #include "cc/ir/close.h"
 #include "cc/ir/debug_point.h"
+#include "cc/opt/simplify.h"
 #include "cc/vector/legal.h"
 #include "cc/vector/plan.h"
 #include "cc/vector/profit.h"
@@ -229,6 +230,26 @@ bool vectorise_would_take(Context *ctx, const Loop *loop) {
     bool is_taken = candidate.plan.blocks.count > 0;
     plan_discard(&candidate.plan);
     return is_taken;
+}
+
+void vectorise_reshape_loops(Context *ctx, Func *func, bool (*reshape)(Context *, const Loop *),
+                             unsigned most) {
+    const LoopVec *loops = &loop_forest(func)->loops;
+    BlockVec headers = {0};
+    for (uint32_t i = 0; i < loops->count && ctx->options.vectorise && ctx->target->vector_bits > 0;
+         i++)
+        vec_push(ctx->scratch, &headers, loops->items[i]->header);
+    unsigned changed = 0;
+    for (uint32_t i = 0; i < headers.count && changed < most; i++) {
+        const Loop *loop =
+            headers.items[i]->func ? loop_of(loop_forest(func), headers.items[i]) : NULL;
+        if (loop && reshape(ctx, loop)) {
+            changed++;
+            analyses_prepare(ctx, func, SIMPLE_LOOPS);
+        }
+    }
+    if (changed > 0)
+        simplify_function(ctx, func);
 }
 
 static void vectorise_run(Context *ctx, Func *func) {

@@ -15,3 +15,7 @@ extern const Pass vectorise_pass, jam_pass;
 void separate_drop_loose_scopes(Func *func);
 // Plans an innermost loop whose exits are closed, and drops the plan. It may leave dead code.
 bool vectorise_would_take(Context *ctx, const Loop *loop);
+// Offers each loop to `reshape`, which says if it changed the function, until `most` have changed.
+// Does nothing where no vectors can follow.
+void vectorise_reshape_loops(Context *ctx, Func *func, bool (*reshape)(Context *, const Loop *),
+                             unsigned most);

@@ -9,7 +9,6 @@
 #include "cc/ir/build.h"
 #include "cc/ir/close.h"
 #include "cc/opt/counted_loop.h"
-#include "cc/opt/simplify.h"
 
 enum { MAX_EXTENSIONS = 8, MAX_VERSIONED = 16 };
 enum { LONGEST_STEP = 1 << 12, MOST_ROUNDS = 1 << 16 };
@@ -170,20 +169,7 @@ static bool widen_counters(Context *ctx, const Loop *loop) {
 }
 
 static void widen_counters_run(Context *ctx, Func *func) {
-    const LoopVec *loops = &loop_forest(func)->loops;
-    BlockVec headers = {0};
-    for (uint32_t i = 0; i < loops->count && ctx->options.vectorise && ctx->target->vector_bits > 0;
-         i++)
-        vec_push(ctx->scratch, &headers, loops->items[i]->header);
-    unsigned widened = 0;
-    for (uint32_t i = 0; i < headers.count && widened < MAX_VERSIONED; i++) {
-        if (widen_counters(ctx, loop_of(loop_forest(func), headers.items[i]))) {
-            widened++;
-            analyses_prepare(ctx, func, SIMPLE_LOOPS);
-        }
-    }
-    if (widened > 0)
-        simplify_function(ctx, func);
+    vectorise_reshape_loops(ctx, func, widen_counters, MAX_VERSIONED);
 }
 
 const Pass widen_counters_pass = {"widen-counters", widen_counters_run, .needs = SIMPLE_LOOPS};

@@ -2,7 +2,6 @@
 
 #include "cc/analysis/analyses.h"
 #include "cc/ir/close.h"
-#include "cc/opt/simplify.h"
 #include "cc/vector/vectorise.h"
 
 enum {
@@ -58,22 +57,7 @@ static bool reroll_loop(Context *ctx, const Loop *loop) {
 }
 
 static void reroll_run(Context *ctx, Func *func) {
-    const LoopVec *loops = &loop_forest(func)->loops;
-    BlockVec headers = {0};
-    for (uint32_t i = 0; i < loops->count && ctx->options.vectorise && ctx->target->vector_bits > 0;
-         i++)
-        vec_push(ctx->scratch, &headers, loops->items[i]->header);
-    unsigned rerolled = 0;
-    for (uint32_t i = 0; i < headers.count && rerolled < MAX_REROLLED; i++) {
-        const Loop *loop =
-            headers.items[i]->func ? loop_of(loop_forest(func), headers.items[i]) : NULL;
-        if (loop && reroll_loop(ctx, loop)) {
-            rerolled++;
-            analyses_prepare(ctx, func, SIMPLE_LOOPS);
-        }
-    }
-    if (rerolled > 0)
-        simplify_function(ctx, func);
+    vectorise_reshape_loops(ctx, func, reroll_loop, MAX_REROLLED);
 }
 
 const Pass reroll_pass = {"reroll", reroll_run, .needs = SIMPLE_LOOPS};
